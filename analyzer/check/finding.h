@@ -1,0 +1,38 @@
+// A Finding is one cause of failure, graded and worded, before settings and comments filter it.
+
+#pragma once
+
+#include "project/project.h"
+
+typedef struct {
+  const Module *module; // NULL if there is no such place
+  const Unit *unit;
+  Span span;
+} Place;
+
+typedef struct {
+  Place place;
+  const char *message;
+} TraceStep;
+
+// Strings that do not apply are NULL. Code in messages stands in backticks.
+typedef struct {
+  const Rule *rule;
+  const Pattern *pattern;
+  Level level;
+  Operations breaks;
+  Place anchor;           // where the value was chosen, which is where the finding is shown
+  Place origin;           // where it was made
+  Place store;            // where an object took it
+  Place use;              // where the project does what breaks
+  const char *class_name; // of the object that holds the value
+  const char *attribute;  // the whole path from that object: "decoder.rnn.weight"
+  const char *message;    // one sentence, which quotes the condition of a note
+  const char *label;      // a few words to put under the anchor
+  const char *raises;
+  const char *help;
+  const char *remark; // a further fact, such as that saving `state_dict()` still works
+  Array(TraceStep) trace;
+} Finding;
+
+typedef Array(Finding) Findings;

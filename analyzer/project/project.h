@@ -1,0 +1,49 @@
+// A Project knows which file an import means, and loads each file's Unit once.
+//
+// Looking up and loading are safe from several threads. The functions that change texts or drop
+// what is cached must not run beside anything else.
+
+#pragma once
+
+#include "syntax/unit.h"
+
+typedef struct Project Project;
+
+// A Python module of the project: a file, or a folder without __init__.py. There is one Module for
+// each path, and it stays valid as long as the Project, even if its file changes or goes.
+typedef struct ModuleState ModuleState;
+typedef struct {
+  const char *path; // absolute; of __init__.py for a package, of the folder for a bare one
+  Name name;        // dotted, from the top of its package: "vision.ssd.ssd"
+  bool is_package;
+  ModuleState *state; // private to this folder
+} Module;
+
+typedef Array(const Module *) Modules;
+
+// `directory` is the absolute working directory. `source_roots` are absolute too, and are searched
+// for imports before the folders that the project works out itself.
+Project *project_new(const char *directory, const Strings *source_roots);
+void project_delete(Project *project);
+
+// The module of a file, by its absolute, normalized path. The file need not exist.
+const Module *project_module(Project *project, const char *path);
+// Reads and outlines the file on first use. Never NULL; a bare folder has an empty Unit.
+const Unit *project_unit(Project *project, const Module *module);
+
+// What `import dotted` (level 0) or `from ..dotted import` means in `importer`, or NULL if that is
+// not a file of the project. Installed packages are never part of it, unless they are being
+// checked.
+const Module *project_import(Project *project, const Module *importer, uint32_t level, Name dotted);
+// The file or folder `name` inside a package, or NULL.
+const Module *project_submodule(Project *project, const Module *package, Name name);
+
+// Replaces a file's content by unsaved text; NULL goes back to the disk.
+void project_set_text(Project *project, const char *path, const char *bytes, size_t length);
+// Drops what is cached of the files and folders that changed on disk. True if any did.
+bool project_refresh(Project *project);
+
+// Grows each time the module's Unit is dropped, after which pointers into that Unit are invalid.
+uint32_t module_revision(const Module *module);
+// Grows each time a file appears or goes, as imports may then mean something else.
+uint32_t project_layout_revision(const Project *project);
