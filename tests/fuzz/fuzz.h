@@ -1,0 +1,8 @@
+// What each fuzz target defines. It returns 0, and aborts where an invariant does not hold.
+
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

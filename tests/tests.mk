@@ -1,0 +1,74 @@
+# Testing, fuzzing and linting. docs/contributing.md shows how to use each target.
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+FUZZ_REPLAYS := $(patsubst %.c,$(BUILD)/%,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
+RUN_TESTS = $(PYTHON) -B tests/run.py --build $(BUILD) $(TEST_FLAGS)
+
+.PHONY: test test-programs integration
+
+test-programs: $(BUILD)/pickleproof $(UNIT_TESTS) $(FUZZ_REPLAYS)
+
+test: test-programs
+	$(Q)$(RUN_TESTS) $(ONLY)
+
+integration: test-programs
+	$(Q)$(RUN_TESTS) --integration $(ONLY)
+
+$(UNIT_TESTS): %: %.o $(BUILD)/internals.a
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(FUZZ_REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/internals.a
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+# Fuzzing. New inputs gather in the corpus, and those that crash beside it.
+
+SECONDS ?= 600
+FUZZ_CC ?= clang
+FUZZ_BUILD := $(BUILD)/fuzz
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+fuzz-%:
+	$(Q)$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
+	  CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZ_BUILD)/$*.fuzzer
+	$(Q)mkdir -p $(FUZZ_BUILD)/corpus/$*
+	$(Q)$(FUZZ_BUILD)/$*.fuzzer -max_total_time=$(SECONDS) -timeout=10 -rss_limit_mb=2048 \
+	  -artifact_prefix=$(FUZZ_BUILD)/$*- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
+	  $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/inputs/$*)
+
+$(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/internals.a
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+# Linting. FILES narrows it to some files or folders.
+
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+RUFF ?= ruff
+MYPY ?= mypy
+FILES ?= analyzer include tests examples .ci
+find_files = $(sort $(shell find $(wildcard $(FILES)) -name '$(1)' ! -path 'tests/fuzz/inputs/*'))
+C_FILES = $(call find_files,*.[ch])
+PYTHON_FILES = $(call find_files,*.py)
+
+.PHONY: lint lint-format lint-tidy lint-python format
+
+lint: lint-format lint-tidy lint-python
+
+lint-format:
+	$(Q)$(if $(C_FILES),$(CLANG_FORMAT) --dry-run --Werror $(C_FILES))
+
+lint-tidy:
+	$(Q)$(if $(filter %.c,$(C_FILES)),$(MAKE) -k -s $(addprefix tidy/,$(filter %.c,$(C_FILES))))
+
+# Even when it passes, clang-tidy counts aloud the warnings that it hid.
+tidy/%:
+	$(Q)said=$$($(CLANG_TIDY) --quiet $* -- $(OWN) 2>&1) || { printf '%s\n' "$$said"; exit 1; }
+
+lint-python:
+	$(Q)$(if $(PYTHON_FILES),$(RUFF) check --quiet $(PYTHON_FILES))
+	$(Q)$(if $(PYTHON_FILES),$(RUFF) format --quiet --check $(PYTHON_FILES))
+	$(Q)$(if $(PYTHON_FILES),$(MYPY) --no-error-summary)
+
+format:
+	$(Q)$(if $(C_FILES),$(CLANG_FORMAT) -i $(C_FILES))
+	$(Q)$(if $(PYTHON_FILES),$(RUFF) check --quiet --select I --fix $(PYTHON_FILES))
+	$(Q)$(if $(PYTHON_FILES),$(RUFF) format --quiet $(PYTHON_FILES))
