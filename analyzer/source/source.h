@@ -4,7 +4,13 @@
 
 #pragma once
 
+#include "base/buffer.h"
 #include "base/name.h"
+
+enum {
+  MAX_CODE_MEBIBYTES = 10,      // of a Python file, and of a notebook's code cells together
+  MAX_NOTEBOOK_MEBIBYTES = 400, // outputs included
+};
 
 typedef struct {
   uint32_t start, end; // `end` is exclusive
@@ -28,6 +34,7 @@ typedef struct {
   uint32_t length;
   bool is_notebook;
   Problem problem;      // why the text is empty; `message` is NULL if all is well
+  Problems gaps;        // the parts of a notebook that had to be left out of the text
   SourceLayout *layout; // lines, cells and encoding: private to this folder
 } Source;
 
@@ -36,6 +43,10 @@ Source *source_read(const char *path);
 // Decodes a copy of `bytes`, which hold what a file of that name would.
 Source *source_from_bytes(const char *path, const char *bytes, size_t length);
 void source_delete(Source *source);
+
+// Appends the bytes that the Source was decoded from. They may have to be read again: false, with
+// the reason in `error`, if the file has changed or gone since.
+bool source_file_bytes(const Source *source, Buffer *bytes, Buffer *error);
 
 // Lines and columns start at 1, and columns count code points.
 typedef struct {

@@ -1,0 +1,43 @@
+// Whole files and folder listings. Errors are reasons without the path: "permission denied".
+
+#pragma once
+
+#include "base/buffer.h"
+#include "base/name.h"
+
+enum { MEBIBYTE = 1 << 20 };
+
+// Both follow symbolic links.
+typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
+FileKind file_kind(const char *path);
+bool folder_has(const char *folder, const char *name);
+
+// Appends the content of a regular file. It never waits on a FIFO or a device. `error` may be NULL.
+bool file_read(const char *path, unsigned max_mebibytes, Buffer *content, Buffer *error);
+
+// Creates or replaces a file, so that it holds either all of the old bytes or all of the new. An
+// existing file keeps its mode, and a symbolic link stays one. A device or a FIFO, such as
+// /dev/stdout, is simply written to.
+bool file_write(const char *path, const void *bytes, size_t length, Buffer *error);
+
+// What stat() says of a path, to tell later whether it changed.
+typedef struct {
+  uint64_t hash;  // 0 if the path is missing
+  bool is_recent; // so recent that a further change could leave the same times
+} FileStamp;
+
+FileStamp file_stamp(const char *path);
+
+typedef struct {
+  const char *name;
+  FileKind kind; // of what a link leads to
+  bool is_link;
+} FolderEntry;
+
+typedef Array(FolderEntry) FolderEntries;
+
+// Appends the entries but `.` and `..`, in no order. Returns 0 or an errno value.
+int folder_list(const char *path, Arena *arena, FolderEntries *entries);
+
+// Appends the system's words for an errno value, in lower case.
+void describe_errno(int number, Buffer *out);
