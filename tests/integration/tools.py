@@ -1,0 +1,149 @@
+"""The outside tools that integration tests use, by name and at pinned versions.
+
+Each kit is installed on first use, outside the checkout, and kept for later runs. So no test skips
+for want of a tool: it gets the tool or fails. To add one, add it to KITS.
+
+    execute(program("actionlint"), "workflow.yml", cwd=folder)
+    execute(torch_python("2.14"), "example.py")
+    support.run("check", "timm", cwd=library("timm"))
+
+Run tests with `make integration ONLY=test_NAME`, which lets them import tests/e2e/support.py too.
+As a script, this installs the kits named, or all of them, and prints their folders.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+CACHE = Path(os.environ.get("PICKLEPROOF_TOOLS") or USER_CACHE / "pickleproof-tools")
+TORCH_VERSIONS = ("2.14", "2.3")
+TIMEOUT_SECONDS = 900
+# A make that a test starts must not inherit the settings of the make that runs the tests.
+MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "CC", "CFLAGS", "LDFLAGS", "DEPS")
+
+
+def execute(
+    *command: str | Path,
+    cwd: Path | None = None,
+    env: Mapping[str, str | Path] | None = None,
+    status: int | None = 0,
+) -> subprocess.CompletedProcess[str]:
+    """Run a command with `env` added. Any exit status but `status` fails, unless that is None."""
+    inherited = {name: value for name, value in os.environ.items() if name not in MAKE_VARIABLES}
+    done = subprocess.run(
+        command,
+        cwd=cwd,
+        env={**inherited, **{name: str(value) for name, value in (env or {}).items()}},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=TIMEOUT_SECONDS,
+        check=False,
+    )
+    if status is not None and done.returncode != status:
+        line = " ".join(map(str, command))
+        raise AssertionError(f"`{line}` exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def pip(folder: Path, packages: list[str]) -> None:
+    execute(sys.executable, "-m", "venv", folder)
+    execute(folder / "bin/python", "-m", "pip", "install", "--no-compile", *packages)
+
+
+def pip_sources(folder: Path, packages: list[str]) -> None:
+    """Code to be checked and never run, so without what it depends on."""
+    flags = ("--no-deps", "--no-compile", "--target", str(folder))
+    execute(sys.executable, "-m", "pip", "install", *flags, *packages)
+
+
+def npm(folder: Path, packages: list[str]) -> None:
+    execute("npm", "install", "--no-audit", "--no-fund", "--prefix", folder, *packages)
+    (folder / "bin").symlink_to("node_modules/.bin")
+
+
+def conda(folder: Path, packages: list[str]) -> None:
+    # All environments share one package cache.
+    with locked("micromamba"):
+        execute("micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge", *packages)
+
+
+@dataclass(frozen=True)
+class Kit:
+    install: Callable[[Path, list[str]], None]
+    packages: str
+    programs: str = ""
+
+
+KITS = {
+    "linters": Kit(pip, "ruff==0.16.9 mypy==2.5.0", "ruff mypy"),
+    "packaging": Kit(
+        pip,
+        "auditwheel==6.8.2 build==1.6.1 hatchling==1.33.0 pre-commit==4.7.0",
+        "auditwheel pre-commit pyproject-build",
+    ),
+    "sarif": Kit(npm, "@microsoft/sarif-multitool@5.7.0", "sarif-multitool"),
+    "timm": Kit(pip_sources, "timm==1.0.27"),
+    "workflows": Kit(conda, "actionlint=1.7.12 shellcheck=0.11.0", "actionlint shellcheck"),
+    "neovim": Kit(conda, "nvim=0.12", "nvim"),
+    "torch-2.14": Kit(conda, "python=3.13 pytorch=2.14.1=cpu* numpy"),
+    "torch-2.3": Kit(conda, "python=3.11 pytorch=2.3.1=cpu* numpy<2"),
+}
+
+
+def kit(name: str) -> Path:
+    """The folder of an installed kit. A change of its packages makes a new folder."""
+    wanted = KITS[name]
+    folder = CACHE / f"{name}-{hashlib.sha256(wanted.packages.encode()).hexdigest()[:8]}"
+    finished = folder / ".installed"
+    with locked(name):
+        if not finished.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            wanted.install(folder, wanted.packages.split())
+            finished.touch()
+    return folder
+
+
+def program(name: str) -> Path:
+    """A program from a kit, or else one that the system provides, such as git or node."""
+    for kit_name, candidate in KITS.items():
+        if name in candidate.programs.split():
+            return kit(kit_name) / "bin" / name
+    found = shutil.which(name)
+    if not found:
+        raise AssertionError(f"{name} is not installed; .ci/run lists the system's packages")
+    return Path(found)
+
+
+def torch_python(version: str = TORCH_VERSIONS[0]) -> Path:
+    """An interpreter with NumPy and this version of PyTorch."""
+    return kit(f"torch-{version}") / "bin" / "python"
+
+
+def library(name: str) -> Path:
+    """A folder like site-packages that holds the source of this library."""
+    return kit(name)
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[1:] or KITS:
+        print(kit(argument), flush=True)
