@@ -1,59 +1,198 @@
-# `make` builds build/pickleproof. `make help` lists the other targets.
-# This file keeps to what GNU make 3.81, the one in macOS, understands.
+# `make` builds build/pickleproof. `make help` lists the other targets, and docs/install.md the
+# variables. This file keeps to what GNU make 3.81, the one in macOS, understands.
 
 BUILD ?= build
 DEPS ?= .deps
-PYTHON ?= python3
+SYSTEM ?=
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
 CFLAGS ?= -O2 -g
+DEPENDENCY_CFLAGS ?= $(CFLAGS)
+PYTHON ?= python3
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+
+.PHONY: all help deps example install uninstall clean distclean FORCE
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: $(BUILD)/pickleproof $(BUILD)/libpickleproof.a
+
+help:
+	@printf 'make %-12s %s\n' \
+	  ''          'build $(BUILD)/pickleproof and $(BUILD)/libpickleproof.a' \
+	  example     'build, then check the faulty example and its cured twin' \
+	  install     'install under PREFIX ($(PREFIX)); uninstall undoes it' \
+	  deps        'only fetch the dependencies, into $(DEPS)' \
+	  test        'run the tests; ONLY=PART picks some by name' \
+	  integration 'run the tests that install real tools and PyTorch' \
+	  lint        'run the linters; FILES=... picks files or folders' \
+	  format      'format the C and Python sources' \
+	  fuzz-TARGET 'fuzz tests/fuzz/TARGET.c for SECONDS ($(SECONDS))' \
+	  clean       'remove $(BUILD); distclean removes $(DEPS) too'
 
 # V=1 shows each command in place of its summary.
 Q := $(if $(V),,@)
-say = @$(if $(V),:,printf '  %-7s %s\n' '$(1)' '$(2)'); mkdir -p $(@D)
+step = @mkdir -p $(@D)$(if $(V),,; printf '  %-7s %s\n' '$(1)' '$(2)')
+# Rewrites the target only if its text changes, so that what depends on that text is rebuilt.
+remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+  [ "$$(cat $@ 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" >$@
+
+IS_MACOS := $(filter Darwin,$(shell uname -s))
+VERSION := $(shell sed -n 's/.*define PICKLEPROOF_VERSION "\(.*\)"/\1/p' include/pickleproof.h)
+
+# Dependencies. Those named in SYSTEM come from pkg-config, and the rest are fetched.
+
+DEPENDENCIES := tree-sitter tree-sitter-python tree-sitter-toml cjson
+FETCHED := $(if $(filter all,$(SYSTEM)),,$(filter-out $(SYSTEM),$(DEPENDENCIES)))
+PACKAGES := $(patsubst cjson,libcjson,$(filter-out $(FETCHED),$(DEPENDENCIES)))
+ifneq ($(filter-out all $(DEPENDENCIES),$(SYSTEM)),)
+  $(error SYSTEM takes all, or some of: $(DEPENDENCIES))
+endif
+ifneq ($(PACKAGES),)
+  ifneq ($(shell $(PKG_CONFIG) --print-errors --exists $(PACKAGES) && echo found),found)
+    $(error $(PKG_CONFIG) does not find all of: $(PACKAGES))
+  endif
+  PACKAGE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
+  PACKAGE_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES))
+endif
+
+DEPENDENCY_SOURCES := $(filter $(FETCHED:=/%),tree-sitter/src/lib.c cjson/cJSON.c \
+  tree-sitter-python/src/parser.c tree-sitter-python/src/scanner.c \
+  tree-sitter-toml/src/parser.c tree-sitter-toml/src/scanner.c)
+DEPENDENCY_HEADERS := $(filter $(FETCHED:=%),tree-sitter/include cjson)
+DEPENDENCY_OBJECTS := $(DEPENDENCY_SOURCES:%.c=$(BUILD)/deps/%.o)
+LICENCES := $(FETCHED:=/LICENSE) $(filter $(FETCHED:=/%),tree-sitter/src/unicode/LICENSE)
+CHECKED := $(FETCHED:%=$(DEPS)/%/.checked)
+
+deps: $(CHECKED)
+
+$(CHECKED): $(DEPS)/%/.checked: analyzer/tools/fetch_dependencies.py
+	$(Q)$(PYTHON) $< $(DEPS) $*
+	@touch $@
+
+# Compiling.
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-  -Wno-missing-field-initializers
-COMMON := -std=c11 -D_GNU_SOURCE -pthread -isystem $(DEPS)/tree-sitter/include -isystem $(DEPS)/cjson
+  -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+COMMON := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden $(CPPFLAGS) \
+  $(DEPENDENCY_HEADERS:%=-isystem $(DEPS)/%) $(PACKAGE_FLAGS)
 OWN := $(COMMON) $(WARNINGS) -Iinclude -Ianalyzer
-LIBS := -pthread -lm
+# tree-sitter's arrays are read through pointers of another type.
+FOREIGN := $(COMMON) -w -fno-strict-aliasing -DTREE_SITTER_HIDE_SYMBOLS
+SYSTEM_LIBS := -pthread -lm $(if $(IS_MACOS),-liconv)
+link = $(CC) $(1) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c %.o %.a,$^) \
+  $(PACKAGE_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
 
-CLIENT_SOURCES := $(wildcard analyzer/cli/*.c analyzer/lsp/*.c analyzer/report/*.c)
-LIBRARY_SOURCES := $(filter-out $(CLIENT_SOURCES),$(wildcard analyzer/*/*.c analyzer/*/*/*.c))
-DEPENDENCY_SOURCES := tree-sitter/src/lib.c cjson/cJSON.c \
-  $(foreach grammar,python toml,tree-sitter-$(grammar)/src/parser.c tree-sitter-$(grammar)/src/scanner.c)
-CLIENT_OBJECTS := $(CLIENT_SOURCES:%.c=$(BUILD)/%.o)
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(DEPENDENCY_SOURCES:%.c=$(BUILD)/deps/%.o) $(BUILD)/queries.o
+CLIENT_SOURCES := $(sort $(wildcard analyzer/cli/*.c analyzer/lsp/*.c analyzer/report/*.c))
+SOURCES := $(sort $(wildcard analyzer/*/*.c analyzer/*/*/*.c))
 QUERIES := $(sort $(wildcard queries/*.scm queries/*.md))
+CLIENT_OBJECTS := $(CLIENT_SOURCES:%.c=$(BUILD)/%.o)
+LIBRARY_OBJECTS := $(filter-out $(CLIENT_OBJECTS),$(SOURCES:%.c=$(BUILD)/%.o)) \
+  $(BUILD)/queries.o $(DEPENDENCY_OBJECTS)
 
-.DELETE_ON_ERROR:
-.SECONDARY:
-.SUFFIXES:
+$(BUILD)/flags.txt: FORCE
+	$(call remember,$(CC) $(FOREIGN) $(CFLAGS) $(DEPENDENCY_CFLAGS))
 
-$(BUILD)/pickleproof: $(CLIENT_OBJECTS) $(BUILD)/libpickleproof.a
-	$(call say,link,$@)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+# No date shows that a file is gone.
+$(BUILD)/inputs.txt: FORCE
+	$(call remember,$(SOURCES) $(QUERIES) $(LDFLAGS) $(LDLIBS))
 
-$(BUILD)/libpickleproof.a: $(LIBRARY_OBJECTS)
-	@rm -f $@
-	$(Q)$(AR) qcs $@ $^
-
-# Everything but main(), with every name visible, for the tests.
-$(BUILD)/internals.a: $(filter-out %/cli/main.o,$(CLIENT_OBJECTS)) $(LIBRARY_OBJECTS)
-	@rm -f $@
-	$(Q)$(AR) qcs $@ $^
-
-$(BUILD)/%.o: %.c
-	$(call say,cc,$<)
+$(BUILD)/%.o: %.c $(BUILD)/flags.txt $(CHECKED)
+	$(call step,cc,$<)
 	$(Q)$(CC) $(OWN) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/deps/%.o: $(DEPS)/%.c
-	$(call say,cc,$<)
-	$(Q)$(CC) $(COMMON) -I$(<D) $(CFLAGS) -c -o $@ $<
+$(DEPENDENCY_OBJECTS): $(BUILD)/deps/%.o: $(BUILD)/flags.txt $(CHECKED)
+	$(call step,cc,$(DEPS)/$*.c)
+	$(Q)$(CC) $(FOREIGN) -I$(DEPS)/$(*D) $(DEPENDENCY_CFLAGS) -c -o $@ $(DEPS)/$*.c
 
-$(BUILD)/queries.o: $(QUERIES) analyzer/tools/embed_queries.py
-	$(call say,embed,queries)
+$(BUILD)/queries.o: $(QUERIES) analyzer/tools/embed_queries.py $(BUILD)/flags.txt \
+  $(BUILD)/inputs.txt $(CHECKED)
+	$(call step,embed,queries)
 	$(Q)$(PYTHON) analyzer/tools/embed_queries.py $(BUILD)/queries.c $(QUERIES)
-	$(Q)$(CC) $(OWN) $(CFLAGS) -c -o $@ $(BUILD)/queries.c
+	$(Q)$(CC) $(OWN) $(CFLAGS) -MMD -MP -c -o $@ $(BUILD)/queries.c
+
+$(BUILD)/pickleproof: $(CLIENT_OBJECTS) $(LIBRARY_OBJECTS)
+	$(call step,link,$@)
+	$(Q)$(call link)
+
+# The library is merged into one object, in which only the public names stay global. So they cannot
+# clash with a program's own, or with its own copy of tree-sitter or cJSON.
+$(BUILD)/libpickleproof.a: $(LIBRARY_OBJECTS)
+	$(call step,ar,$@)
+ifneq ($(IS_MACOS),)
+	$(Q)$(CC) -r -nostdlib '-Wl,-exported_symbol,_pickleproof_*' -o $(BUILD)/pickleproof.o $^
+else
+	$(Q)$(CC) -r -nostdlib -o $(BUILD)/pickleproof.o $^
+	$(Q)$(OBJCOPY) --wildcard '--keep-global-symbol=pickleproof_*' $(BUILD)/pickleproof.o
+endif
+	@rm -f $@
+	$(Q)$(AR) rcs $@ $(BUILD)/pickleproof.o
+
+-include $(wildcard $(addprefix $(BUILD)/,*.d */*.d */*/*.d */*/*/*.d))
+
+# Examples. The C programs see only what an installation has.
+
+EXAMPLE_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c examples/*/*.c))
+
+$(EXAMPLE_PROGRAMS): $(BUILD)/%: %.c include/pickleproof.h $(BUILD)/libpickleproof.a
+	$(call step,cc,$<)
+	$(Q)$(call link,-std=c11 $(WARNINGS) -Iinclude)
+
+example: $(BUILD)/pickleproof
+	@printf '\n$$ %s\n' '$< check examples/faulty'
+	@$< check examples/faulty; test $$? = 1
+	@printf '\n$$ %s\n' '$< check examples/cured'
+	@$< check examples/cured
+
+# Installing.
+
+NOTICES = $(DATADIR)/doc/pickleproof/THIRD-PARTY-NOTICES.txt
+COMPLETIONS := bash:bash-completion/completions/pickleproof zsh:zsh/site-functions/_pickleproof \
+  fish:fish/vendor_completions.d/pickleproof.fish
+
+$(BUILD)/pickleproof.pc: FORCE
+	@mkdir -p $(@D); rm -f $@
+	$(Q)printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(subst $(PREFIX)/,$${prefix}/,$(LIBDIR))' \
+	  'includedir=$(subst $(PREFIX)/,$${prefix}/,$(INCLUDEDIR))' '' 'Name: pickleproof' \
+	  'Description: Finds what stops a PyTorch model from being copied, saved or moved' \
+	  'Version: $(VERSION)' 'Requires: $(PACKAGES)' 'Cflags: -I"$${includedir}"' \
+	  'Libs: -L"$${libdir}" -lpickleproof $(SYSTEM_LIBS)' >$@
+
+# The licences of the code that is linked in.
+$(BUILD)/THIRD-PARTY-NOTICES.txt: $(BUILD)/flags.txt $(CHECKED)
+	$(Q)licences='$(LICENCES)'; for file in $$licences; do \
+	  printf '==== %s\n\n' $$file && cat $(DEPS)/$$file && echo || exit; \
+	done >$@
+
+# $(call place,MODE,FILE,DESTINATION). BSD's install has no -D.
+place = mkdir -p "$$(dirname "$(DESTDIR)$(3)")" && install -m $(1) $(2) "$(DESTDIR)$(3)" && \
+  printf '  %-7s %s\n' install "$(DESTDIR)$(3)"
+
+install: all $(BUILD)/pickleproof.pc $(BUILD)/THIRD-PARTY-NOTICES.txt
+	$(Q)$(call place,755,$(BUILD)/pickleproof,$(BINDIR)/pickleproof)
+	$(Q)$(call place,644,include/pickleproof.h,$(INCLUDEDIR)/pickleproof.h)
+	$(Q)$(call place,644,$(BUILD)/libpickleproof.a,$(LIBDIR)/libpickleproof.a)
+	$(Q)$(call place,644,$(BUILD)/pickleproof.pc,$(LIBDIR)/pkgconfig/pickleproof.pc)
+	$(Q)$(call place,644,$(BUILD)/THIRD-PARTY-NOTICES.txt,$(NOTICES))
+	$(Q)for pair in $(COMPLETIONS); do \
+	  $(BUILD)/pickleproof completions $${pair%:*} >$(BUILD)/completion && \
+	  $(call place,644,$(BUILD)/completion,$(DATADIR)/$${pair#*:}) || exit; \
+	done; rm $(BUILD)/completion
+
+uninstall:
+	$(Q)rm -f "$(DESTDIR)$(BINDIR)/pickleproof" "$(DESTDIR)$(INCLUDEDIR)/pickleproof.h" \
+	  "$(DESTDIR)$(LIBDIR)/libpickleproof.a" "$(DESTDIR)$(LIBDIR)/pkgconfig/pickleproof.pc" \
+	  "$(DESTDIR)$(NOTICES)"
+	$(Q)for pair in $(COMPLETIONS); do rm -f "$(DESTDIR)$(DATADIR)/$${pair#*:}"; done
+
+clean:
+	$(Q)rm -rf $(BUILD)
+
+distclean: clean
+	$(Q)rm -rf $(DEPS)
 
 include tests/tests.mk
-
--include $(wildcard $(BUILD)/analyzer/*/*.d $(BUILD)/analyzer/*/*/*.d $(BUILD)/tests/*/*.d)

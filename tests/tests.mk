@@ -1,12 +1,13 @@
 # Testing, fuzzing and linting. docs/contributing.md shows how to use each target.
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-FUZZ_REPLAYS := $(patsubst %.c,$(BUILD)/%,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
+FUZZ_TARGETS := $(filter-out replay,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
+FUZZ_REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%)
 RUN_TESTS = $(PYTHON) -B tests/run.py --build $(BUILD) $(TEST_FLAGS)
 
 .PHONY: test test-programs integration
 
-test-programs: $(BUILD)/pickleproof $(UNIT_TESTS) $(FUZZ_REPLAYS)
+test-programs: all $(EXAMPLE_PROGRAMS) $(UNIT_TESTS) $(FUZZ_REPLAYS)
 
 test: test-programs
 	$(Q)$(RUN_TESTS) $(ONLY)
@@ -14,11 +15,16 @@ test: test-programs
 integration: test-programs
 	$(Q)$(RUN_TESTS) --integration $(ONLY)
 
+# Everything but main(), with every name visible.
+$(BUILD)/internals.a: $(filter-out %/cli/main.o,$(CLIENT_OBJECTS)) $(LIBRARY_OBJECTS)
+	@rm -f $@
+	$(Q)$(AR) qcs $@ $^
+
 $(UNIT_TESTS): %: %.o $(BUILD)/internals.a
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(Q)$(call link)
 
 $(FUZZ_REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/internals.a
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(Q)$(call link)
 
 # Fuzzing. New inputs gather in the corpus, and those that crash beside it.
 
@@ -27,7 +33,7 @@ FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-fuzz-%:
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: deps
 	$(Q)$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
 	  CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZ_BUILD)/$*.fuzzer
 	$(Q)mkdir -p $(FUZZ_BUILD)/corpus/$*
@@ -35,8 +41,8 @@ fuzz-%:
 	  -artifact_prefix=$(FUZZ_BUILD)/$*- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
 	  $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/inputs/$*)
 
-$(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/internals.a
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+$(FUZZ_TARGETS:%=$(BUILD)/%.fuzzer): $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/internals.a
+	$(Q)$(call link,-fsanitize=fuzzer)
 
 # Linting. FILES narrows it to some files or folders.
 
@@ -56,7 +62,7 @@ lint: lint-format lint-tidy lint-python
 lint-format:
 	$(Q)$(if $(C_FILES),$(CLANG_FORMAT) --dry-run --Werror $(C_FILES))
 
-lint-tidy:
+lint-tidy: deps
 	$(Q)$(if $(filter %.c,$(C_FILES)),$(MAKE) -k -s $(addprefix tidy/,$(filter %.c,$(C_FILES))))
 
 # Even when it passes, clang-tidy counts aloud the warnings that it hid.
