@@ -28,7 +28,7 @@ void *array_grown(Arena *arena, void *items, uint32_t *capacity, size_t item_siz
 
 // `item` points to each element in turn. The array must not grow meanwhile.
 #define array_each(item, array)                                                                    \
-  for (__typeof__((array)->items) item = (array)->items;                                           \
+  for (__typeof__(*(array)->items) *item = (array)->items;                                         \
        (item) && (item) < (array)->items + (array)->count; (item)++)
 
 #define array_sort(array, compare)                                                                 \

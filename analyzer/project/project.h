@@ -25,6 +25,9 @@ typedef Array(const Module *) Modules;
 // for imports before the folders that the project works out itself.
 Project *project_new(const char *directory, const Strings *source_roots);
 void project_delete(Project *project);
+// Says that the user named this absolute folder. Outside a repository, the files below it may then
+// import from it, as they may from the working directory.
+void project_add_folder(Project *project, const char *folder);
 
 // The module of a file, by its absolute, normalized path. The file need not exist.
 const Module *project_module(Project *project, const char *path);

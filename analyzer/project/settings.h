@@ -19,7 +19,8 @@ typedef struct {
 typedef Array(RuleMention) RuleMentions;
 
 typedef struct {
-  PathPattern files;
+  PathPatterns files;
+  bool is_negated; // the rules are ignored in all other files
   RuleMentions rules;
 } FileIgnore;
 

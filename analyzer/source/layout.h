@@ -9,7 +9,9 @@
 typedef struct {
   uint32_t offset; // where the cell starts in the text
   uint32_t number;
-  uint32_t dedent; // the indentation that was taken off its lines
+  uint32_t file_end;  // where its text ends in the JSON
+  bool is_list;       // its source is a list of strings, not one
+  bool lacks_last_lf; // that was added
 } Cell;
 
 // Ties a place in a notebook's text to its place in the JSON. Up to the next anchor, both hold the
@@ -28,7 +30,7 @@ struct SourceLayout {
   bool text_is_file;
   char *file_bytes;
   size_t file_length;
-  uint64_t file_hash; // set only if they are to be read again
+  uint64_t file_hash; // 0 if the text is the file
 
   const Encoding *encoding; // NULL for UTF-8
   Array(Cell) cells;

@@ -3,6 +3,7 @@
 
 #include "source/encoding.h"
 #include "source/file.h"
+#include "source/notebook.h"
 #include "source/path.h"
 
 static Source *source_new(const char *path) {
@@ -18,12 +19,12 @@ static Source *source_new(const char *path) {
 static void drop_cells(Source *source) {
   array_free(&source->layout->cells);
   array_free(&source->layout->anchors);
-  array_free(&source->gaps);
 }
 
 void source_delete(Source *source) {
   if (!source) return;
   drop_cells(source);
+  array_free(&source->gaps);
   line_table_delete(atomic_load(&source->layout->lines));
   free(source->layout->file_bytes);
   free(source->layout);
@@ -80,14 +81,13 @@ static void take_bytes(Source *source, Buffer *bytes, bool is_on_disk) {
     return;
   }
   Buffer text = {0};
-  bool is_decoded = decode_python(source, bytes->data, bytes->length, &text);
+  bool is_decoded = source->is_notebook ? decode_notebook(source, bytes->data, bytes->length, &text)
+                                        : decode_python(source, bytes->data, bytes->length, &text);
   if (!is_decoded) buffer_free(&text);
   if (!text.length) drop_cells(source);
   take_text(source, &text);
-  if (is_on_disk) {
-    layout->file_hash = hash_file(bytes->data, bytes->length);
-    buffer_free(bytes);
-  }
+  layout->file_hash = hash_file(bytes->data, bytes->length);
+  if (is_on_disk) buffer_free(bytes);
   layout->file_bytes = bytes->data;
 }
 
@@ -115,6 +115,13 @@ Source *source_from_bytes(const char *path, const char *bytes, size_t length) {
   buffer_append(&copy, bytes, length);
   take_bytes(source, &copy, false);
   return source;
+}
+
+bool source_equals(const Source *a, const Source *b) {
+  const char *reason = a->problem.message ? a->problem.message : "";
+  return a->layout->file_length == b->layout->file_length &&
+         a->layout->file_hash == b->layout->file_hash && strcmp(a->text, b->text) == 0 &&
+         strcmp(reason, b->problem.message ? b->problem.message : "") == 0;
 }
 
 static const char *kept_bytes(const Source *source) {

@@ -43,6 +43,8 @@ Source *source_read(const char *path);
 // Decodes a copy of `bytes`, which hold what a file of that name would.
 Source *source_from_bytes(const char *path, const char *bytes, size_t length);
 void source_delete(Source *source);
+// Whether both were decoded from the same bytes, or could not be for the same reason.
+bool source_equals(const Source *a, const Source *b);
 
 // Appends the bytes that the Source was decoded from. They may have to be read again: false, with
 // the reason in `error`, if the file has changed or gone since.

@@ -12,7 +12,8 @@ typedef struct {
   bool replaces_defaults;
   bool force_exclude; // the patterns also apply to paths that are named
   bool skip_gitignore;
-  const char *root; // the folder of the settings file, or NULL
+  const char *root;      // the folder of the settings file, or NULL
+  const char *directory; // the working directory, or NULL
 } WalkOptions;
 
 // Appends the named files, whatever their extension, and the .py and .ipynb files below the named

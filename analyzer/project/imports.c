@@ -1,0 +1,296 @@
+// Decides which file an import means. What sys.path will hold is not written anywhere, so the
+// likely folders are tried, the likeliest first, until one has the whole dotted name:
+//
+//   1. the source roots of the settings;
+//   2. from the importer's folder up to the top of its project, each that is not a package, and
+//      its `src` and `lib`;
+//   3. a folder around the importer that has the name itself;
+//   4. if the importer may be run as a script, the packages that step 2 passed over;
+//   5. the other projects of the repository.
+
+#include "project/state.h"
+#include "project/stdlib.h"
+#include "source/path.h"
+
+enum {
+  MAX_EMPTY_DEPTH = 3, // how far below a bare folder its first Python file may lie
+  MAX_MEMBER_DEPTH = 3,
+  MAX_PROBED_FOLDERS = 500,
+};
+
+static const char *const SOURCE_FOLDERS[] = {"src", "lib"};
+static const char NO_MEMBERS_INSIDE[] = "node_modules site-packages venv wandb";
+
+// A project's own file may take one of these names from the standard library and still run. With
+// another, such as `types`, the file cannot be on sys.path, as Python or PyTorch would fail.
+static const char SELDOM_USED_MODULES[] = "aifc chunk code compression formatter parser profile "
+                                          "sched statistics symbol trace turtle wave";
+
+// A file of such a name wraps the library, and is not what `import timm` means. Only a whole
+// package, which is a copy of the library, takes its place.
+static const char WELL_KNOWN_LIBRARIES[] =
+    "accelerate albumentations apex bitsandbytes comet_ml cv2 deepspeed dgl diffusers dill einops "
+    "fairscale flash_attn gym gymnasium h5py horovod huggingface_hub hydra jax joblib kornia "
+    "librosa lightning lmdb loguru matplotlib mlflow neptune numba numpy omegaconf onnx "
+    "onnxruntime open_clip optuna pandas peft PIL pytest pytorch_lightning ray requests "
+    "safetensors scipy sentencepiece skimage sklearn tensorboard tensorboardX tensorflow timm "
+    "tokenizers torch torch_geometric torchaudio torchmetrics torchvision tqdm transformers triton "
+    "visdom wandb xformers yaml";
+
+typedef struct {
+  Project *project;
+  const ModuleState *importer;
+  Name dotted, first;
+  bool wants_package;  // the first part must not be a single file
+  const Module *bare;  // the first match that is a bare folder: any real module beats it
+  const Module *found; // the first real one
+} Lookup;
+
+static Name first_part(Name dotted) {
+  const char *dot = dotted.length ? memchr(dotted.data, '.', dotted.length) : NULL;
+  return dot ? name_of_bytes(dotted.data, (size_t)(dot - dotted.data)) : dotted;
+}
+
+static Name after_first_part(Name dotted) {
+  uint32_t skipped = first_part(dotted).length + 1;
+  return skipped < dotted.length ? name_of_bytes(dotted.data + skipped, dotted.length - skipped)
+                                 : (Name){0};
+}
+
+ImporterStyle importer_style(const Module *importer, const Unit *unit) {
+  ImporterStyle style = {.is_known = true, .is_member = importer->is_package};
+  Name package = name_parent(importer->name).length ? first_part(importer->name) : (Name){0};
+  const char *slash = path_name(importer->path) - 1;
+  const char *folder = slash;
+  while (folder > importer->path && folder[-1] != '/') folder--;
+  Name folder_name = name_of_bytes(folder, (size_t)(slash - folder));
+  array_each (outlined, &unit->imports) {
+    Name module = outlined->import.module;
+    Name first = first_part(module);
+    style.is_member |= outlined->import.level > 0 ||
+                       (first.length && name_equals(first, package)) ||
+                       (first.length < module.length && name_equals(first, folder_name));
+  }
+  style.has_main = strstr(unit->source->text, "__main__") != NULL;
+  return style;
+}
+
+static const Module *file_module(Project *project, const Folder *folder, Name name) {
+  Buffer path = {0};
+  buffer_printf(&path, "%s/%.*s.py", folder->parent ? folder->path : "", NAME_ARG(name));
+  const Module *module = &module_at(project, path.data, false)->module;
+  buffer_free(&path);
+  return module;
+}
+
+static const Module *folder_module(Project *project, Folder *folder) {
+  if (folder_is_package(project, folder)) return file_module(project, folder, name_of("__init__"));
+  return &module_at(project, folder->path, true)->module;
+}
+
+// Whether a bare folder holds code, and not just data or logs that share a library's name.
+static bool holds_python(Project *project, Folder *folder, int depth, int *folders_left) {
+  folder_ensure_listed(project, folder);
+  if (folder->files.count) return true;
+  for (uint32_t i = 0; depth && i < folder->folders.capacity; i++) {
+    Name name = folder->folders.entries[i].key;
+    if (!is_importable(name)) continue;
+    if (--*folders_left < 0) return false;
+    if (holds_python(project, folder_child(project, folder, name), depth - 1, folders_left))
+      return true;
+  }
+  return false;
+}
+
+// In each folder x/__init__.py beats x.py, which beats a bare x/.
+static const Module *module_below(Project *project, Folder *folder, Name dotted) {
+  if (!dotted.length) return folder_module(project, folder);
+  for (; dotted.length; dotted = after_first_part(dotted)) {
+    Name part = first_part(dotted);
+    Folder *child = folder_child(project, folder, part);
+    if (!(child && folder_is_package(project, child)) && folder_has_module(project, folder, part))
+      return part.length == dotted.length ? file_module(project, folder, part) : NULL;
+    if (!child) return NULL;
+    folder = child;
+  }
+  int folders_left = MAX_PROBED_FOLDERS;
+  bool has_code = holds_python(project, folder, MAX_EMPTY_DEPTH, &folders_left);
+  return has_code ? folder_module(project, folder) : NULL;
+}
+
+// Both return true once the lookup is settled.
+static bool consider(Lookup *lookup, const Module *module) {
+  if (!module) return false;
+  bool is_top_level = lookup->first.length == lookup->dotted.length;
+  if (is_top_level && lookup->wants_package && !module->is_package) return false;
+  if (module->state->is_bare) {
+    if (!lookup->bare && !(is_top_level && lookup->wants_package)) lookup->bare = module;
+    return false;
+  }
+  // In clip.py, `import clip` means another.
+  if (is_top_level && module->state == lookup->importer && !module->is_package) return false;
+  lookup->found = module;
+  return true;
+}
+
+static bool try_root(Lookup *lookup, Folder *root) {
+  return root && consider(lookup, module_below(lookup->project, root, lookup->dotted));
+}
+
+static bool try_source_roots(Lookup *lookup) {
+  array_each (root, &lookup->project->source_roots) {
+    if (try_root(lookup, folder_at(lookup->project, *root))) return true;
+  }
+  return false;
+}
+
+static Folder *source_folder(Project *project, Folder *folder, size_t index) {
+  return folder_child(project, folder, name_of(SOURCE_FOLDERS[index]));
+}
+
+// The highest folder that the files of `start` may import from.
+static Folder *project_top(Project *project, Folder *start) {
+  const Landmarks *marks = start->marks;
+  if (marks->repository) return folder_at(project, marks->repository);
+  Folder *top = start;
+  while (top->parent && top->marks->package_top) top = top->parent;
+  const char *highest = top->path;
+  if (marks->project && path_below(marks->project, highest)) highest = marks->project;
+  array_each (named, &project->tops) {
+    if (path_below(*named, highest) && (*named)[1]) highest = *named;
+  }
+  return folder_at(project, highest);
+}
+
+static bool is_passed_over(Lookup *lookup, Folder *folder, Folder *start, ImporterStyle style) {
+  return folder_is_package(lookup->project, folder) || (folder == start && style.is_member);
+}
+
+static bool try_plain_ancestors(Lookup *lookup, Folder *start, Folder *top, ImporterStyle style) {
+  for (Folder *folder = start; folder != top->parent; folder = folder->parent) {
+    // Code in `src` imports from there, whether or not it has an __init__.py.
+    bool is_root = folder == top || strcmp(path_name(folder->path), SOURCE_FOLDERS[0]) == 0;
+    if (!is_root && is_passed_over(lookup, folder, start, style)) continue;
+    if (try_root(lookup, folder)) return true;
+    for (size_t i = 0; i < COUNT_OF(SOURCE_FOLDERS); i++)
+      if (try_root(lookup, source_folder(lookup->project, folder, i))) return true;
+  }
+  return false;
+}
+
+static bool try_own_name(Lookup *lookup, Folder *folder) {
+  return name_is(lookup->first, path_name(folder->path)) &&
+         consider(lookup, module_below(lookup->project, folder, after_first_part(lookup->dotted)));
+}
+
+// A checkout that is imported by its own name, or a namespace package outside any project.
+static bool try_named_ancestors(Lookup *lookup, Folder *top) {
+  if (lookup->first.length == lookup->dotted.length && !folder_is_package(lookup->project, top) &&
+      folder_has_module(lookup->project, top, lookup->first))
+    return false;
+  for (Folder *folder = top; folder; folder = folder->parent)
+    if (try_own_name(lookup, folder)) return true;
+  return false;
+}
+
+static bool try_package_ancestors(Lookup *lookup, Folder *start, const Folder *top) {
+  for (Folder *folder = start; folder != top; folder = folder->parent)
+    if (try_root(lookup, folder)) return true;
+  return false;
+}
+
+static int compare_folders(const void *a, const void *b) {
+  return strcmp((*(Folder *const *)a)->path, (*(Folder *const *)b)->path);
+}
+
+static void add_children(Project *project, Folder *folder, Folders *children) {
+  folder_ensure_listed(project, folder);
+  // A folder of that many is data.
+  if (folder->folders.count + children->count > MAX_PROBED_FOLDERS) return;
+  for (uint32_t i = 0; i < folder->folders.capacity; i++) {
+    Name name = folder->folders.entries[i].key;
+    if (!name.length || name_in_list(name, NO_MEMBERS_INSIDE)) continue;
+    Folder *child = folder_child(project, folder, name);
+    if (!child->marks->package_top) array_push(&project->folder_arena, children, child);
+  }
+}
+
+static void find_members(Project *project, Folder *top) {
+  Arena *arena = &project->folder_arena;
+  Folders level = {0};
+  array_push(arena, &level, top);
+  for (int depth = 0; depth < MAX_MEMBER_DEPTH; depth++) {
+    Folders next = {0};
+    array_each (folder, &level) add_children(project, *folder, &next);
+    array_sort(&next, compare_folders);
+    array_each (folder, &next) {
+      if ((*folder)->marks->project != (*folder)->path) continue;
+      Folder *sources = source_folder(project, *folder, 0);
+      array_push(arena, &top->members, sources ? sources : *folder);
+    }
+    level = next;
+  }
+  top->knows_members = true;
+}
+
+// Separate experiments each have their `utils`, so only a name that one member alone has counts.
+static void try_members(Lookup *lookup, Folder *top) {
+  if (!top->knows_members) find_members(lookup->project, top);
+  lookup->wants_package = true;
+  int matches = 0;
+  array_each (member, &top->members) matches += try_root(lookup, *member);
+  if (matches > 1) lookup->found = NULL;
+}
+
+static void search(Lookup *lookup, ImporterStyle style) {
+  Project *project = lookup->project;
+  Folder *start = module_folder(project, lookup->importer);
+  if (try_source_roots(lookup)) return;
+  if (start->marks->installed) {
+    try_own_name(lookup, folder_at(project, start->marks->installed));
+    return;
+  }
+  if (landmarks_is_site(start->marks)) return;
+  Folder *top = project_top(project, start);
+  if (try_plain_ancestors(lookup, start, top, style) || try_named_ancestors(lookup, top)) return;
+  if (lookup->wants_package) return;
+  bool may_be_script = !style.is_member || style.has_main;
+  if (may_be_script && !lookup->bare && try_package_ancestors(lookup, start, top)) return;
+  if (!lookup->bare && !is_shared_folder(top->path)) try_members(lookup, top);
+}
+
+const Module *resolve_absolute(Project *project, const ModuleState *importer, ImporterStyle style,
+                               Name dotted) {
+  Lookup lookup = {project, importer, dotted, first_part(dotted)};
+  if (!lookup.first.length) return NULL;
+  if (is_standard_library(lookup.first)) {
+    if (!name_in_list(lookup.first, SELDOM_USED_MODULES)) return NULL;
+    style.has_main = false;
+  }
+  lookup.wants_package = name_in_list(lookup.first, WELL_KNOWN_LIBRARIES);
+  search(&lookup, style);
+  return lookup.found ? lookup.found : lookup.bare;
+}
+
+// The folders of a namespace package may lie in several roots.
+static const Module *in_other_portion(Project *project, const ModuleState *importer,
+                                      const Folder *portion, Name dotted) {
+  const char *name = path_name(portion->path);
+  Buffer whole = {0};
+  buffer_printf(&whole, "%s.%.*s", name, NAME_ARG(dotted));
+  ImporterStyle style = {.is_member = true};
+  const Module *module = resolve_absolute(project, importer, style, name_of(whole.data));
+  buffer_free(&whole);
+  return module;
+}
+
+const Module *resolve_relative(Project *project, const ModuleState *importer, uint32_t level,
+                               Name dotted) {
+  Folder *start = module_folder(project, importer);
+  Folder *folder = start;
+  while (folder && --level) folder = folder->parent;
+  if (!folder || (start->marks->installed && !folder->marks->installed)) return NULL;
+  const Module *module = module_below(project, folder, dotted);
+  if (module || folder_is_package(project, folder)) return module;
+  return in_other_portion(project, importer, folder, dotted);
+}

@@ -1,0 +1,245 @@
+// The table of modules, their Units, and what drops them again. When a file appears or goes, all
+// that is known of folders and imports is forgotten: that is rare, and cheap to learn again.
+
+#include "project/state.h"
+#include "source/path.h"
+
+enum { MAX_REMEMBERED_IMPORTS = 8192 }; // for each module
+
+// In a module's table of imports, the answer "not a file of the project".
+static const Module NOT_FOUND = {0};
+
+Project *project_new(const char *directory, const Strings *source_roots) {
+  Project *project = must_allocate_zeroed(1, sizeof *project);
+  pthread_mutex_init(&project->lock, NULL);
+  Arena *arena = &project->arena;
+  array_push(arena, &project->tops, arena_text(arena, directory));
+  for (uint32_t i = 0; source_roots && i < source_roots->count; i++)
+    array_push(arena, &project->source_roots,
+               path_absolute(arena, directory, source_roots->items[i]));
+  return project;
+}
+
+static void forget_imports(ModuleState *state) {
+  for (uint32_t i = 0; i < state->imports.capacity; i++)
+    free((void *)state->imports.entries[i].key.data);
+  map_free(&state->imports);
+  state->style = (ImporterStyle){0};
+}
+
+static void drop_unit(ModuleState *state) {
+  Unit *unit = atomic_exchange(&state->unit, NULL);
+  if (unit) unit_delete(unit);
+  source_delete(state->unsaved);
+  state->unsaved = NULL;
+  state->revision++;
+  forget_imports(state);
+}
+
+void project_delete(Project *project) {
+  if (!project) return;
+  array_each (state, &project->module_list) {
+    drop_unit(*state);
+    pthread_mutex_destroy(&(*state)->lock);
+  }
+  pthread_mutex_destroy(&project->lock);
+  arena_free(&project->folder_arena);
+  arena_free(&project->arena);
+  free(project);
+}
+
+Folder *module_folder(Project *project, const ModuleState *state) {
+  const char *path = state->module.path;
+  if (state->is_bare) return folder_at(project, path);
+  char *parent = must_duplicate(path);
+  size_t length = (size_t)(path_name(path) - path);
+  parent[length > 1 ? length - 1 : length] = '\0';
+  Folder *folder = folder_at(project, parent);
+  free(parent);
+  return folder;
+}
+
+// The name is made from the path below the top of the package, or else from the last part alone.
+static void name_module(Project *project, ModuleState *state) {
+  Folder *folder = module_folder(project, state);
+  folder_ensure_listed(project, folder); // so that project_refresh sees its neighbours come and go
+  const char *path = state->module.is_package ? folder->path : state->module.path;
+  const char *top = folder->marks->package_top ? folder->marks->package_top : path;
+  Buffer name = {0};
+  buffer_add(&name, path + (path_name(top) - top));
+  if (!state->module.is_package && path_is_source(name.data))
+    buffer_truncate(&name, (size_t)(strrchr(name.data, '.') - name.data));
+  for (char *slash = name.data; (slash = strchr(slash, '/'));) *slash = '.';
+  if (!state->module.name.data || !name_is(state->module.name, name.data))
+    state->module.name = name_of(arena_text(&project->arena, name.data));
+  buffer_free(&name);
+}
+
+ModuleState *module_at(Project *project, const char *path, bool is_bare) {
+  ModuleState *state = map_get(&project->modules, name_of(path));
+  if (state) return state;
+  state = arena_new(&project->arena, ModuleState);
+  state->module = (Module){
+      .path = arena_text(&project->arena, path),
+      .is_package = is_bare || strcmp(path_name(path), "__init__.py") == 0,
+      .state = state,
+  };
+  state->is_bare = is_bare;
+  pthread_mutex_init(&state->lock, NULL);
+  map_put(&project->arena, &project->modules, name_of(state->module.path), state);
+  array_push(&project->arena, &project->module_list, state);
+  name_module(project, state);
+  return state;
+}
+
+const Module *project_module(Project *project, const char *path) {
+  pthread_mutex_lock(&project->lock);
+  const Module *module = &module_at(project, path, false)->module;
+  pthread_mutex_unlock(&project->lock);
+  return module;
+}
+
+static Source *take_source(ModuleState *state) {
+  Source *source = state->unsaved;
+  state->unsaved = NULL;
+  if (source) return source;
+  if (state->is_bare) return source_from_bytes(state->module.path, "", 0);
+  state->stamp = file_stamp(state->module.path);
+  return source_read(state->module.path);
+}
+
+const Unit *project_unit(Project *project, const Module *module) {
+  (void)project;
+  ModuleState *state = module->state;
+  Unit *unit = atomic_load(&state->unit);
+  if (unit) return unit;
+  pthread_mutex_lock(&state->lock);
+  unit = atomic_load(&state->unit);
+  if (!unit) {
+    unit = unit_new(take_source(state));
+    atomic_store(&state->unit, unit);
+  }
+  pthread_mutex_unlock(&state->lock);
+  return unit;
+}
+
+static ImporterStyle style_of(Project *project, ModuleState *state) {
+  const Unit *unit = project_unit(project, &state->module);
+  pthread_mutex_lock(&state->lock);
+  if (!state->style.is_known) state->style = importer_style(&state->module, unit);
+  ImporterStyle style = state->style;
+  pthread_mutex_unlock(&state->lock);
+  return style;
+}
+
+static const Module *resolve(Project *project, const Module *importer, uint32_t level,
+                             Name dotted) {
+  ModuleState *state = importer->state;
+  ImporterStyle style = level ? (ImporterStyle){0} : style_of(project, state);
+  pthread_mutex_lock(&project->lock);
+  const Module *module = level ? resolve_relative(project, state, level, dotted)
+                               : resolve_absolute(project, state, style, dotted);
+  pthread_mutex_unlock(&project->lock);
+  return module;
+}
+
+const Module *project_import(Project *project, const Module *importer, uint32_t level,
+                             Name dotted) {
+  ModuleState *state = importer->state;
+  // Names are equal only if their hashes are, so this keeps the levels apart.
+  Name key = {dotted.data, dotted.length, dotted.hash + level};
+  pthread_mutex_lock(&state->lock);
+  const Module *module = map_get(&state->imports, key);
+  pthread_mutex_unlock(&state->lock);
+  if (module) return module == &NOT_FOUND ? NULL : module;
+
+  module = resolve(project, importer, level, dotted);
+  pthread_mutex_lock(&state->lock);
+  if (!map_get(&state->imports, key) && state->imports.count < MAX_REMEMBERED_IMPORTS) {
+    char *copy = must_allocate(key.length + 1);
+    if (key.length) memcpy(copy, key.data, key.length);
+    key.data = copy;
+    map_put(NULL, &state->imports, key, module ? module : &NOT_FOUND);
+  }
+  pthread_mutex_unlock(&state->lock);
+  return module;
+}
+
+const Module *project_submodule(Project *project, const Module *package, Name name) {
+  return package->is_package && name.length ? project_import(project, package, 1, name) : NULL;
+}
+
+static void change_layout(Project *project) {
+  project->layout_revision++;
+  folders_forget(project);
+  array_each (state, &project->module_list) {
+    forget_imports(*state);
+    name_module(project, *state);
+  }
+}
+
+void project_add_folder(Project *project, const char *folder) {
+  array_each (top, &project->tops) {
+    if (path_below(*top, folder) && (*top)[1]) return;
+  }
+  array_push(&project->arena, &project->tops, arena_text(&project->arena, folder));
+  if (project->module_list.count) change_layout(project);
+}
+
+static void mark_unsaved(Project *project, ModuleState *state, bool is_unsaved) {
+  if (state->is_unsaved == is_unsaved) return;
+  state->is_unsaved = is_unsaved;
+  if (is_unsaved) array_push(&project->arena, &project->unsaved, state);
+  for (uint32_t i = 0; !is_unsaved && i < project->unsaved.count; i++)
+    if (project->unsaved.items[i] == state)
+      project->unsaved.items[i] = project->unsaved.items[--project->unsaved.count];
+  if (file_kind(state->module.path) == FILE_MISSING) change_layout(project);
+}
+
+// Drops the Unit unless `source` is what it was made from, as when an editor opens or saves a file.
+static bool drop_if_different(ModuleState *state, const Source *source) {
+  const Unit *unit = atomic_load(&state->unit);
+  if (unit && source_equals(unit->source, source)) return false;
+  drop_unit(state);
+  return true;
+}
+
+static bool reload(ModuleState *state) {
+  state->stamp = file_stamp(state->module.path);
+  Source *source = source_read(state->module.path);
+  bool changed = drop_if_different(state, source);
+  source_delete(source);
+  return changed;
+}
+
+void project_set_text(Project *project, const char *path, const char *bytes, size_t length) {
+  ModuleState *state = module_at(project, path, false);
+  mark_unsaved(project, state, bytes != NULL);
+  if (!bytes) {
+    reload(state);
+    return;
+  }
+  Source *source = source_from_bytes(path, bytes, length);
+  if (drop_if_different(state, source))
+    state->unsaved = source;
+  else
+    source_delete(source);
+}
+
+static bool refresh_module(ModuleState *state) {
+  if (state->is_bare || state->is_unsaved || !atomic_load(&state->unit)) return false;
+  bool may_differ =
+      state->stamp.is_recent || file_stamp(state->module.path).hash != state->stamp.hash;
+  return may_differ && reload(state);
+}
+
+bool project_refresh(Project *project) {
+  bool changed = folders_changed(project);
+  if (changed) change_layout(project);
+  array_each (state, &project->module_list) changed |= refresh_module(*state);
+  return changed;
+}
+
+uint32_t module_revision(const Module *module) { return module->state->revision; }
+
+uint32_t project_layout_revision(const Project *project) { return project->layout_revision; }

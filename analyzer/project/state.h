@@ -1,0 +1,87 @@
+// The inside of a Project. Private to this folder.
+//
+// The project's lock guards the modules' table and all folders. Each module has a lock of its own
+// for its Unit and the imports that it has looked up, so threads seldom wait for one another.
+// Nobody holds two locks at once.
+
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "project/project.h"
+#include "source/file.h"
+#include "source/landmarks.h"
+
+typedef struct Folder Folder;
+typedef Array(Folder *) Folders;
+
+struct Folder {
+  const char *path;
+  Folder *parent;
+  Landmarks *marks;
+  FileStamp stamp;
+  bool is_listed;
+  Map files, folders; // the names that can be imported, once listed; files without ".py"
+  uint64_t listing_hash;
+  bool knows_members;
+  Folders members; // of a repository: where its other projects keep their packages
+};
+
+// What the importer's text says about how it is run.
+typedef struct {
+  bool is_known;
+  bool is_member; // it is imported as a part of its folder: it imports from there by that name
+  bool has_main;  // it tests for "__main__"
+} ImporterStyle;
+
+struct ModuleState {
+  Module module;
+  bool is_bare; // a folder without __init__.py
+  pthread_mutex_t lock;
+  _Atomic(Unit *) unit;
+  FileStamp stamp; // taken before the file was read
+  uint32_t revision;
+  bool is_unsaved;
+  Source *unsaved; // until a Unit takes it over
+  ImporterStyle style;
+  Map imports; // what project_import has answered; the keys are on the heap
+};
+
+struct Project {
+  pthread_mutex_t lock;
+  Arena arena; // holds what lasts as long as the project
+  Strings source_roots;
+  Strings tops; // the working directory and the named folders
+  Map modules;  // by path
+  Array(ModuleState *) module_list;
+  Array(ModuleState *) unsaved;
+  Arena folder_arena; // emptied when the layout changes
+  Map folders;        // by path
+  Folders folder_list;
+  uint32_t layout_revision;
+};
+
+ImporterStyle importer_style(const Module *importer, const Unit *unit);
+
+// All that follow need the project's lock.
+
+ModuleState *module_at(Project *project, const char *path, bool is_bare);
+// The folder of the module's file; of a bare folder, that itself.
+Folder *module_folder(Project *project, const ModuleState *state);
+
+Folder *folder_at(Project *project, const char *path);
+// Lists the folder on first use. Unsaved files count as being there.
+void folder_ensure_listed(Project *project, Folder *folder);
+bool folder_has_module(Project *project, Folder *folder, Name name);
+bool folder_is_package(Project *project, Folder *folder);
+// NULL if there is no such folder inside.
+Folder *folder_child(Project *project, Folder *folder, Name name);
+// Whether a change on disk may have changed what an import means.
+bool folders_changed(Project *project);
+void folders_forget(Project *project);
+
+const Module *resolve_absolute(Project *project, const ModuleState *importer, ImporterStyle style,
+                               Name dotted);
+const Module *resolve_relative(Project *project, const ModuleState *importer, uint32_t level,
+                               Name dotted);
