@@ -95,7 +95,7 @@ class Kit:
 
 
 KITS = {
-    "linters": Kit(pip, "ruff==0.16.9 mypy==2.5.0", "ruff mypy"),
+    "linters": Kit(pip, "ruff==0.16.9 mypy==2.5.0 hatchling==1.33.0", "ruff mypy"),
     "packaging": Kit(
         pip,
         "auditwheel==6.8.2 build==1.6.1 hatchling==1.33.0 pre-commit==4.7.0",
