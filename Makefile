@@ -1,9 +1,10 @@
 # `make` builds build/pickleproof. `make help` lists the other targets, and docs/install.md the
 # variables. This file keeps to what GNU make 3.81, the one in macOS, understands.
 
-BUILD ?= build
-DEPS ?= .deps
-SYSTEM ?=
+# These three ignore the environment, where conda, for one, sets BUILD to something else.
+BUILD = build
+DEPS = .deps
+SYSTEM =
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib

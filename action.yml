@@ -34,9 +34,7 @@ runs:
   steps:
     - name: Build pickleproof
       shell: bash
-      run: |
-        make -C "$GITHUB_ACTION_PATH" -j"$(getconf _NPROCESSORS_ONLN)" \
-          BUILD=build DEPS=.deps SYSTEM= build/pickleproof
+      run: make -C "$GITHUB_ACTION_PATH" -j"$(getconf _NPROCESSORS_ONLN)" build/pickleproof
 
     # Findings do not fail this step, or the upload would be skipped.
     - name: Check

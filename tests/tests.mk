@@ -28,7 +28,7 @@ $(FUZZ_REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/internals.a
 
 # Fuzzing. New inputs gather in the corpus, and those that crash beside it.
 
-SECONDS ?= 600
+SECONDS = 600
 FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -50,7 +50,7 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 RUFF ?= ruff
 MYPY ?= mypy
-FILES ?= analyzer include tests examples .ci
+FILES = analyzer include tests examples .ci
 find_files = $(sort $(shell find $(wildcard $(FILES)) -name '$(1)' ! -path 'tests/fuzz/inputs/*'))
 C_FILES = $(call find_files,*.[ch])
 PYTHON_FILES = $(call find_files,*.py)

@@ -79,8 +79,7 @@ class NativeBuild(BuildHookInterface):  # type: ignore[type-arg]
         if not shutil.which("make"):
             sys.exit("error: building pickleproof needs make; see docs/install.md")
         command = ["make", f"-j{os.cpu_count() or 1}", f"PYTHON={shlex.quote(sys.executable)}"]
-        # A package holds its dependencies, whatever the environment says.
-        command += ["SYSTEM=", "DEPS=.deps", *arguments]
+        command += arguments
         env = {**os.environ, **(variables or {})}
         if subprocess.run(command, cwd=self.root, env=env, check=False).returncode:
             sys.exit("error: make failed; its own message is above")

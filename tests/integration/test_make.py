@@ -3,8 +3,8 @@
 import shlex
 import shutil
 
-from adoption import FAULTY, QUICK_BUILD, AdoptionTest, git
-from tools import execute
+from adoption import FAULTY, QUICK_BUILD, AdoptionTest, borrow_dependencies, git
+from tools import execute, program
 
 INSTALLED = [
     "bin/pickleproof",
@@ -16,6 +16,7 @@ INSTALLED = [
     "share/fish/vendor_completions.d/pickleproof.fish",
     "share/zsh/site-functions/_pickleproof",
 ]
+MACH_O_MAGIC = bytes.fromhex("cffaedfe")
 # It defines names that the library also uses inside.
 CLIENT = """
     #include <pickleproof.h>
@@ -58,15 +59,15 @@ class FreshClone(AdoptionTest):
         self.assertEqual(self.make(), "")
 
     def test_a_rule_whose_files_are_removed_leaves_the_program(self):
-        program = self.checkout / "build/pickleproof"
+        built = self.checkout / "build/pickleproof"
         project = self.project(FAULTY).root
         self.addCleanup(self.make)
         self.addCleanup(git, self.checkout, "checkout", "queries")
-        execute(program, "check", cwd=project, status=1)
+        execute(built, "check", cwd=project, status=1)
         git(self.checkout, "rm", "-q", "queries/stored-module.*")
         git(self.checkout, "reset", "-q")
         self.assertNotIn("  fetch  ", self.make())
-        execute(program, "check", cwd=project, status=0)
+        execute(built, "check", cwd=project, status=0)
 
     def test_install_stages_under_destdir_and_uninstall_undoes_it(self):
         stage = self.scratch / "a stage"
@@ -100,10 +101,10 @@ class FreshClone(AdoptionTest):
         deps = self.checkout / "build/other-deps"
         shutil.copytree(self.checkout / ".deps", deps, ignore=shutil.ignore_patterns("cjson"))
         self.make("-j2", "SYSTEM=cjson", "BUILD=build/system", "DEPS=build/other-deps")
-        program = self.checkout / "build/system/pickleproof"
-        self.assertIn("libcjson.so", execute("readelf", "--dynamic", program).stdout)
+        built = self.checkout / "build/system/pickleproof"
+        self.assertIn("libcjson.so", execute("readelf", "--dynamic", built).stdout)
         self.assertFalse((deps / "cjson").exists())
-        self.assert_works(program)
+        self.assert_works(built)
 
     def test_a_missing_or_misspelt_system_library_is_named(self):
         hidden = {"PKG_CONFIG_LIBDIR": self.scratch, "PKG_CONFIG_PATH": ""}
@@ -111,3 +112,17 @@ class FreshClone(AdoptionTest):
             "does not find all of: libcjson", self.make("SYSTEM=cjson", env=hidden, status=2)
         )
         self.assertIn("SYSTEM takes all, or some of", self.make("SYSTEM=json", status=2))
+
+
+class OtherSystems(AdoptionTest):
+    def test_everything_compiles_against_the_headers_of_macos(self):
+        """Zig has those headers, but not the system's libiconv to link with."""
+        borrow_dependencies(self.checkout)
+        compiler = f"CC={program('python-zig')} cc -target aarch64-macos.11.0"
+        sources = [
+            path.relative_to(self.checkout) for path in self.checkout.glob("analyzer/**/*.c")
+        ]
+        objects = [f"build/{source.with_suffix('.o')}" for source in sources]
+        env = {"ZIG_GLOBAL_CACHE_DIR": self.scratch / "zig", "WERROR": "1"}
+        execute("make", "-k", compiler, "CFLAGS=-O0 -g0", *objects, cwd=self.checkout, env=env)
+        self.assertEqual((self.checkout / objects[0]).read_bytes()[:4], MACH_O_MAGIC)

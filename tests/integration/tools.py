@@ -29,7 +29,7 @@ CACHE = Path(os.environ.get("PICKLEPROOF_TOOLS") or USER_CACHE / "pickleproof-to
 TORCH_VERSIONS = ("2.14", "2.3")
 TIMEOUT_SECONDS = 900
 # A make that a test starts must not inherit the settings of the make that runs the tests.
-MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "BUILD", "CC", "CFLAGS", "LDFLAGS", "DEPS")
+MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "CC", "CFLAGS", "LDFLAGS", "WERROR")
 
 
 def execute(
@@ -101,6 +101,7 @@ KITS = {
         "auditwheel==6.8.2 build==1.6.1 hatchling==1.33.0 pre-commit==4.7.0",
         "auditwheel pre-commit pyproject-build",
     ),
+    "zig": Kit(pip, "ziglang==0.15.2", "python-zig"),
     "sarif": Kit(npm, "@microsoft/sarif-multitool@5.7.0", "sarif-multitool"),
     "timm": Kit(pip_sources, "timm==1.0.27"),
     "workflows": Kit(conda, "actionlint=1.7.12 shellcheck=0.11.0", "actionlint shellcheck"),
