@@ -62,6 +62,8 @@ const char *setting_name(size_t index);
 // at the working directory.
 bool settings_set(Settings *settings, const char *name, const char *value, Buffer *error);
 
+bool settings_has_flag(const Settings *settings, const char *name);
+
 // Reads the settings file nearest above what the absolute `paths` have in common (the working
 // directory, if there are none), unless `config` or `isolated` says otherwise. Call it once.
 bool settings_load(Settings *settings, const Strings *paths, Buffer *error);

@@ -72,7 +72,6 @@ static bool is_formatted(const char *text, const char *quote) {
 
 // Returns what follows the string, or NULL if the cell ends in it. A string in single quotes that
 // is not closed ends with its line, so it harms no other cell.
-// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
 static const char *after_string(const char *text, const char *at, int depth) {
   char quote = *at;
   size_t width = at[1] == quote && at[2] == quote ? 3 : 1;

@@ -1,4 +1,4 @@
-// From the bytes of a Python file to the text of its Source, and back. Private to this folder.
+// From the bytes of a Python file to the text of its Source, and back.
 
 #pragma once
 
