@@ -77,6 +77,10 @@ const PickleproofOption *pickleproof_options_describe(const PickleproofOptions *
 PickleproofStatus pickleproof_options_set(PickleproofOptions *options, const char *name,
                                           const char *value, char **error);
 
+// Names a path that is going to be checked. The settings and the PyTorch version are then looked
+// for above these paths, and not above the directory that the project is opened in.
+void pickleproof_options_add_path(PickleproofOptions *options, const char *path);
+
 /* Projects */
 
 // Reads the settings, rules, baseline and PyTorch version that hold in `directory` (NULL for the
@@ -96,7 +100,8 @@ void pickleproof_project_set_text(PickleproofProject *project, const char *path,
 PickleproofStatus pickleproof_project_refresh(PickleproofProject *project, bool *changed,
                                               char **error);
 
-// The absolute folder that fingerprints and the baseline's paths are relative to.
+// The top of the project, absolute: its repository, else the nearest folder with settings or a
+// package description, else the directory that it was opened in.
 const char *pickleproof_project_root(const PickleproofProject *project);
 
 // The absolute path of the settings file in use, or NULL.
@@ -105,12 +110,12 @@ const char *pickleproof_project_settings_file(const PickleproofProject *project)
 // The value that an option has in the end, written as its flag would take it. NULL if it has none.
 const char *pickleproof_project_setting(const PickleproofProject *project, const char *name);
 
-// The PyTorch that findings are judged by: "2.14", or a range such as "2.1 to 2.14". `source`,
+// The PyTorch that findings are judged by: "2.14", or a range such as "2.1-2.14". `source`,
 // unless NULL, is told where that came from, in words for people.
 const char *pickleproof_project_torch_version(const PickleproofProject *project,
                                               const char **source);
 
-// Whether the settings or an ignore file keep the path out of a check of the whole project.
+// Whether `exclude` or `extend-exclude` keeps the path out of a check of the whole project.
 bool pickleproof_project_excludes(PickleproofProject *project, const char *path);
 
 /* Rules */

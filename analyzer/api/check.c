@@ -1,0 +1,103 @@
+// One check from end to end: select the files, analyse them, triage, and copy out the report.
+
+#include "api/report.h"
+#include "source/file.h"
+#include "source/path.h"
+
+static Strings absolute_paths(const PickleproofProject *project, const char *const *paths,
+                              size_t count, Arena *arena) {
+  Strings absolute = {0};
+  // An empty path is no file. Taking it for "." would check everything.
+  for (size_t i = 0; i < count; i++)
+    array_push(arena, &absolute,
+               paths[i][0] ? path_absolute(arena, project->directory, paths[i]) : "");
+  if (!count) array_push(arena, &absolute, project->directory);
+  return absolute;
+}
+
+static Selection *select_or_explain(const PickleproofProject *project, const Strings *paths,
+                                    bool needs_all, Arena *arena, Buffer *error) {
+  array_each (path, paths) {
+    if (**path) continue;
+    buffer_add(error, "a path is empty");
+    return NULL;
+  }
+  const char *missing = NULL;
+  Selection *selection = project_select(project, paths, needs_all, project->selection, &missing);
+  if (!selection)
+    buffer_printf(error, "%s: no such file or folder",
+                  path_relative(arena, project->directory, missing));
+  return selection;
+}
+
+static Modules modules_of(Project *code, const Strings *paths, Arena *arena) {
+  Modules modules = {0};
+  array_each (path, paths) array_push(arena, &modules, project_module(code, *path));
+  return modules;
+}
+
+// NULL if the check was cancelled.
+static PickleproofReport *check_selection(PickleproofProject *project, Arena *scratch) {
+  const Engine *engine = &project->engine;
+  const Selection *selection = project->selection;
+  array_each (path, &selection->paths)
+    if (file_kind(*path) == FILE_FOLDER) project_add_folder(engine->code, *path);
+  CheckRequest request = {
+      .named = modules_of(engine->code, &selection->named, scratch),
+      .all = modules_of(engine->code, &selection->all, scratch),
+      .progress = project->progress,
+      .progress_context = project->progress_context,
+  };
+  CheckResult result = {0};
+  if (!checker_run(engine->checker, &request, scratch, &result)) return NULL;
+
+  PickleproofReport *report = report_new(project, selection);
+  TriageRequest triage_request = {
+      .settings = engine->setup->settings,
+      .rule_names = &engine->setup->rule_names,
+      .baseline = &engine->setup->baseline,
+      .root = engine->setup->root,
+      .project = engine->code,
+      .paths = &selection->paths,
+      .named = &request.named,
+  };
+  Triage triage = triage_findings(&triage_request, &result, &report->arena);
+  report_fill(report, project, &result, &triage);
+  return report;
+}
+
+PickleproofStatus pickleproof_project_check(PickleproofProject *project, const char *const *paths,
+                                            size_t path_count, PickleproofReport **report,
+                                            char **error) {
+  Arena scratch = {0};
+  Buffer message = {0};
+  *report = NULL;
+  Strings absolute = absolute_paths(project, paths, path_count, &scratch);
+  if (!project->selection || !same_strings(&project->selection->paths, &absolute)) {
+    Selection *selection = select_or_explain(project, &absolute, true, &scratch, &message);
+    if (!selection) {
+      arena_free(&scratch);
+      return fail_with(PICKLEPROOF_IO_ERROR, &message, error);
+    }
+    selection_delete(project->selection);
+    project->selection = selection;
+  }
+  *report = check_selection(project, &scratch);
+  arena_free(&scratch);
+  if (*report) return PICKLEPROOF_OK;
+  buffer_add(&message, "the check was cancelled");
+  return fail_with(PICKLEPROOF_CANCELLED, &message, error);
+}
+
+PickleproofStatus pickleproof_project_list_files(PickleproofProject *project,
+                                                 const char *const *paths, size_t path_count,
+                                                 PickleproofReport **report, char **error) {
+  Arena scratch = {0};
+  Buffer message = {0};
+  Strings absolute = absolute_paths(project, paths, path_count, &scratch);
+  Selection *selection = select_or_explain(project, &absolute, false, &scratch, &message);
+  *report = selection ? report_new(project, selection) : NULL;
+  selection_delete(selection);
+  arena_free(&scratch);
+  return *report ? PICKLEPROOF_OK : fail_with(PICKLEPROOF_IO_ERROR, &message, error);
+}

@@ -1,0 +1,34 @@
+// What an open project holds. Private to this folder.
+
+#pragma once
+
+#include "api/selection.h"
+#include "api/setup.h"
+#include "check/checker.h"
+
+// The analysis under one Setup.
+typedef struct {
+  Setup *setup;
+  Project *code;
+  Checker *checker;
+} Engine;
+
+// A copy, from which a new Engine gets the text again.
+typedef struct {
+  char *path;
+  Buffer text;
+} UnsavedText;
+
+struct PickleproofProject {
+  char *directory;
+  PickleproofOptions *options;
+  Engine engine;
+  Array(UnsavedText) unsaved;
+  Selection *selection; // of the last check, or NULL
+  PickleproofProgress *progress;
+  void *progress_context;
+};
+
+// Looks at the disk for the absolute `paths`; see selection_new.
+Selection *project_select(const PickleproofProject *project, const Strings *paths, bool needs_all,
+                          const Selection *earlier, const char **missing);

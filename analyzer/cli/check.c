@@ -1,0 +1,196 @@
+// `pickleproof check`. Only the report goes to standard output.
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/output.h"
+#include "report/terminal.h"
+#include "source/file.h"
+
+enum { MAX_STDIN_MEBIBYTES = 256, READ_SIZE = 1 << 16, SETTING_NAME_WIDTH = 18 };
+
+typedef struct {
+  Invocation *invocation;
+  PickleproofProject *project;
+  Strings paths;
+  const char *stdin_path;  // NULL if standard input is not read
+  const char *output_file; // NULL for standard output
+  const char *format;
+} Job;
+
+static void gather_paths(Job *job) {
+  Invocation *invocation = job->invocation;
+  const char *stdin_name = invocation->stdin_filename ? invocation->stdin_filename : "-";
+  if (invocation->stdin_filename && !invocation->operands.count)
+    array_push(&invocation->arena, &invocation->operands, "-");
+  array_each (operand, &invocation->operands) {
+    bool is_stdin = strcmp(*operand, "-") == 0;
+    if (is_stdin) job->stdin_path = stdin_name;
+    array_push(&invocation->arena, &job->paths, is_stdin ? stdin_name : *operand);
+    pickleproof_options_add_path(invocation->options, array_last(&job->paths));
+  }
+}
+
+static int read_stdin(Job *job) {
+  Buffer text = {0};
+  Buffer reason = {0};
+  char *block = must_allocate(READ_SIZE);
+  for (ssize_t size = 1; size && !reason.length;) {
+    size = read(STDIN_FILENO, block, READ_SIZE);
+    if (size > 0) buffer_append(&text, block, (size_t)size);
+    if (size < 0 && errno != EINTR) describe_errno(errno, &reason);
+    if (text.length > (size_t)MAX_STDIN_MEBIBYTES * MEBIBYTE)
+      buffer_printf(&reason, "it is larger than the limit of %d MiB", MAX_STDIN_MEBIBYTES);
+  }
+  int status = reason.length ? complain("cannot read standard input: %s", reason.data) : EXIT_CLEAN;
+  if (!status)
+    pickleproof_project_set_text(job->project, job->stdin_path, buffer_text(&text), text.length);
+  free(block);
+  buffer_free(&reason);
+  buffer_free(&text);
+  return status;
+}
+
+static void add_setting(Buffer *out, const char *name, const char *value) {
+  buffer_printf(out, "%-*s ", SETTING_NAME_WIDTH, name);
+  add_visible(out, value ? value : "(not set)");
+  buffer_add_char(out, '\n');
+}
+
+static int show_settings(const Job *job) {
+  const PickleproofOptions *options = job->invocation->options;
+  const char *source = NULL;
+  const char *torch = pickleproof_project_torch_version(job->project, &source);
+  const char *file = pickleproof_project_settings_file(job->project);
+  Buffer text = {0};
+  add_setting(&text, "Project root:", pickleproof_project_root(job->project));
+  add_setting(&text, "Settings file:", file ? file : "(none)");
+  add_setting(&text, "PyTorch:", arena_printf(&job->invocation->arena, "%s (%s)", torch, source));
+  buffer_add_char(&text, '\n');
+  for (size_t i = 0; pickleproof_options_describe(options, i); i++) {
+    const char *name = pickleproof_options_describe(options, i)->name;
+    add_setting(&text, name, pickleproof_project_setting(job->project, name));
+  }
+  return deliver(&text, job->output_file);
+}
+
+static void tell_problems(const Job *job, const Results *results) {
+  Buffer text = {0};
+  Style style = style_for(job->invocation, STDERR_FILENO);
+  render_problems(results, &style, &text);
+  tell(&text);
+}
+
+static int show_files(const Job *job) {
+  PickleproofReport *report = NULL;
+  char *error = NULL;
+  if (pickleproof_project_list_files(job->project, job->paths.items, job->paths.count, &report,
+                                     &error))
+    return complain_of(error);
+  Results results = results_gather(job->project, report, &job->invocation->arena);
+  tell_problems(job, &results);
+  Buffer text = {0};
+  for (size_t i = 0; i < results.summary.files; i++) {
+    add_visible(&text, pickleproof_report_file(report, i));
+    buffer_add_char(&text, '\n');
+  }
+  pickleproof_report_delete(report);
+  return deliver(&text, job->output_file);
+}
+
+static bool is_for_people(const char *format) {
+  return strcmp(format, "text") == 0 || strcmp(format, "concise") == 0;
+}
+
+// NULL if the format has no statistics.
+static Renderer *choose_renderer(const Job *job) {
+  if (!job->invocation->statistics) return renderer_named(job->format);
+  if (is_for_people(job->format)) return render_statistics;
+  return strcmp(job->format, "json") == 0 ? render_statistics_json : NULL;
+}
+
+static int print_report(const Job *job, const Results *results) {
+  Rendering rendering = {0};
+  Style style = style_for(job->invocation, job->output_file ? -1 : STDOUT_FILENO);
+  choose_renderer(job)(results, &style, &rendering);
+  int status = deliver(&rendering.text, job->output_file);
+  if (rendering.left_out)
+    complain("the report was cut to the limits of its format: the %zu mildest of %zu findings are "
+             "left out",
+             rendering.left_out, results->summary.findings);
+  // With the report in a file, someone at a terminal would otherwise see only the exit status.
+  if (!status && job->output_file && isatty(STDERR_FILENO)) {
+    Buffer summary = {0};
+    style = style_for(job->invocation, STDERR_FILENO);
+    render_summary(results, &style, &summary);
+    tell(&summary);
+  }
+  return status;
+}
+
+// A person does not want to read the findings that were just accepted; a program still gets them.
+static int write_baseline(const Job *job, const PickleproofReport *report, const Results *results) {
+  const char *path = job->invocation->write_baseline;
+  size_t count = 0;
+  char *error = NULL;
+  if (pickleproof_report_write_baseline(report, path, &count, &error)) return complain_of(error);
+  if (!job->invocation->quiet) {
+    Buffer text = {0};
+    buffer_add(&text, "The baseline ");
+    add_visible(&text, path);
+    buffer_printf(&text, " now holds %zu finding%s.\n", count, plural(count));
+    tell(&text);
+  }
+  return is_for_people(job->format) && !job->output_file ? EXIT_CLEAN : print_report(job, results);
+}
+
+static int conclude(const Job *job, const PickleproofReport *report) {
+  Results results = results_gather(job->project, report, &job->invocation->arena);
+  tell_problems(job, &results);
+  if (job->invocation->write_baseline) return write_baseline(job, report, &results);
+  if (print_report(job, &results)) return EXIT_TROUBLE;
+  bool exit_zero = strcmp(pickleproof_project_setting(job->project, "exit-zero"), "true") == 0;
+  return results.summary.fails && !exit_zero ? EXIT_FINDINGS : EXIT_CLEAN;
+}
+
+static int check(const Job *job) {
+  if (!choose_renderer(job))
+    return complain("`--statistics` goes with the formats text, concise and json, not with %s",
+                    job->format);
+  ProgressLine progress = {0};
+  if (!job->invocation->quiet) progress_start(&progress, job->project);
+  PickleproofReport *report = NULL;
+  char *error = NULL;
+  PickleproofStatus failure =
+      pickleproof_project_check(job->project, job->paths.items, job->paths.count, &report, &error);
+  progress_end(&progress);
+  int status = failure ? complain_of(error) : conclude(job, report);
+  pickleproof_report_delete(report);
+  return status;
+}
+
+static int run_job(Job *job) {
+  job->format = pickleproof_project_setting(job->project, "output-format");
+  if (job->invocation->show_settings) return show_settings(job);
+  if (job->stdin_path && read_stdin(job)) return EXIT_TROUBLE;
+  return job->invocation->show_files ? show_files(job) : check(job);
+}
+
+int run_check(Invocation *invocation) {
+  Job job = {invocation};
+  gather_paths(&job);
+  if (invocation->stdin_filename && !job.stdin_path)
+    return complain("`--stdin-filename` names standard input, so `-` must be among the paths");
+  if (invocation->output_file && strcmp(invocation->output_file, "-") != 0)
+    job.output_file = invocation->output_file;
+  // The settings may already name the baseline that is about to be made.
+  if (invocation->write_baseline)
+    pickleproof_options_set(invocation->options, "no-baseline", "true", NULL);
+  char *error = NULL;
+  if (pickleproof_project_open(NULL, invocation->options, &job.project, &error))
+    return complain_of(error);
+  int status = run_job(&job);
+  pickleproof_project_delete(job.project);
+  return status;
+}

@@ -1,0 +1,88 @@
+// The reports that give one line to each thing: findings, problems, and the closing count.
+
+#include "report/terminal.h"
+
+void render_one_line(const PickleproofFinding *finding, const Style *style, Buffer *out) {
+  use_ink(out, style, INK_STRONG);
+  add_location(out, finding->location);
+  use_ink(out, style, INK_PLAIN);
+  buffer_add(out, ": ");
+  paint(out, style, level_ink(finding->level), "%s[%s]", pickleproof_level_name(finding->level),
+        finding->rule->name);
+  paint(out, style, INK_PLAIN, " %s", finding->message);
+  buffer_add_char(out, '\n');
+}
+
+void render_concise(const Results *results, const Style *style, Rendering *out) {
+  array_each (finding, &results->findings) render_one_line(*finding, style, &out->text);
+  render_summary(results, style, &out->text);
+}
+
+void render_problems(const Results *results, const Style *style, Buffer *out) {
+  array_each (each, &results->problems) {
+    const PickleproofProblem *problem = *each;
+    add_place(out, problem->relative_path, problem->cell, problem->line, 0);
+    buffer_add(out, ": ");
+    paint(out, style, INK_WARNING, "problem:");
+    paint(out, style, INK_PLAIN, " %s", problem->message);
+    buffer_add_char(out, '\n');
+  }
+}
+
+typedef struct {
+  size_t count;
+  const char *words;
+  Ink ink;
+} Tally;
+
+// "1 error, 2 warnings and 3 notes", without the zeros. Only nouns take a plural.
+static void add_tallies(const Tally *tallies, size_t count, bool are_nouns, const Style *style,
+                        Buffer *out) {
+  size_t left = 0;
+  for (size_t i = 0; i < count; i++) left += tallies[i].count > 0;
+  for (const Tally *tally = tallies; left; tally++) {
+    if (!tally->count) continue;
+    paint(out, style, tally->ink, "%zu %s%s", tally->count, tally->words,
+          are_nouns ? plural(tally->count) : "");
+    if (--left) buffer_add(out, left == 1 ? " and " : ", ");
+  }
+}
+
+static void add_found(const Results *results, const Style *style, Buffer *out) {
+  const PickleproofSummary *summary = &results->summary;
+  const Tally levels[] = {{summary->errors, "error", INK_ERROR},
+                          {summary->warnings, "warning", INK_WARNING},
+                          {summary->notes, "note", INK_NOTE}};
+  if (summary->findings)
+    buffer_add(out, "Found ");
+  else
+    paint(out, style, summary->files ? INK_GOOD : INK_WARNING, "No findings");
+  add_tallies(levels, COUNT_OF(levels), true, style, out);
+  paint(out, style, INK_PLAIN, " in %zu file%s, for PyTorch %s (%s).", summary->files,
+        plural(summary->files), results->torch_version, results->torch_source);
+  buffer_add_char(out, '\n');
+}
+
+static void add_hidden(const PickleproofSummary *summary, const Style *style, Buffer *out) {
+  const Tally hidden[] = {{summary->suppressed, "silenced by comments", INK_PLAIN},
+                          {summary->baselined, "in the baseline", INK_PLAIN},
+                          {summary->below_min_level, "below `min-level`", INK_PLAIN}};
+  if (!summary->suppressed && !summary->baselined && !summary->below_min_level) return;
+  buffer_add(out, "Not shown: ");
+  add_tallies(hidden, COUNT_OF(hidden), false, style, out);
+  buffer_add(out, ".\n");
+}
+
+void render_summary(const Results *results, const Style *style, Buffer *out) {
+  if (style->quiet) return;
+  const PickleproofSummary *summary = &results->summary;
+  add_found(results, style, out);
+  add_hidden(summary, style, out);
+  size_t stale = summary->stale_baseline_entries;
+  if (stale)
+    buffer_printf(out, "%zu finding%s of the baseline %s gone; `--write-baseline` updates it.\n",
+                  stale, plural(stale), stale == 1 ? "is" : "are");
+  if (summary->problems)
+    buffer_printf(out, "%zu problem%s kept some code from being checked.\n", summary->problems,
+                  plural(summary->problems));
+}

@@ -1,0 +1,87 @@
+// What the formats share: the table of their names, the order of findings, and repository paths.
+
+#include "report/report.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct {
+  const char *name;
+  Renderer *render;
+} FORMATS[] = {
+    {"text", render_text},   {"concise", render_concise}, {"json", render_json},
+    {"sarif", render_sarif}, {"github", render_github},   {"gitlab", render_gitlab},
+};
+
+// Where a job's checkout lies, for one that was unpacked from an archive and so has no .git.
+static const char *const CHECKOUT_VARIABLES[] = {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"};
+
+Renderer *renderer_named(const char *format) {
+  for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+    if (strcmp(FORMATS[i].name, format) == 0) return FORMATS[i].render;
+  return NULL;
+}
+
+// The rest of `path` if it is `folder` or lies below it, else NULL.
+static const char *below(const char *folder, const char *path) {
+  size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+  if (strncmp(folder, path, length) != 0) return NULL;
+  if (!path[length]) return "";
+  return path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static const char *resolved(const char *path, Arena *arena) {
+  char real[PATH_MAX];
+  return realpath(path, real) ? arena_text(arena, real) : path;
+}
+
+static const char *find_repository(const char *root, Arena *arena) {
+  char *folder = arena_text(arena, root);
+  for (char *end = folder + strlen(folder); end && end > folder; end = strrchr(folder, '/')) {
+    *end = '\0';
+    if (access(arena_printf(arena, "%s/.git", folder), F_OK) == 0) return folder;
+  }
+  for (size_t i = 0; i < COUNT_OF(CHECKOUT_VARIABLES); i++) {
+    const char *checkout = getenv(CHECKOUT_VARIABLES[i]);
+    if (!checkout || checkout[0] != '/') continue;
+    checkout = resolved(checkout, arena);
+    if (below(checkout, root)) return checkout;
+  }
+  return root;
+}
+
+Results results_gather(const PickleproofProject *project, const PickleproofReport *report,
+                       Arena *arena) {
+  Results results = {.summary = *pickleproof_report_summary(report)};
+  for (size_t i = 0; i < results.summary.findings; i++)
+    array_push(arena, &results.findings, pickleproof_report_finding(report, i));
+  for (size_t i = 0; i < results.summary.problems; i++)
+    array_push(arena, &results.problems, pickleproof_report_problem(report, i));
+  for (size_t i = 0; pickleproof_project_rule(project, i); i++)
+    array_push(arena, &results.rules, pickleproof_project_rule(project, i));
+  results.torch_version = pickleproof_project_torch_version(project, &results.torch_source);
+  results.repository = find_repository(resolved(pickleproof_project_root(project), arena), arena);
+  return results;
+}
+
+FindingList results_worst_first(const Results *results, Arena *arena) {
+  FindingList sorted = {0};
+  for (int level = PICKLEPROOF_ERROR; level >= PICKLEPROOF_NOTE; level--) {
+    array_each (finding, &results->findings)
+      if ((int)(*finding)->level == level) array_push(arena, &sorted, *finding);
+  }
+  return sorted;
+}
+
+const char *results_repository_path(const Results *results, const char *path, Arena *arena) {
+  const char *inside = below(results->repository, resolved(path, arena));
+  if (!inside) inside = below(results->repository, path);
+  return inside ? inside : path;
+}
+
+const char *message_with_cell(const PickleproofLocation *location, const char *message,
+                              Arena *arena) {
+  if (!location->cell) return message;
+  return arena_printf(arena, "Cell %u, line %u: %s", location->cell, location->line, message);
+}

@@ -1,0 +1,230 @@
+// A comment silences one statement: the one that it is in or ends, or, if it has a line to itself,
+// the next. Formatters move a comment within its statement, and that must not change its meaning.
+
+#include "triage/suppression.h"
+
+#include "base/nearest.h"
+#include "triage/directive.h"
+
+#define UNUSED_SUMMARY "A `# pickleproof:` comment silences nothing."
+
+const Rule UNUSED_SUPPRESSION = {
+    .name = "unused-suppression",
+    .summary = UNUSED_SUMMARY,
+    .reports = true,
+    .page = "# unused-suppression\n\n" UNUSED_SUMMARY "\n\n"
+            "Either the fault has been cured, or the comment is misspelt or in the wrong place. A "
+            "comment that stays behind would hide the next fault in its statement.\n\n"
+            "A comment that names a rule which is turned off is not reported, and neither is one "
+            "in a file that could be checked only in part.\n\n"
+            "## Example\n\n"
+            "```python\n"
+            "self.activation = nn.Identity()  # pickleproof: ignore[stored-module]\n"
+            "```\n\n"
+            "## Cure\n\n"
+            "Remove the comment, or correct it. It belongs on a line of the statement that is "
+            "reported, or on a line of its own just above.\n\n"
+            "To keep a comment that is needed only under other settings, add this rule to it:\n\n"
+            "```python\n"
+            "self.backend = np  # pickleproof: ignore[stored-module, unused-suppression]\n"
+            "```\n",
+};
+
+// The directives of one file.
+typedef struct {
+  Directives for_file, for_statements;
+} Comments;
+
+static uint32_t skip_blanks(const Source *source, uint32_t offset) {
+  return offset + (uint32_t)strspn(source->text + offset, " \t\f");
+}
+
+static uint32_t code_start_of_line(const Source *source, uint32_t offset) {
+  return skip_blanks(source, source_line_at(source, offset).start);
+}
+
+// The whole lines of the statement around `offset`.
+static Span statement_lines(const Unit *unit, uint32_t offset) {
+  Span statement = unit_statement_at(unit, offset);
+  if (statement.end <= statement.start) return source_line_at(unit->source, offset);
+  return (Span){source_line_at(unit->source, statement.start).start,
+                source_line_at(unit->source, statement.end - 1).end};
+}
+
+// From the comment to the end of the statement below it. Other comments and decorators may lie
+// between the two, but no empty line, and no border of a cell.
+static Span scope_below(const Unit *unit, Span comment) {
+  const Source *source = unit->source;
+  Span scope = comment;
+  uint32_t cell = source_position(source, comment.start).cell;
+  while (scope.end + 1 < source->length) {
+    uint32_t next = skip_blanks(source, scope.end + 1);
+    char first = source->text[next];
+    if (first == '\n' || (cell && source_position(source, next).cell != cell)) break;
+    Span lines = first == '#' ? source_line_at(source, next) : statement_lines(unit, next);
+    if (lines.end <= scope.end) break;
+    scope.end = lines.end;
+    if (lines.start < scope.start) scope.start = lines.start;
+    if (first != '#' && first != '@') break;
+  }
+  return scope;
+}
+
+static Span scope_of(const Unit *unit, Span comment, const Directive *directive) {
+  uint32_t code = code_start_of_line(unit->source, comment.start);
+  if (code < comment.start) return statement_lines(unit, code);
+  Span around = unit_statement_at(unit, comment.start);
+  if (around.start < comment.start && comment.start < around.end)
+    return statement_lines(unit, comment.start);
+  // In code that was commented out, a directive must not pass to the line below.
+  return directive->span.start == comment.start ? scope_below(unit, comment) : comment;
+}
+
+static Comments *comments_of(Suppressions *suppressions, const Unit *unit) {
+  Arena *arena = suppressions->arena;
+  Comments *comments = id_map_get(&suppressions->by_unit, id_of(unit));
+  if (comments) return comments;
+  comments = arena_new(arena, Comments);
+  id_map_put(arena, &suppressions->by_unit, id_of(unit), comments);
+  array_each (comment, &unit->directives) {
+    Directives found = {0};
+    directives_read(unit->source->text, *comment, arena, &found);
+    array_each (directive, &found) {
+      if (directive->is_for_file) {
+        array_push(arena, &comments->for_file, *directive);
+        continue;
+      }
+      directive->scope = scope_of(unit, *comment, directive);
+      array_push(arena, &comments->for_statements, *directive);
+    }
+  }
+  return comments;
+}
+
+static bool silence_by(Directive *directive, const Rule *rule) {
+  if (directive->flaw) return false;
+  // A comment for all rules would otherwise hide the note about itself.
+  bool silences = !directive->rules.count && rule != &UNUSED_SUPPRESSION;
+  array_each (named, &directive->rules) {
+    if (name_is(named->name, rule->name)) silences = named->is_used = true;
+  }
+  directive->is_used |= silences;
+  return silences;
+}
+
+static bool is_in_scope(const Directive *directive, uint32_t offset) {
+  return directive->scope.start <= offset && offset < directive->scope.end;
+}
+
+static bool silence_at(Suppressions *suppressions, const Place *place, const Rule *rule) {
+  if (!place->unit || !place->unit->directives.count) return false;
+  Comments *comments = comments_of(suppressions, place->unit);
+  bool silenced = false;
+  array_each (directive, &comments->for_file) silenced |= silence_by(directive, rule);
+  array_each (directive, &comments->for_statements)
+    if (is_in_scope(directive, place->span.start)) silenced |= silence_by(directive, rule);
+  return silenced;
+}
+
+bool suppressions_silence(Suppressions *suppressions, const Finding *finding) {
+  bool silenced = silence_at(suppressions, &finding->anchor, finding->rule);
+  silenced |= silence_at(suppressions, &finding->origin, finding->rule);
+  silenced |= silence_at(suppressions, &finding->store, finding->rule);
+  return silenced;
+}
+
+static void add_note(Place file, Span span, const char *message, const char *help, Arena *arena,
+                     Findings *notes) {
+  file.span = span;
+  array_push(arena, notes,
+             (Finding){.rule = &UNUSED_SUPPRESSION,
+                       .level = LEVEL_NOTE,
+                       .anchor = file,
+                       .message = message,
+                       .help = help});
+}
+
+static bool is_known(const UnusedQuery *query, Name rule) {
+  array_each (name, query->rule_names)
+    if (name_is(rule, *name)) return true;
+  return false;
+}
+
+static bool all_rules_are_on(const UnusedQuery *query, const char *path) {
+  array_each (name, query->rule_names)
+    if (!settings_enable_rule(query->settings, *name, path)) return false;
+  return true;
+}
+
+static void report_rule(const NamedRule *named, const char *where, Place file,
+                        const UnusedQuery *query, Arena *arena, Findings *notes) {
+  const char *name = name_text(arena, named->name);
+  if (!is_known(query, named->name)) {
+    const char *nearest = nearest_name(name, query->rule_names->items, query->rule_names->count);
+    add_note(file, named->span,
+             arena_printf(arena, "there is no rule `%s`; did you mean `%s`?", name, nearest),
+             "Correct the name. `pickleproof explain` lists the rules.", arena, notes);
+    return;
+  }
+  if (named->is_used || !query->is_complete || name_is(named->name, UNUSED_SUPPRESSION.name))
+    return;
+  if (!settings_enable_rule(query->settings, name, file.module->path)) return;
+  add_note(file, named->span,
+           arena_printf(arena, "this comment silences `%s`, which finds nothing %s", name, where),
+           "Remove the rule from the comment, or the comment if it names no other.", arena, notes);
+}
+
+static void report_directive(const Directive *directive, Place file, const UnusedQuery *query,
+                             Arena *arena, Findings *notes) {
+  const char *where = directive->is_for_file ? "in this file" : "here";
+  if (directive->flaw) {
+    add_note(file, directive->span,
+             arena_printf(arena, "this comment has no effect: %s", directive->flaw),
+             "Write `# pickleproof: ignore[RULE] reason`.", arena, notes);
+    return;
+  }
+  array_each (named, &directive->rules) report_rule(named, where, file, query, arena, notes);
+  if (directive->rules.count || directive->is_used) return;
+  if (!query->is_complete || !all_rules_are_on(query, file.module->path)) return;
+  add_note(
+      file, directive->span,
+      arena_printf(arena, "this comment silences nothing, as no rule finds anything %s", where),
+      "Remove the comment.", arena, notes);
+}
+
+void suppressions_report_unused(Suppressions *suppressions, Place file, const UnusedQuery *query,
+                                Findings *notes) {
+  if (!file.unit->directives.count) return;
+  const Comments *comments = comments_of(suppressions, file.unit);
+  array_each (directive, &comments->for_file)
+    report_directive(directive, file, query, suppressions->arena, notes);
+  array_each (directive, &comments->for_statements)
+    report_directive(directive, file, query, suppressions->arena, notes);
+}
+
+static SourceEdit insertion(uint32_t offset, const char *text) {
+  return (SourceEdit){{offset, offset}, text};
+}
+
+bool suppression_edit(Suppressions *suppressions, const Finding *finding, SourceEdit *edit) {
+  if (finding->rule == &UNUSED_SUPPRESSION) return false;
+  Arena *arena = suppressions->arena;
+  const Unit *unit = finding->anchor.unit;
+  const char *rule = finding->rule->name;
+  uint32_t offset = finding->anchor.span.start;
+  array_each (directive, &comments_of(suppressions, unit)->for_statements) {
+    if (!is_in_scope(directive, offset) || directive->flaw || !directive->rules.count) continue;
+    *edit = insertion(array_last(&directive->rules).span.end, arena_printf(arena, ", %s", rule));
+    return true;
+  }
+  Span lines = statement_lines(unit, offset);
+  const char *first = unit->source->text + lines.start;
+  const char *comment = arena_printf(arena, "# pickleproof: ignore[%s]", rule);
+  // The first line of a longer statement may end within a string, or in a backslash.
+  int indent = (int)(skip_blanks(unit->source, lines.start) - lines.start);
+  if (memchr(first, '\n', lines.end - lines.start))
+    *edit = insertion(lines.start, arena_printf(arena, "%.*s%s\n", indent, first, comment));
+  else
+    *edit = insertion(lines.end, arena_printf(arena, "  %s", comment));
+  return true;
+}
