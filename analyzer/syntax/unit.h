@@ -44,8 +44,8 @@ static inline const Binder *body_binders(const Body *body, Name name) {
 // An import anywhere in the file, as the outline read it.
 typedef struct {
   Import import;
-  uint32_t offset;
-  bool is_global; // it binds a name of the module, not of a function or class
+  uint32_t offset; // of the imported name
+  bool is_global;  // it binds a name of the module, not of a function or class
 } OutlinedImport;
 
 // A match with a @finding capture. Its text predicates hold; the others are still to be tested.
@@ -76,7 +76,8 @@ Unit *unit_new(Source *source);
 void unit_delete(Unit *unit);
 
 // The piece's statement, parsed and matched on first use; never NULL. Lowering a class parses only
-// its decorators and header.
+// its decorators and header. Any piece may give NODE_UNKNOWN, if it is past a limit. `pass`,
+// docstrings and IPython's magics are no pieces.
 const Node *unit_lower(const Unit *unit, const Piece *piece, Parser *parser);
 // Lowers every piece, those of classes included.
 void unit_lower_all(const Unit *unit, Parser *parser);

@@ -1,0 +1,137 @@
+// Translates the regular expressions that query writers know into POSIX ones. What would make the
+// C library take exponential time or memory is refused.
+
+#include <ctype.h>
+
+#include "syntax/loader.h"
+
+// The library copies what a count or a `+` repeats, so the copies multiply.
+enum { MAX_REGEX_BYTES = 1000, MAX_REGEX_GROUPS = 16, MAX_EXPANDED_SIZE = 2000 };
+
+#ifdef REG_ENHANCED
+enum { FLAGS = REG_EXTENDED | REG_NOSUB | REG_ENHANCED }; // macOS knows \b only with this
+#else
+enum { FLAGS = REG_EXTENDED | REG_NOSUB };
+#endif
+
+typedef struct {
+  const char *at;
+  Buffer out;
+  const char *fault;
+} Translation;
+
+static const char *class_for(char letter) {
+  switch (tolower((unsigned char)letter)) {
+  case 'd': return "0-9";
+  case 'w': return "[:alnum:]_";
+  case 's': return "[:space:]";
+  default: return NULL;
+  }
+}
+
+static void translate_escape(Translation *t) {
+  char letter = *t->at;
+  if (!letter) t->fault = "it ends in a backslash";
+  if (t->fault) return;
+  t->at++;
+  if (class_for(letter))
+    buffer_printf(&t->out, "[%s%s]", isupper((unsigned char)letter) ? "^" : "", class_for(letter));
+  else if (letter == 'n' || letter == 't')
+    buffer_add_char(&t->out, letter == 'n' ? '\n' : '\t');
+  else if (letter == 'b' || strchr("\\^$.|?*+()[]{}", letter))
+    buffer_printf(&t->out, "\\%c", letter);
+  else if (isalnum((unsigned char)letter))
+    t->fault = "of the escapes, only \\d \\w \\s \\D \\W \\S \\b \\n and \\t are known";
+  else
+    buffer_add_char(&t->out, letter);
+}
+
+// POSIX has no escapes between brackets, but collating symbols do the same.
+static void translate_set_escape(Translation *t, char letter) {
+  if (class_for(letter) && islower((unsigned char)letter))
+    buffer_add(&t->out, class_for(letter));
+  else if (letter == 'n' || letter == 't')
+    buffer_add_char(&t->out, letter == 'n' ? '\n' : '\t');
+  else if (isalnum((unsigned char)letter))
+    t->fault = "between brackets, only the escapes \\d \\w \\s \\n and \\t are known";
+  else
+    buffer_printf(&t->out, "[.%c.]", letter);
+}
+
+static void translate_set(Translation *t) {
+  buffer_add_char(&t->out, '[');
+  if (*t->at == '^') buffer_add_char(&t->out, *t->at++);
+  if (*t->at == ']') buffer_add_char(&t->out, *t->at++);
+  while (*t->at && *t->at != ']') {
+    const char *class_end = strncmp(t->at, "[:", 2) == 0 ? strstr(t->at, ":]") : NULL;
+    bool is_escape = t->at[0] == '\\' && t->at[1];
+    size_t length = class_end ? (size_t)(class_end + 2 - t->at) : 1U + is_escape;
+    if (is_escape)
+      translate_set_escape(t, t->at[1]);
+    else
+      buffer_append(&t->out, t->at, length);
+    t->at += length;
+  }
+  if (*t->at) buffer_add_char(&t->out, *t->at++);
+}
+
+// Returns how many copies the repetition that follows makes. A lazy one matches the same texts.
+static size_t translate_repetition(Translation *t) {
+  if (!*t->at || !strchr("*+?{", *t->at)) return 1;
+  size_t copies = *t->at == '+' ? 2 : 1;
+  size_t length = 1;
+  if (*t->at == '{') {
+    length += strspn(t->at + 1, "0123456789,");
+    for (size_t i = 0; i < length; i++) {
+      size_t count = strtoul(t->at + i + 1, NULL, 10);
+      if (count >= copies) copies = count < MAX_EXPANDED_SIZE ? count + 1 : MAX_EXPANDED_SIZE;
+    }
+    if (t->at[length] == '}') length++;
+  }
+  buffer_append(&t->out, t->at, length);
+  t->at += length;
+  if (*t->at == '?') t->at++;
+  return copies;
+}
+
+// Translates up to the end of the group, and returns its size with all copies.
+static size_t translate_group(Translation *t, int depth) {
+  size_t size = 1;
+  while (*t->at && !t->fault && (*t->at != ')' || !depth)) {
+    char c = *t->at++;
+    size_t item = 1;
+    if (strchr("*+?{", c)) {
+      t->fault = "there is nothing to repeat";
+    } else if (c == '\\') {
+      translate_escape(t);
+    } else if (c == '[') {
+      translate_set(t);
+    } else {
+      buffer_add_char(&t->out, c);
+    }
+    if (c == '(') {
+      if (strncmp(t->at, "?:", 2) == 0) t->at += 2;
+      if (depth == MAX_REGEX_GROUPS) t->fault = "its groups are nested too deeply";
+      item = translate_group(t, depth + 1);
+      if (*t->at == ')') buffer_add_char(&t->out, *t->at++);
+    }
+    size += item * translate_repetition(t);
+    if (size > MAX_EXPANDED_SIZE) t->fault = "it repeats too much";
+  }
+  return size;
+}
+
+bool compile_regex(Loader *loader, Word source, regex_t *regex) {
+  static const char ignore_case[] = "(?i)";
+  bool ignores_case = name_starts_with(source.text, ignore_case);
+  Translation t = {.at = source.text.data + (ignores_case ? sizeof ignore_case - 1 : 0)};
+  if (source.text.length > MAX_REGEX_BYTES) t.fault = "it is too long";
+  translate_group(&t, 0);
+  char reason[128];
+  int status =
+      t.fault ? 0 : regcomp(regex, buffer_text(&t.out), FLAGS | (ignores_case ? REG_ICASE : 0));
+  buffer_free(&t.out);
+  if (status) regerror(status, regex, reason, sizeof reason);
+  if (!status && !t.fault) return true;
+  return loader_fail(loader, source.line, "bad regular expression: %s", status ? reason : t.fault);
+}
