@@ -268,12 +268,13 @@ static void read_entry(Reader *reader) {
   bool is_inside = reader->table && reader->table_path.count >= reader->wanted.count;
   // An entry that is left open may have swallowed the wanted table.
   bool may_lead_there = is_header || reader->table || reader->entry.is_open;
-  if (!is_inside && !(may_lead_there && mentions_wanted(reader))) return;
+  bool matters = is_inside || (may_lead_there && mentions_wanted(reader));
+  if (!matters && !is_header) return;
 
   TSTree *tree = parse_entry(reader);
   TSNode node = tree ? ts_node_named_child(ts_tree_root_node(tree), 0) : (TSNode){0};
   if (ts_node_is_null(node) || ts_node_has_error(ts_tree_root_node(tree))) {
-    report_syntax(reader, tree);
+    if (matters) report_syntax(reader, tree);
   } else if (is_header) {
     reader->table = open_table(reader, node);
   } else if (is_type(node, "pair")) {

@@ -136,7 +136,7 @@ static void expect_edited(const char *old, const char *text, const char *wanted)
 }
 
 static void edits_are_written_as_jupyter_would(void) {
-  expect_edited("b", "f(\"\\\")", "    \"s = \\\"\\u00e9é\\\"; f(\\\"\\\\\\\")\"\n   ],");
+  expect_edited("b", "f(\"\\t\")", "    \"s = \\\"\\u00e9é\\\"; f(\\\"\\\\t\\\")\"\n   ],");
   expect_edited("", "import z\n", "[\n    \"import z\\n\",\n    \"import a\\n\",\n");
   expect_edited("import a\n", "", "[\n    \"s = ");
   expect_edited("d", "e\nf", "\"c\\r\\ne\\nf\"}");
