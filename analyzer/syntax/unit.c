@@ -218,6 +218,8 @@ void unit_problems(const Unit *unit, Parser *parser, Arena *arena, Problems *pro
     Position at = {.cell = source->problem.cell, .line = source->problem.line};
     add_problem(source, at, arena_text(arena, source->problem.message), arena, problems);
   }
+  array_each (gap, &source->gaps)
+    add_problem(source, (Position){gap->cell, gap->line}, gap->message, arena, problems);
   Faults faults = {0};
   gather_faults(unit, parser, &faults);
   array_sort(&faults, by_offset);
