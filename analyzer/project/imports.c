@@ -163,7 +163,10 @@ static Folder *project_top(Project *project, Folder *start) {
 }
 
 static bool is_passed_over(Lookup *lookup, Folder *folder, Folder *start, ImporterStyle style) {
-  return folder_is_package(lookup->project, folder) || (folder == start && style.is_member);
+  if (folder_is_package(lookup->project, folder)) return true;
+  // In yolo/train.py, `import yolo.net` may just as well mean yolo/yolo/net.py.
+  return folder == start && style.is_member &&
+         !folder_child(lookup->project, folder, name_of(path_name(folder->path)));
 }
 
 static bool try_plain_ancestors(Lookup *lookup, Folder *start, Folder *top, ImporterStyle style) {
@@ -185,11 +188,11 @@ static bool try_own_name(Lookup *lookup, Folder *folder) {
 
 // A checkout that is imported by its own name, or a namespace package outside any project.
 static bool try_named_ancestors(Lookup *lookup, Folder *top) {
-  if (lookup->first.length == lookup->dotted.length && !folder_is_package(lookup->project, top) &&
-      folder_has_module(lookup->project, top, lookup->first))
-    return false;
-  for (Folder *folder = top; folder; folder = folder->parent)
-    if (try_own_name(lookup, folder)) return true;
+  for (Folder *folder = top; folder; folder = folder->parent) {
+    bool has_the_name = name_is(lookup->first, path_name(folder->path));
+    if (has_the_name && !is_shared_folder(folder->path) && try_own_name(lookup, folder))
+      return true;
+  }
   return false;
 }
 
@@ -252,11 +255,14 @@ static void search(Lookup *lookup, ImporterStyle style) {
   }
   if (landmarks_is_site(start->marks)) return;
   Folder *top = project_top(project, start);
-  if (try_plain_ancestors(lookup, start, top, style) || try_named_ancestors(lookup, top)) return;
-  if (lookup->wants_package) return;
+  if (try_plain_ancestors(lookup, start, top, style)) return;
+  // A bare folder within reach is what is meant, unless it is the checkout that holds the package.
+  const Folder *bare = lookup->bare ? module_folder(project, lookup->bare->state) : NULL;
+  bool guesses_on = !lookup->wants_package && (!bare || bare->marks->project == bare->path);
+  if (try_named_ancestors(lookup, top) || !guesses_on) return;
   bool may_be_script = !style.is_member || style.has_main;
-  if (may_be_script && !lookup->bare && try_package_ancestors(lookup, start, top)) return;
-  if (!lookup->bare && !is_shared_folder(top->path)) try_members(lookup, top);
+  if (may_be_script && try_package_ancestors(lookup, start, top)) return;
+  if (!is_shared_folder(top->path)) try_members(lookup, top);
 }
 
 const Module *resolve_absolute(Project *project, const ModuleState *importer, ImporterStyle style,

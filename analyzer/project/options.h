@@ -24,10 +24,10 @@ typedef enum {
 typedef struct {
   const char *name;
   OptionType type;
+  bool accumulates; // a flag adds to the file's list, and does not replace it
+  bool is_flag_only;
   size_t offset;       // of the field in Settings
   const char *choices; // with spaces between
-  bool accumulates;    // a flag adds to the file's list, and does not replace it
-  bool is_flag_only;
 } Option;
 
 // One option being set, by a flag (line 0) or by the file.

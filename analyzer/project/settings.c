@@ -13,7 +13,7 @@ enum { MAX_THREADS = 1024 };
 static const char LEVELS[] = "note warning error"; // in the order of Level
 static const char EVERY_RULE[] = "ALL";
 
-#define AT(field) offsetof(Settings, field)
+#define AT(field) .offset = offsetof(Settings, field)
 
 static const Option OPTIONS[] = {
     {"output-format", OPTION_CHOICE, AT(output_format), "text concise json sarif github gitlab"},
@@ -132,7 +132,7 @@ bool assignment_begin(const Assignment *assignment) {
   bool has_flag = settings->from_flags & bit_of(option);
   if (assignment->line && has_flag && !option->accumulates) return false;
   if (option->type == OPTION_OPERATIONS && !has_flag) settings->operations = 0;
-  if (option->offset == AT(walk.exclude)) settings->walk.replaces_defaults = true;
+  if (option->offset == offsetof(Settings, walk.exclude)) settings->walk.replaces_defaults = true;
   *(assignment->line ? &settings->from_file : &settings->from_flags) |= bit_of(option);
   return true;
 }
@@ -295,8 +295,8 @@ bool settings_set(Settings *settings, const char *name, const char *value, Buffe
   Assignment assignment = {settings, option_named(settings, name, 0, error), 0, error};
   if (!assignment.option) return false;
   // An empty shell variable must not turn the check off unnoticed.
-  bool chooses_faults =
-      assignment.option->offset == AT(select) || assignment.option->offset == AT(operations);
+  bool chooses_faults = assignment.option->offset == offsetof(Settings, select) ||
+                        assignment.option->offset == offsetof(Settings, operations);
   if (chooses_faults && !value[strspn(value, ", ")])
     return assignment_fail(&assignment, "needs at least one name");
   assignment_begin(&assignment);

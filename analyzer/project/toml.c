@@ -277,7 +277,7 @@ static void read_entry(Reader *reader) {
     if (matters) report_syntax(reader, tree);
   } else if (is_header) {
     reader->table = open_table(reader, node);
-  } else if (is_type(node, "pair")) {
+  } else if (reader->table && is_type(node, "pair")) {
     Strings keys = key_parts(reader, ts_node_named_child(node, 0));
     if (are_wanted(reader, reader->table_path.count, &keys)) add_pair(reader, reader->table, node);
   }

@@ -176,12 +176,12 @@ static Name simplified(Name cookie, char letters[MAX_COOKIE]) {
 }
 
 static bool means_utf8(Name cookie) {
-  char letters[MAX_COOKIE];
+  char letters[MAX_COOKIE] = {0};
   return !cookie.length || name_in_list(simplified(cookie, letters), UTF8_NAMES);
 }
 
 static const Encoding *encoding_named(Name cookie) {
-  char letters[MAX_COOKIE];
+  char letters[MAX_COOKIE] = {0};
   Name name = simplified(cookie, letters);
   for (size_t i = 0; i < COUNT_OF(ENCODINGS); i++)
     if (name_in_list(name, ENCODINGS[i].python_names)) return &ENCODINGS[i];

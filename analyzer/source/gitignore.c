@@ -109,11 +109,11 @@ static const char *config_value(Arena *arena, const char *at) {
 }
 
 // What the configuration file gives core.excludesFile, or else `earlier`.
-static const char *configured_excludes(Arena *arena, const char *path, const char *earlier) {
+static const char *configured_excludes(Arena *arena, const char *config, const char *earlier) {
   static const char SECTION[] = "[core]";
   static const char KEY[] = "excludesfile";
   bool in_core = false;
-  for (const char *at = text_of(arena, path); *at; at += strcspn(at, "\n")) {
+  for (const char *at = text_of(arena, config); *at; at += strcspn(at, "\n")) {
     at += strspn(at, " \t\r\n");
     if (*at == '[') in_core = strncasecmp(at, SECTION, strlen(SECTION)) == 0;
     if (!in_core || strncasecmp(at, KEY, strlen(KEY)) != 0) continue;

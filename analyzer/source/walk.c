@@ -213,16 +213,16 @@ static bool is_named_tree(const Search *search, const char *folder) {
   return false;
 }
 
-// Walks `tree` unless that is settled. True once the files of `folder` are known.
-static bool add_tree(Search *search, const char *folder, const char *tree, size_t most) {
-  if (!tree || !path_below(tree, folder)) return false;
+// Walks `tree` unless that is settled. True once the files of `start` are known.
+static bool add_tree(Search *search, const char *start, const char *tree, size_t most) {
+  if (!tree || !path_below(tree, start)) return false;
   if (!map_get(&search->tried, name_of(tree))) {
     map_put(&search->walk.scratch, &search->tried, name_of(tree), tree);
     // A named tree has been walked already.
     if (is_named_tree(search, tree)) return true;
     if (!is_shared_folder(tree)) try_walk(search, tree, most, false);
   }
-  return is_named_tree(search, tree) || map_get(&search->done, name_of(folder));
+  return is_named_tree(search, tree) || map_get(&search->done, name_of(start));
 }
 
 static void add_neighbours(Search *search, Landmarks *marks) {

@@ -73,6 +73,14 @@ static void scripts_import_from_the_nearest_root(void) {
   fixture_delete(&f);
 }
 
+static void a_checkout_does_not_hide_its_package(void) {
+  Fixture f = fixture_new(".git/HEAD run.py k/setup.py k/k/__init__.py k/utils.py");
+  scratch_write(&f.scratch, "k/train.py", "import k.net\n");
+  EXPECT_TEXT(imported(&f, "run.py", "k"), "k/k/__init__.py");
+  EXPECT_TEXT(imported(&f, "k/train.py", "utils"), "k/utils.py");
+  fixture_delete(&f);
+}
+
 static void a_named_folder_is_a_root(void) {
   Fixture f = fixture_new("net.py tools/run.py");
   EXPECT_TEXT(imported(&f, "tools/run.py", "net"), NULL);
@@ -169,6 +177,7 @@ int main(void) {
   RUN(packages_beat_files_which_beat_folders);
   RUN(relative_imports_start_at_the_package);
   RUN(scripts_import_from_the_nearest_root);
+  RUN(a_checkout_does_not_hide_its_package);
   RUN(a_named_folder_is_a_root);
   RUN(neighbours_shadow_no_library);
   RUN(namespace_packages_span_source_roots);
