@@ -21,6 +21,7 @@ typedef struct {
   const DigestRequest *request;
   const char *text;
   uint32_t level;
+  bool keeps_types;
   uint32_t written; // the source up to here is dealt with
   uint32_t fstring_count;
   Quoting fstrings[MAX_BRACKETS + 1];
@@ -129,7 +130,7 @@ static void put_tokens(Writer *w, const Token *first) {
   for (const Token *token = first; token->kind != TOKEN_END; token++) {
     put_comments(w, token->span.start, w->level + 1);
     if (token > first && needs_space(w, token)) put_blank(w, " ");
-    if (token->notes & NOTE_ANNOTATION && !w->request->is_complete) {
+    if (token->notes & NOTE_ANNOTATION && !w->keeps_types) {
       uint32_t start = token->span.start;
       while (token[1].notes & NOTE_ANNOTATION) token++;
       put(w, "x", (Span){start, token->span.end}, TOKEN_NAME);
@@ -139,6 +140,8 @@ static void put_tokens(Writer *w, const Token *first) {
       for (int i = 0; i < token->closes; i++) put(w, ")", token->span, TOKEN_CLOSE_PAREN);
     }
     w->written = token->span.end;
+    // tree-sitter would read `a,` and then `b = c` as one statement.
+    if (token->kind == TOKEN_COMMA && token[1].kind == TOKEN_END) put_blank(w, ";");
   }
 }
 
@@ -147,11 +150,10 @@ static void put_hole(Writer *w, Span span, bool is_case) {
   w->written = span.end;
 }
 
-static bool is_refused(const DigestRequest *request, const OutlinedLine *line) {
-  for (uint32_t i = 0; i < request->refused_count; i++)
-    if (request->refused[i] >= line->span.start && request->refused[i] < line->span.end)
-      return true;
-  return false;
+uint32_t times_refused(const DigestRequest *request, uint32_t line_start) {
+  uint32_t times = 0;
+  for (uint32_t i = 0; i < request->refused_count; i++) times += request->refused[i] == line_start;
+  return times;
 }
 
 static bool continues(const OutlinedLine *line, const OutlinedLine *first) {
@@ -220,7 +222,9 @@ void digest_write(Digest *digest, const DigestRequest *request) {
       w.level = (uint32_t)(line->level - first->level);
       put_indentation(&w, w.level);
       put_comments(&w, line->span.start, w.level);
-      if (is_refused(request, line))
+      uint32_t refusals = times_refused(request, line->span.start);
+      w.keeps_types = request->is_complete && !refusals;
+      if (refusals > 1)
         line = put_refused(&w, line, end);
       else
         put_line(&w, line);

@@ -26,12 +26,14 @@ typedef struct {
   Span span; // whole statements
   // Keeps what only a query could care for: comments, docstrings, types and the parts of strings.
   bool is_complete;
-  // The lines with these offsets in them become holes.
+  // The starts of the lines that tree-sitter could not read. Its grammar of types is narrower than
+  // Python's, so a line that is listed once loses its types, and one listed twice becomes a hole.
   const uint32_t *refused;
   uint32_t refused_count;
 } DigestRequest;
 
 void digest_write(Digest *digest, const DigestRequest *request);
+uint32_t times_refused(const DigestRequest *request, uint32_t line_start);
 void digest_free(Digest *digest);
 // The source of the digest's bytes from `start` to `end`.
 Span digest_span(const Digest *digest, uint32_t start, uint32_t end);

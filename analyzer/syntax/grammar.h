@@ -11,7 +11,7 @@
 enum {
   NOTE_BINDS = 1 << 0,      // a name that the line may give a value
   NOTE_ANNOTATION = 1 << 1, // a part of a type
-  NOTE_HIDDEN = 1 << 2,     // a part of a type parameter's default, which tree-sitter cannot read
+  NOTE_HIDDEN = 1 << 2,     // what tree-sitter cannot read, as a type parameter's default
   NOTE_BARE_STAR = 1 << 3,  // a `*` where tree-sitter allows only a name to follow
 };
 

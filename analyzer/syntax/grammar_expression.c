@@ -1,5 +1,5 @@
 // Python's expressions, by recursive descent. Precedence does not decide whether a line is valid,
-// so all binary operators share one loop.
+// so most binary operators share one loop.
 
 #include "syntax/grammar.h"
 
@@ -49,19 +49,17 @@ static void comprehension(Grammar *g) {
   }
 }
 
-// '*' expression | named_expression
+// '*' expression | named_expression. tree-sitter may bind the star to the first name alone, and
+// outside a call or a display it allows nothing else.
 static Form item(Grammar *g, bool is_bare) {
   Token *star = g->at;
   if (!grammar_accept(g, TOKEN_STAR)) return grammar_named_expression(g);
   Form form = grammar_expression(g);
-  if (form <= FORM_MEMBER && star[1].kind == TOKEN_NAME && !is_bare) return FORM_STARRED;
-  if (form == FORM_NAME && star[1].kind == TOKEN_NAME) return FORM_STARRED;
-  bool is_target = form <= FORM_TARGETS;
-  if (is_bare && !(form == FORM_MEMBER && star[1].kind == TOKEN_NAME))
-    star->notes |= NOTE_BARE_STAR;
-  else if (!is_target)
-    grammar_group(g, star + 1);
-  return is_target ? FORM_STARRED : FORM_VALUE;
+  if (form > FORM_MEMBER || star[1].kind != TOKEN_NAME) {
+    if (is_bare) star->notes |= NOTE_BARE_STAR;
+    if (!is_bare && star[1].kind == TOKEN_NAME) grammar_group(g, star + 1);
+  }
+  return form <= FORM_TARGETS ? FORM_STARRED : FORM_VALUE;
 }
 
 // The rest of a list of items whose first has the given form.
@@ -253,18 +251,42 @@ static bool is_sign(TokenKind kind) {
   return kind == TOKEN_MINUS || kind == TOKEN_PLUS || kind == TOKEN_TILDE;
 }
 
-// operand (operator operand)*, where an operand is 'not'* sign* 'await'? primary
+// 'await'? primary, after any signs
+static Form operand(Grammar *g) {
+  const Token *first = g->at;
+  for (; is_sign(g->at->kind); g->links++) g->at++;
+  if (g->at == first && first->kind != TOKEN_AWAIT) return primary(g);
+  Token *awaited = g->at;
+  grammar_accept(g, TOKEN_AWAIT);
+  primary(g);
+  if (awaited->kind == TOKEN_AWAIT && g->at->kind == TOKEN_DOUBLE_STAR) grammar_group(g, awaited);
+  return FORM_VALUE;
+}
+
+// Operands, with the operators up to `&` between them. tree-sitter ranks `^` above `&`.
+static Form arithmetic(Grammar *g, bool follows_caret) {
+  Token *first = g->at;
+  Form form = operand(g);
+  bool has_and = false;
+  for (; g->at->kind >= TOKEN_PLUS && g->at->kind <= TOKEN_AMPERSAND; g->links++) {
+    has_and |= g->at++->kind == TOKEN_AMPERSAND;
+    operand(g);
+    form = FORM_VALUE;
+  }
+  if (has_and && (follows_caret || g->at->kind == TOKEN_CARET)) grammar_group(g, first);
+  return form;
+}
+
+// 'not'* arithmetic (operator 'not'* arithmetic)*, with `not` only where a condition begins
 static Form operations(Grammar *g) {
   const Token *first = g->at;
-  for (bool allows_not = true;; g->links++) {
-    for (; allows_not && g->at->kind == TOKEN_NOT; g->links++) g->at++;
-    for (; is_sign(g->at->kind); g->links++) g->at++;
-    Token *operand = g->at;
-    bool is_awaited = grammar_accept(g, TOKEN_AWAIT);
-    Form form = primary(g);
-    if (is_awaited && g->at->kind == TOKEN_DOUBLE_STAR) grammar_group(g, operand);
-    allows_not = g->at->kind == TOKEN_AND || g->at->kind == TOKEN_OR;
-    if (!binary_operator(g)) return operand == first && !is_awaited ? form : FORM_VALUE;
+  for (TokenKind before = TOKEN_AND;; g->links++) {
+    for (; (before == TOKEN_AND || before == TOKEN_OR) && g->at->kind == TOKEN_NOT; g->links++)
+      g->at++;
+    bool is_alone = g->at == first;
+    Form form = arithmetic(g, before == TOKEN_CARET);
+    before = g->at->kind;
+    if (!binary_operator(g)) return is_alone ? form : FORM_VALUE;
   }
 }
 

@@ -154,6 +154,10 @@ static void expression_before_as(Grammar *g) {
   }
 }
 
+static void hide_last_comma(Grammar *g) {
+  if (!g->error && g->at[-1].kind == TOKEN_COMMA) g->at[-1].notes |= NOTE_HIDDEN;
+}
+
 // Whether the parentheses at `open` hold the items of a `with`, and not one expression.
 static bool encloses_items(const Token *open) {
   if (open->kind != TOKEN_OPEN_PAREN) return false;
@@ -175,7 +179,9 @@ static void with_items(Grammar *g) {
     grammar_target(g);
     note_targets(g, target);
   } while (grammar_accept(g, TOKEN_COMMA) && !(is_enclosed && g->at->kind == TOKEN_CLOSE_PAREN));
-  if (is_enclosed) grammar_expect(g, TOKEN_CLOSE_PAREN);
+  if (!is_enclosed) return;
+  hide_last_comma(g);
+  grammar_expect(g, TOKEN_CLOSE_PAREN);
 }
 
 // ('*'? expression ('as' NAME | (',' expression)*))?
@@ -187,12 +193,8 @@ static void except_clause(Grammar *g) {
     bound_name(g);
     return;
   }
-  while (grammar_accept(g, TOKEN_COMMA)) {
-    if (g->at->kind != TOKEN_COLON)
-      grammar_expression(g);
-    else
-      g->at[-1].notes |= NOTE_HIDDEN;
-  }
+  while (grammar_accept(g, TOKEN_COMMA) && g->at->kind != TOKEN_COLON) grammar_expression(g);
+  hide_last_comma(g);
 }
 
 // patterns ('if' named_expression)?

@@ -268,7 +268,7 @@ static Token number(Lexer *lexer, uint32_t start) {
   return take(lexer, is_old_octal ? TOKEN_ERROR : TOKEN_INTEGER, start, at);
 }
 
-static Token symbol(Lexer *lexer, uint32_t start) {
+static inline Token symbol(Lexer *lexer, uint32_t start) {
   const char *text = lexer->text + start;
   unsigned char first = (unsigned char)text[0];
   if (punctuation[first].before_equals) {

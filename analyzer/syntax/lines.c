@@ -17,12 +17,6 @@ static const char too_long_a_chain[] =
 static const char too_many_tokens[] =
     "a statement is longer than the limit of " LIMIT_TEXT(MAX_STATEMENT_TOKENS) " tokens";
 
-// The magics that IPython runs without their `%`, where they are not Python.
-static const char bare_magics[] =
-    "autoreload cat cd conda cp env less ll load load_ext ls mamba "
-    "matplotlib mkdir more mv pip pwd reload_ext rm rmdir run set_env "
-    "tensorboard time timeit uv who whos";
-
 static uint32_t line_end(const char *text, uint32_t at) {
   return at + (uint32_t)strcspn(text + at, "\n");
 }
@@ -169,8 +163,8 @@ static bool starts_magic(const LineReader *reader, TokenKind kind) {
   return kind != TOKEN_QUESTION && array_last(&reader->tokens).kind == TOKEN_ASSIGN;
 }
 
-// Whether a line that is not Python is `name?`, or in a notebook `pip install x`.
-static bool is_other_magic(const LineReader *reader) {
+// Whether a line that is not Python is IPython's `name?`.
+static bool asks_for_help(const LineReader *reader) {
   const Token *first = reader->tokens.items;
   if (first->kind != TOKEN_NAME) return false;
   const Token *end = first + reader->tokens.count;
@@ -178,10 +172,7 @@ static bool is_other_magic(const LineReader *reader) {
   while (token < end &&
          (token->kind == TOKEN_NAME || token->kind == TOKEN_DOT || token->kind == TOKEN_STAR))
     token++;
-  if (token < end && token->kind == TOKEN_QUESTION && end[-1].kind == TOKEN_QUESTION) return true;
-  return reader->source->is_notebook && reader->tokens.count > 1 && first[1].kind != TOKEN_ASSIGN &&
-         first[1].span.start > first->span.end &&
-         name_in_list(source_slice(reader->source, first->span), bare_magics);
+  return token < end && token->kind == TOKEN_QUESTION && end[-1].kind == TOKEN_QUESTION;
 }
 
 // Notes a triple-quoted string that holds what looks like the definitions after its statement.
@@ -275,7 +266,7 @@ void line_reader_read(LineReader *reader, bool is_case, Line *line) {
   reader->tokens_read += reader->tokens.count;
   close_tokens(reader, line);
   if (!line->fault) judge(reader, is_case, line);
-  if (line->fault && !is_case && is_other_magic(reader)) {
+  if (line->fault && !is_case && asks_for_help(reader)) {
     Token magic = magic_from(reader, line->tokens[0]);
     resume_at(reader, magic.span.end + 1);
     reader->tokens.items[0] = magic;

@@ -147,6 +147,19 @@ static bool may_be_cut(Construct construct) {
          construct != IS_identifier;
 }
 
+// tree-sitter may read `*a.b` as `(*a).b`. This moves the star back out.
+static Node *with_star_outside(Node *node) {
+  bool is_trailer = node && (node->kind == NODE_ATTRIBUTE || node->kind == NODE_SUBSCRIPT ||
+                             node->kind == NODE_CALL);
+  if (!is_trailer || node->children[0]->kind != NODE_STARRED) return node;
+  Node *star = (Node *)node->children[0];
+  node->children[0] = star->children[0];
+  node->span.start = star->children[0]->span.start;
+  star->children[0] = node;
+  star->span.end = node->span.end;
+  return star;
+}
+
 Node *lower(Lowering *l, Kid kid) {
   enum { UNCUT_LEVELS = 4 };
   if (!kid.node.id) return NULL;
@@ -159,7 +172,7 @@ Node *lower(Lowering *l, Kid kid) {
   Node *node = recipe.lower(l, kid, recipe.kind);
   l->depth--;
   l->parser->kids.count = kid_count;
-  return stand_for(l, kid, node);
+  return with_star_outside(stand_for(l, kid, node));
 }
 
 Node *lower_below(Lowering *l, Kid kid, uint32_t levels) {

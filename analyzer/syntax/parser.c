@@ -4,7 +4,7 @@
 #include "syntax/parser.h"
 
 enum {
-  MAX_ATTEMPTS = 4,
+  MAX_ATTEMPTS = 7,
   STEPS_PER_REPORT = 100, // how often tree-sitter reports its progress
   MAX_REPORTS_IN_ERROR = 20,
   SPARE_BYTES = 1000, // so that short texts have steps enough
@@ -124,7 +124,8 @@ TSTree *parser_parse(Parser *parser, DigestRequest request, Faults *faults) {
                  .span.start;
     refused[request.refused_count] = offset;
     bool is_slow = progress.steps_left < 0;
-    array_push(NULL, faults, (Fault){offset, is_slow ? too_slow_to_parse : unreadable});
+    if (is_slow || times_refused(&request, offset) || request.refused_count + 1 == MAX_ATTEMPTS)
+      array_push(NULL, faults, (Fault){offset, is_slow ? too_slow_to_parse : unreadable});
     if (is_slow) break;
   }
   return NULL;
