@@ -3,7 +3,7 @@
 //
 //   1. the source roots of the settings;
 //   2. from the importer's folder up to the top of its project, each that is not a package, and
-//      its `src` and `lib`;
+//      its `src` and `lib`; before or after these, the folders that it adds to sys.path;
 //   3. a folder around the importer that has the name itself;
 //   4. if the importer may be run as a script, the packages that step 2 passed over;
 //   5. the other projects of the repository.
@@ -16,8 +16,11 @@ enum {
   MAX_EMPTY_DEPTH = 3, // how far below a bare folder its first Python file may lie
   MAX_MEMBER_DEPTH = 3,
   MAX_PROBED_FOLDERS = 500,
+  MAX_PATH_CHANGES = 32,
+  MAX_PATH_CHANGE_LENGTH = 400,
 };
 
+static const char SEARCH_PATH[] = "sys.path.";
 static const char *const SOURCE_FOLDERS[] = {"src", "lib"};
 static const char NO_MEMBERS_INSIDE[] = "node_modules site-packages venv wandb";
 
@@ -27,7 +30,7 @@ static const char SELDOM_USED_MODULES[] = "aifc chunk code compression formatter
                                           "sched statistics symbol trace turtle wave";
 
 // A file of such a name wraps the library, and is not what `import timm` means. Only a whole
-// package, which is a copy of the library, takes its place.
+// package at the top of a project, which is a copy of the library, takes its place.
 static const char WELL_KNOWN_LIBRARIES[] =
     "accelerate albumentations apex bitsandbytes comet_ml cv2 deepspeed dgl diffusers dill einops "
     "fairscale flash_attn gym gymnasium h5py horovod huggingface_hub hydra jax joblib kornia "
@@ -64,14 +67,17 @@ ImporterStyle importer_style(const Module *importer, const Unit *unit) {
   const char *folder = slash;
   while (folder > importer->path && folder[-1] != '/') folder--;
   Name folder_name = name_of_bytes(folder, (size_t)(slash - folder));
+  bool imports_sys = false;
   array_each (outlined, &unit->imports) {
     Name module = outlined->import.module;
     Name first = first_part(module);
+    imports_sys |= name_is(module, "sys");
     style.is_member |= outlined->import.level > 0 ||
                        (first.length && name_equals(first, package)) ||
                        (first.length < module.length && name_equals(first, folder_name));
   }
   style.has_main = strstr(unit->source->text, "__main__") != NULL;
+  if (imports_sys) style.path_changes = strstr(unit->source->text, SEARCH_PATH);
   return style;
 }
 
@@ -163,20 +169,56 @@ static Folder *project_top(Project *project, Folder *start) {
 }
 
 static bool is_passed_over(Lookup *lookup, Folder *folder, Folder *start, ImporterStyle style) {
+  // Code in `src` imports from there, whether or not it has an __init__.py.
+  if (strcmp(path_name(folder->path), SOURCE_FOLDERS[0]) == 0) return false;
   if (folder_is_package(lookup->project, folder)) return true;
   // In yolo/train.py, `import yolo.net` may just as well mean yolo/yolo/net.py.
   return folder == start && style.is_member &&
          !folder_child(lookup->project, folder, name_of(path_name(folder->path)));
 }
 
+static bool try_with_source_folders(Lookup *lookup, Folder *folder) {
+  if (try_root(lookup, folder)) return true;
+  for (size_t i = 0; i < COUNT_OF(SOURCE_FOLDERS); i++) {
+    Folder *sources = source_folder(lookup->project, folder, i);
+    if (sources && lookup->wants_package && folder_is_package(lookup->project, sources)) continue;
+    if (try_root(lookup, sources)) return true;
+  }
+  return false;
+}
+
 static bool try_plain_ancestors(Lookup *lookup, Folder *start, Folder *top, ImporterStyle style) {
   for (Folder *folder = start; folder != top->parent; folder = folder->parent) {
-    // Code in `src` imports from there, whether or not it has an __init__.py.
-    bool is_root = folder == top || strcmp(path_name(folder->path), SOURCE_FOLDERS[0]) == 0;
-    if (!is_root && is_passed_over(lookup, folder, start, style)) continue;
-    if (try_root(lookup, folder)) return true;
-    for (size_t i = 0; i < COUNT_OF(SOURCE_FOLDERS); i++)
-      if (try_root(lookup, source_folder(lookup->project, folder, i))) return true;
+    bool is_project = folder == top || folder->marks->project == folder->path;
+    if (!is_project && (lookup->wants_package || is_passed_over(lookup, folder, start, style)))
+      continue;
+    if (try_with_source_folders(lookup, folder)) return true;
+  }
+  return false;
+}
+
+// Goes down from `folder` by each piece of the line's strings that names a folder there. So it does
+// not matter how the line joins them, or to what.
+static Folder *folder_in_line(Project *project, Folder *folder, const char *line) {
+  Folder *found = NULL;
+  for (const char *at = line; at - line < MAX_PATH_CHANGE_LENGTH; at++) {
+    Name piece = name_of_bytes(at, strcspn(at, "/\\'\"\n"));
+    Folder *child = folder_child(project, found ? found : folder, piece);
+    if (child) found = child;
+    at += piece.length;
+    if (*at == '\n') break;
+  }
+  return found;
+}
+
+// `method` is "insert" or "append".
+static bool try_path_changes(Lookup *lookup, Folder *start, const Folder *top, const char *at,
+                             const char *method) {
+  for (int i = 0; at && i < MAX_PATH_CHANGES; i++, at = strstr(at, SEARCH_PATH)) {
+    at += strlen(SEARCH_PATH);
+    if (lookup->wants_package || strncmp(at, method, strlen(method)) != 0) continue;
+    for (Folder *folder = start; folder != top->parent; folder = folder->parent)
+      if (try_root(lookup, folder_in_line(lookup->project, folder, at))) return true;
   }
   return false;
 }
@@ -190,6 +232,7 @@ static bool try_own_name(Lookup *lookup, Folder *folder) {
 static bool try_named_ancestors(Lookup *lookup, Folder *top) {
   for (Folder *folder = top; folder; folder = folder->parent) {
     bool has_the_name = name_is(lookup->first, path_name(folder->path));
+    if (folder != top && lookup->wants_package) break;
     if (has_the_name && !is_shared_folder(folder->path) && try_own_name(lookup, folder))
       return true;
   }
@@ -255,7 +298,10 @@ static void search(Lookup *lookup, ImporterStyle style) {
   }
   if (landmarks_is_site(start->marks)) return;
   Folder *top = project_top(project, start);
-  if (try_plain_ancestors(lookup, start, top, style)) return;
+  if (try_path_changes(lookup, start, top, style.path_changes, "insert") ||
+      try_plain_ancestors(lookup, start, top, style) ||
+      try_path_changes(lookup, start, top, style.path_changes, "append"))
+    return;
   // A bare folder within reach is what is meant, unless it is the checkout that holds the package.
   const Folder *bare = lookup->bare ? module_folder(project, lookup->bare->state) : NULL;
   bool guesses_on = !lookup->wants_package && (!bare || bare->marks->project == bare->path);

@@ -33,6 +33,7 @@ typedef struct {
   bool is_known;
   bool is_member; // it is imported as a part of its folder: it imports from there by that name
   bool has_main;  // it tests for "__main__"
+  const char *path_changes; // its text from the first "sys.path" on, or NULL
 } ImporterStyle;
 
 struct ModuleState {

@@ -81,6 +81,25 @@ static void a_checkout_does_not_hide_its_package(void) {
   fixture_delete(&f);
 }
 
+static void additions_to_the_search_path_are_followed(void) {
+  Fixture f = fixture_new(".git/HEAD t/a.py t/b.py ext/x-y/a.py ext/x-y/c.py more/b.py more/d.py");
+  scratch_write(&f.scratch, "t/run.py",
+                "import sys\nsys.path.insert(0, join(ROOT, '..', 'ext', \"x-y\"))\n"
+                "sys.path.append(f'{here}/../more')");
+  EXPECT_TEXT(imported(&f, "t/run.py", "a"), "ext/x-y/a.py");
+  EXPECT_TEXT(imported(&f, "t/run.py", "b"), "t/b.py");
+  EXPECT_TEXT(imported(&f, "t/run.py", "d"), "more/d.py");
+  EXPECT_TEXT(imported(&f, "t/a.py", "c"), NULL);
+  fixture_delete(&f);
+}
+
+static void only_a_copy_at_the_top_replaces_a_library(void) {
+  Fixture f = fixture_new(".git/HEAD ops/torch/__init__.py ops/torch/a.py src/timm/__init__.py");
+  EXPECT_TEXT(imported(&f, "ops/torch/a.py", "torch"), NULL);
+  EXPECT_TEXT(imported(&f, "ops/torch/a.py", "timm"), "src/timm/__init__.py");
+  fixture_delete(&f);
+}
+
 static void a_named_folder_is_a_root(void) {
   Fixture f = fixture_new("net.py tools/run.py");
   EXPECT_TEXT(imported(&f, "tools/run.py", "net"), NULL);
@@ -178,6 +197,8 @@ int main(void) {
   RUN(relative_imports_start_at_the_package);
   RUN(scripts_import_from_the_nearest_root);
   RUN(a_checkout_does_not_hide_its_package);
+  RUN(additions_to_the_search_path_are_followed);
+  RUN(only_a_copy_at_the_top_replaces_a_library);
   RUN(a_named_folder_is_a_root);
   RUN(neighbours_shadow_no_library);
   RUN(namespace_packages_span_source_roots);
