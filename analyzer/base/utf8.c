@@ -21,3 +21,10 @@ size_t utf8_decode_text(const char *text, uint32_t *code_point) {
   *code_point = value;
   return size;
 }
+
+void utf8_append(Buffer *out, uint32_t code_point) {
+  static const unsigned char LEADS[] = {0x00, 0xC0, 0xE0, 0xF0};
+  int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+  buffer_add_char(out, (char)(LEADS[more] | code_point >> 6 * more));
+  while (more--) buffer_add_char(out, (char)(0x80 | (code_point >> 6 * more & 0x3F)));
+}

@@ -67,16 +67,6 @@ static const Option *find_option(const char *name) {
 
 static uint64_t bit_of(const Option *option) { return UINT64_C(1) << (option - OPTIONS); }
 
-SettingKind setting_kind(const char *name) {
-  const Option *option = find_option(name);
-  if (!option) return SETTING_UNKNOWN;
-  return option->type <= OPTION_NEGATED_SWITCH ? SETTING_SWITCH : SETTING_VALUE;
-}
-
-const char *setting_name(size_t index) {
-  return index < COUNT_OF(OPTIONS) ? OPTIONS[index].name : NULL;
-}
-
 bool settings_has_flag(const Settings *settings, const char *name) {
   const Option *option = find_option(name);
   return option && (settings->from_flags & bit_of(option));

@@ -51,15 +51,9 @@ typedef struct {
 Settings *settings_new(const char *directory);
 void settings_delete(Settings *settings);
 
-typedef enum { SETTING_UNKNOWN, SETTING_SWITCH, SETTING_VALUE } SettingKind;
-// A switch takes "true" or "false".
-SettingKind setting_kind(const char *name);
-// The options' names in turn; NULL after the last.
-const char *setting_name(size_t index);
-
 // Sets an option as a flag does; `name` has no leading dashes. A list is separated by commas, and
 // grows when set again. `per-file-ignores` takes "PATTERN:RULE,PATTERN:RULE". Relative paths start
-// at the working directory.
+// at the working directory. A switch takes "true" or "false".
 bool settings_set(Settings *settings, const char *name, const char *value, Buffer *error);
 
 bool settings_has_flag(const Settings *settings, const char *name);

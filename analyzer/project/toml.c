@@ -5,7 +5,7 @@
 
 #include <tree_sitter/api.h>
 
-#include "base/buffer.h"
+#include "base/utf8.h"
 #include "project/toml_entries.h"
 #include "source/encoding.h"
 

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <iconv.h>
 
+#include "base/utf8.h"
+
 enum { MAX_COOKIE = 40, CONVERT_CHUNK = 4096 };
 
 struct Encoding {
@@ -84,25 +86,6 @@ size_t bom_length(const char *bytes, size_t length) {
   return length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
-size_t utf8_length(const char *bytes, size_t length) {
-  const unsigned char *b = (const unsigned char *)bytes;
-  if (b[0] < 0x80) return 1;
-  size_t size = 2 + (b[0] >= 0xE0) + (b[0] >= 0xF0);
-  if (b[0] < 0xC2 || b[0] > 0xF4 || size > length) return 0;
-  for (size_t i = 1; i < size; i++)
-    if ((b[i] & 0xC0) != 0x80) return 0;
-  bool is_overlong = (b[0] == 0xE0 && b[1] < 0xA0) || (b[0] == 0xF0 && b[1] < 0x90);
-  bool is_no_character = (b[0] == 0xED && b[1] >= 0xA0) || (b[0] == 0xF4 && b[1] >= 0x90);
-  return is_overlong || is_no_character ? 0 : size;
-}
-
-void utf8_append(Buffer *out, uint32_t code_point) {
-  static const unsigned char LEADS[] = {0x00, 0xC0, 0xE0, 0xF0};
-  int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-  buffer_add_char(out, (char)(LEADS[more] | code_point >> 6 * more));
-  while (more--) buffer_add_char(out, (char)(0x80 | (code_point >> 6 * more & 0x3F)));
-}
-
 // Every byte of every file passes here, so ASCII is skipped by the block.
 static size_t ascii_prefix(const char *bytes, size_t length) {
   size_t i = 0;
@@ -117,7 +100,7 @@ static size_t ascii_prefix(const char *bytes, size_t length) {
 static size_t utf8_prefix(const char *bytes, size_t length) {
   size_t i = 0;
   while ((i += ascii_prefix(bytes + i, length - i)) < length) {
-    size_t size = utf8_length(bytes + i, length - i);
+    size_t size = utf8_length(bytes + i);
     if (!size) break;
     i += size;
   }

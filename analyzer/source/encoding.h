@@ -1,4 +1,5 @@
-// From the bytes of a Python file to the text of its Source, and back.
+// From the bytes of a Python file to the text of its Source, and back. A NUL must follow
+// the bytes of a file.
 
 #pragma once
 
@@ -6,9 +7,6 @@
 
 // 3 if the bytes start with UTF-8's byte order mark, else 0.
 size_t bom_length(const char *bytes, size_t length);
-// The length of the valid UTF-8 character at `bytes`, or 0.
-size_t utf8_length(const char *bytes, size_t length);
-void utf8_append(Buffer *out, uint32_t code_point);
 
 // Whether the bytes are a Source's text as they stand, but for the final LF.
 bool is_plain_text(const char *bytes, size_t length);

@@ -5,9 +5,8 @@
 
 #include <ctype.h>
 
+#include "base/utf8.h"
 #include "source/encoding.h"
-
-enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 static const char CUT_SHORT[] = "it ends too early";
 
@@ -182,7 +181,7 @@ void json_string(Json *json, size_t most, Buffer *text, Anchors *anchors) {
     for (size_t size = 1; size && (size_t)(json->at - start) <= most; json->at += size) {
       bool is_plain = *json->at != '"' && *json->at != '\\' &&
                       ((unsigned char)*json->at >= ' ' || *json->at == '\t');
-      size = is_plain ? utf8_length(json->at, (size_t)(json->end - json->at)) : 0;
+      size = is_plain ? utf8_length(json->at) : 0;
     }
     buffer_append(text, start, (size_t)(json->at - start));
     if (*json->at == '"') {

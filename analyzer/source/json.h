@@ -29,7 +29,7 @@ bool json_next_member(Json *json, Name *key);
 // A string as it is written. Another kind of value is skipped, and gives an empty Name.
 Name json_raw_string(Json *json);
 // Appends the string that json_peek has seen, and anchors that tie it to the file. It stops early
-// once the text is longer than `most`. The text is fit for a Source: see the function for how.
+// once the text is longer than `most`. Line ends become LF, and what a Source cannot hold U+FFFD.
 void json_string(Json *json, size_t most, Buffer *text, Anchors *anchors);
 // Sets the fault unless only white space is left.
 void json_finish(Json *json);

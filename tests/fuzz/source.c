@@ -2,8 +2,8 @@
 
 #include "fuzz.h"
 
+#include "base/utf8.h"
 #include "source/edit.h"
-#include "source/encoding.h"
 
 enum { MAX_POSITIONS = 64 };
 
@@ -16,7 +16,7 @@ static void check_text(const Source *source) {
   require(!source->length || source->text[source->length - 1] == '\n');
   require(!source->problem.message || !source->length);
   for (size_t i = 0, size; i < source->length; i += size) {
-    size = utf8_length(source->text + i, source->length - i);
+    size = utf8_length(source->text + i);
     require(size > 0);
   }
 }
