@@ -9,8 +9,7 @@
 enum { HELP_COLUMN = 30 };
 
 const Command COMMANDS[] = {
-    {"check", "[PATH ...]",
-     "Check files, notebooks and folders (default: `.`); `-` is standard input", NULL,
+    {"check", "[PATH ...]", "Check files, notebooks and folders (default: `.`; `-` is stdin)", NULL,
      "Settings:\n"
      "  Options are also read from pickleproof.toml, or from [tool.pickleproof] in\n"
      "  pyproject.toml, under the same names. A flag overrides the file, and\n"
@@ -43,6 +42,14 @@ const Command COMMANDS[] = {
      "  pickleproof completions fish > ~/.config/fish/completions/pickleproof.fish\n",
      run_completions},
     {0},
+};
+
+// A command that takes all flags lists them in groups, each of which starts at the flag named here.
+static const struct {
+  const char *first_flag, *heading;
+} GROUPS[] = {
+    {"select", "Rules and levels:"}, {"torch-version", "The project:"}, {"exclude", "Files:"},
+    {"config", "The run:"},          {"output-format", "Output:"},
 };
 
 static const char PURPOSE[] = "Find what stops a PyTorch model from being copied, saved, loaded, "
@@ -121,9 +128,14 @@ static void add_command_help(Buffer *out, const Style *style, Invocation *invoca
   add_heading(out, style, "Usage:");
   buffer_printf(out, "  pickleproof %s [OPTIONS]%s%s\n", command->name,
                 *command->operands ? " " : "", command->operands);
-  add_heading(out, style, "Options:");
+  if (command->flags) add_heading(out, style, "Options:");
   Flags flags = flags_of(command, invocation);
-  array_each (flag, &flags) add_flag(out, style, flag, &invocation->arena);
+  array_each (flag, &flags) {
+    for (size_t i = 0; i < COUNT_OF(GROUPS) && !command->flags; i++)
+      if (strcmp(GROUPS[i].first_flag, flag->option.name) == 0)
+        add_heading(out, style, GROUPS[i].heading);
+    add_flag(out, style, flag, &invocation->arena);
+  }
   if (command->epilogue) add_epilogue(out, style, command->epilogue);
 }
 

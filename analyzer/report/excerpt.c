@@ -4,6 +4,7 @@
 
 #include "report/excerpt.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum {
@@ -17,18 +18,36 @@ typedef struct {
   unsigned start, end; // in columns from the start of the line
 } Extent;
 
+static bool is_line_end(const char *at) { return !*at || *at == '\n'; }
+
 static const char *line_end(const char *line) { return line + strcspn(line, "\n"); }
 
-// Where the 1-based `column` lies in the line, or the line's end.
+// Returns the width of what it has passed: up to the 1-based `column`, or until `max_width`.
+static unsigned advance(const char **line, uint32_t column, unsigned max_width) {
+  const char *at = *line;
+  unsigned width = 0;
+  for (; column > 1 && width < max_width && !is_line_end(at); column--) {
+    if (is_plain(*at)) {
+      at++;
+      width++;
+    } else {
+      const char *glyph = at;
+      width += next_glyph(&glyph).width;
+      at = glyph;
+    }
+  }
+  *line = at;
+  return width;
+}
+
+// Where the column lies in the line, or the line's end.
 static const char *at_column(const char *line, uint32_t column) {
-  for (; column > 1 && *line && *line != '\n'; column--) next_glyph(&line);
+  advance(&line, column, UINT_MAX);
   return line;
 }
 
 static unsigned width_before(const char *line, uint32_t column) {
-  unsigned width = 0;
-  for (; column > 1 && *line && *line != '\n'; column--) width += next_glyph(&line).width;
-  return width;
+  return advance(&line, column, UINT_MAX);
 }
 
 // Of a range of several lines only the first is underlined.
@@ -47,7 +66,7 @@ static unsigned room_for_code(const Canvas *canvas) {
 // The columns of the line that are shown.
 static Extent window_for(const Canvas *canvas, const char *line, Extent underline) {
   unsigned room = room_for_code(canvas);
-  unsigned width = width_before(line, UINT32_MAX);
+  unsigned width = advance(&line, UINT32_MAX, underline.end + 2 * room); // more changes nothing
   if (width <= room) return (Extent){0, room + 1};
   unsigned one_cut = room - ELLIPSIS_WIDTH;
   if (underline.end <= one_cut || underline.start <= CONTEXT_BEFORE) return (Extent){0, one_cut};
@@ -71,22 +90,18 @@ void draw_empty_row(const Canvas *canvas) {
 
 static void draw_code(const Canvas *canvas, const char *line, Extent window) {
   Buffer *out = canvas->out;
-  const char *end = line_end(line);
-  if (line < end) buffer_add_char(out, ' ');
+  if (!is_line_end(line)) buffer_add_char(out, ' ');
   if (window.start) paint(out, canvas->style, INK_FRAME, "...");
-  unsigned column = 0;
-  while (line < end) {
+  unsigned column = advance(&line, UINT32_MAX, window.start);
+  if (column > window.start) add_repeated(out, ' ', column - window.start); // half a wide glyph
+  while (!is_line_end(line)) {
     Glyph glyph = next_glyph(&line);
-    unsigned next = column + glyph.width;
-    if (next > window.end) {
+    column += glyph.width;
+    if (column > window.end) {
       paint(out, canvas->style, INK_FRAME, "...");
       break;
     }
-    if (column >= window.start)
-      buffer_add(out, glyph.text);
-    else if (next > window.start)
-      add_repeated(out, ' ', next - window.start);
-    column = next;
+    buffer_add(out, glyph.text);
   }
 }
 

@@ -41,6 +41,7 @@ static Glyph spelled(const char *format_prefix, int digits, uint32_t value) {
 }
 
 Glyph next_glyph(const char **text) {
+  if (is_plain(**text)) return (Glyph){{*(*text)++}, 1};
   const char *start = *text;
   uint32_t code_point = 0;
   size_t size = utf8_decode_text(start, &code_point);

@@ -28,6 +28,9 @@ typedef struct {
 // Control characters, line separators and the characters that set the direction of text.
 bool is_disruptive(uint32_t code_point);
 
+// Printable ASCII, which is one column wide and shown as it is.
+static inline bool is_plain(char c) { return c >= ' ' && c <= '~'; }
+
 // Reads one character from `*text`, which must not be at its end.
 Glyph next_glyph(const char **text);
 unsigned visible_width(const char *text);

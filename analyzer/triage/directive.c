@@ -11,6 +11,8 @@
 
 #define PREFIX "pickleproof:"
 
+enum { MAX_RULES = 100, MAX_DIRECTIVES = 8 }; // in one list, and on one line
+
 static const char *const VERBS[] = {"ignore", "ignore-file"};
 
 typedef struct {
@@ -39,6 +41,8 @@ static const char *read_rules(Reader *reader, Directive *directive, Arena *arena
     uint32_t start = reader->at;
     Name name = read_until(reader, " \t,]#");
     if (!name.length) return "its list of rules has no closing `]`";
+    if (directive->rules.count == MAX_RULES)
+      return arena_printf(arena, "it names more than the limit of %d rules", MAX_RULES);
     array_push(arena, &directive->rules, (NamedRule){name, {start, reader->at}});
     directive->span.end = reader->at;
   }
@@ -72,6 +76,7 @@ static void read_directive(Reader *reader, Directive *directive, Arena *arena) {
 
 void directives_read(const char *text, Span comment, Arena *arena, Directives *directives) {
   Reader reader = {text, comment.start, comment.end};
+  uint32_t limit = directives->count + MAX_DIRECTIVES;
   for (read_until(&reader, "#"); peek(&reader); read_until(&reader, "#")) {
     Directive directive = {.span.start = reader.at};
     skip(&reader, "#");
@@ -80,6 +85,9 @@ void directives_read(const char *text, Span comment, Arena *arena, Directives *d
     if (reader.end - reader.at < length || memcmp(text + reader.at, PREFIX, length) != 0) continue;
     reader.at += length;
     read_directive(&reader, &directive, arena);
+    if (directives->count == limit)
+      directive.flaw = arena_printf(arena, "a line may hold only %d like it", MAX_DIRECTIVES);
     array_push(arena, directives, directive);
+    if (directives->count > limit) return;
   }
 }

@@ -17,7 +17,6 @@ typedef struct {
   const char *flaw;       // why it means nothing, or NULL
   Array(NamedRule) rules; // none means all
   bool is_used;
-  Span scope; // the code that it silences; the reader leaves it empty
 } Directive;
 
 typedef Array(Directive) Directives;

@@ -30,17 +30,23 @@ const Rule UNUSED_SUPPRESSION = {
             "```\n",
 };
 
+enum { MAX_DECORATORS = 16 }; // that a comment reaches across
+
+typedef Array(Directive *) DirectiveList;
+
 // The directives of one file.
 typedef struct {
-  Directives for_file, for_statements;
+  const Unit *unit;
+  Arena *arena;
+  Directives all;
+  DirectiveList for_file;
+  IdMap silenced_in_file; // Rule to bool, once it has been asked for
+  IdMap by_statement;     // see statement_key; to DirectiveList
+  uint32_t comments_end;  // of the last run of comment lines that was measured
 } Comments;
 
 static uint32_t skip_blanks(const Source *source, uint32_t offset) {
   return offset + (uint32_t)strspn(source->text + offset, " \t\f");
-}
-
-static uint32_t code_start_of_line(const Source *source, uint32_t offset) {
-  return skip_blanks(source, source_line_at(source, offset).start);
 }
 
 // The whole lines of the statement around `offset`.
@@ -51,33 +57,52 @@ static Span statement_lines(const Unit *unit, uint32_t offset) {
                 source_line_at(unit->source, statement.end - 1).end};
 }
 
-// From the comment to the end of the statement below it. Other comments and decorators may lie
-// between the two, but no empty line, and no border of a cell.
-static Span scope_below(const Unit *unit, Span comment) {
-  const Source *source = unit->source;
-  Span scope = comment;
-  uint32_t cell = source_position(source, comment.start).cell;
-  while (scope.end + 1 < source->length) {
-    uint32_t next = skip_blanks(source, scope.end + 1);
-    char first = source->text[next];
-    if (first == '\n' || (cell && source_position(source, next).cell != cell)) break;
-    Span lines = first == '#' ? source_line_at(source, next) : statement_lines(unit, next);
-    if (lines.end <= scope.end) break;
-    scope.end = lines.end;
-    if (lines.start < scope.start) scope.start = lines.start;
-    if (first != '#' && first != '@') break;
-  }
-  return scope;
+static uint64_t statement_key(const Unit *unit, uint32_t offset) {
+  return (uint64_t)statement_lines(unit, offset).start + 1;
 }
 
-static Span scope_of(const Unit *unit, Span comment, const Directive *directive) {
-  uint32_t code = code_start_of_line(unit->source, comment.start);
-  if (code < comment.start) return statement_lines(unit, code);
-  Span around = unit_statement_at(unit, comment.start);
-  if (around.start < comment.start && comment.start < around.end)
-    return statement_lines(unit, comment.start);
+static void attach(Comments *comments, Directive *directive, uint32_t offset) {
+  uint64_t key = statement_key(comments->unit, offset);
+  DirectiveList *list = id_map_get(&comments->by_statement, key);
+  if (!list) {
+    list = arena_new(comments->arena, DirectiveList);
+    id_map_put(comments->arena, &comments->by_statement, key, list);
+  }
+  array_push(comments->arena, list, directive);
+}
+
+// The first character of the line after the one that ends at `line_end`; LF if there is none.
+static char first_below(const Source *source, uint32_t line_end) {
+  return line_end + 1 < source->length ? source->text[skip_blanks(source, line_end + 1)] : '\n';
+}
+
+// Other comments and decorators may lie between a comment and the statement below it, but no empty
+// line, and no border of a cell.
+static void attach_below(Comments *comments, Directive *directive, Span comment) {
+  const Source *source = comments->unit->source;
+  uint32_t end = comment.end > comments->comments_end ? comment.end : comments->comments_end;
+  while (first_below(source, end) == '#') end = source_line_at(source, end + 1).end;
+  comments->comments_end = end;
+  uint32_t cell = source_position(source, comment.start).cell;
+  for (unsigned i = 0; i <= MAX_DECORATORS; i++) {
+    char first = first_below(source, end);
+    if (first == '\n' || (cell && source_position(source, end + 1).cell != cell)) return;
+    attach(comments, directive, end + 1);
+    if (first != '@' && first != '#') return;
+    end = statement_lines(comments->unit, end + 1).end;
+  }
+}
+
+static void place_directive(Comments *comments, Directive *directive, Span comment) {
+  if (directive->is_for_file) {
+    array_push(comments->arena, &comments->for_file, directive);
+    return;
+  }
+  attach(comments, directive, comment.start);
   // In code that was commented out, a directive must not pass to the line below.
-  return directive->span.start == comment.start ? scope_below(unit, comment) : comment;
+  Span lines = statement_lines(comments->unit, comment.start);
+  if (directive->span.start == skip_blanks(comments->unit->source, lines.start))
+    attach_below(comments, directive, comment);
 }
 
 static Comments *comments_of(Suppressions *suppressions, const Unit *unit) {
@@ -85,20 +110,22 @@ static Comments *comments_of(Suppressions *suppressions, const Unit *unit) {
   Comments *comments = id_map_get(&suppressions->by_unit, id_of(unit));
   if (comments) return comments;
   comments = arena_new(arena, Comments);
+  *comments = (Comments){unit, arena};
   id_map_put(arena, &suppressions->by_unit, id_of(unit), comments);
-  array_each (comment, &unit->directives) {
-    Directives found = {0};
-    directives_read(unit->source->text, *comment, arena, &found);
-    array_each (directive, &found) {
-      if (directive->is_for_file) {
-        array_push(arena, &comments->for_file, *directive);
-        continue;
-      }
-      directive->scope = scope_of(unit, *comment, directive);
-      array_push(arena, &comments->for_statements, *directive);
-    }
+  array_each (comment, &unit->directives)
+    directives_read(unit->source->text, *comment, arena, &comments->all);
+  const Span *comment = unit->directives.items;
+  array_each (directive, &comments->all) {
+    while (comment->end <= directive->span.start) comment++;
+    place_directive(comments, directive, *comment);
   }
   return comments;
+}
+
+static DirectiveList directives_at(const Comments *comments, uint32_t offset) {
+  const DirectiveList *list =
+      id_map_get(&comments->by_statement, statement_key(comments->unit, offset));
+  return list ? *list : (DirectiveList){0};
 }
 
 static bool silence_by(Directive *directive, const Rule *rule) {
@@ -112,17 +139,21 @@ static bool silence_by(Directive *directive, const Rule *rule) {
   return silences;
 }
 
-static bool is_in_scope(const Directive *directive, uint32_t offset) {
-  return directive->scope.start <= offset && offset < directive->scope.end;
+static bool silence_in_file(Comments *comments, const Rule *rule) {
+  bool *silenced = id_map_get(&comments->silenced_in_file, id_of(rule));
+  if (silenced) return *silenced;
+  silenced = arena_new(comments->arena, bool);
+  array_each (directive, &comments->for_file) *silenced |= silence_by(*directive, rule);
+  id_map_put(comments->arena, &comments->silenced_in_file, id_of(rule), silenced);
+  return *silenced;
 }
 
 static bool silence_at(Suppressions *suppressions, const Place *place, const Rule *rule) {
   if (!place->unit || !place->unit->directives.count) return false;
   Comments *comments = comments_of(suppressions, place->unit);
-  bool silenced = false;
-  array_each (directive, &comments->for_file) silenced |= silence_by(directive, rule);
-  array_each (directive, &comments->for_statements)
-    if (is_in_scope(directive, place->span.start)) silenced |= silence_by(directive, rule);
+  DirectiveList here = directives_at(comments, place->span.start);
+  bool silenced = silence_in_file(comments, rule);
+  array_each (directive, &here) silenced |= silence_by(*directive, rule);
   return silenced;
 }
 
@@ -196,9 +227,7 @@ void suppressions_report_unused(Suppressions *suppressions, Place file, const Un
                                 Findings *notes) {
   if (!file.unit->directives.count) return;
   const Comments *comments = comments_of(suppressions, file.unit);
-  array_each (directive, &comments->for_file)
-    report_directive(directive, file, query, suppressions->arena, notes);
-  array_each (directive, &comments->for_statements)
+  array_each (directive, &comments->all)
     report_directive(directive, file, query, suppressions->arena, notes);
 }
 
@@ -212,8 +241,10 @@ bool suppression_edit(Suppressions *suppressions, const Finding *finding, Source
   const Unit *unit = finding->anchor.unit;
   const char *rule = finding->rule->name;
   uint32_t offset = finding->anchor.span.start;
-  array_each (directive, &comments_of(suppressions, unit)->for_statements) {
-    if (!is_in_scope(directive, offset) || directive->flaw || !directive->rules.count) continue;
+  DirectiveList here = directives_at(comments_of(suppressions, unit), offset);
+  array_each (each, &here) {
+    const Directive *directive = *each;
+    if (directive->flaw || !directive->rules.count) continue;
     *edit = insertion(array_last(&directive->rules).span.end, arena_printf(arena, ", %s", rule));
     return true;
   }
