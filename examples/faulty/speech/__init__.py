@@ -1,0 +1,1 @@
+"""A small keyword spotter."""
