@@ -12,7 +12,7 @@
 const TSLanguage *tree_sitter_toml(void);
 
 // Recovery from an error can take long, and only the error's place is wanted.
-enum { MAX_STEPS_AFTER_ERROR = 20 };
+enum { MAX_STEPS_AFTER_ERROR = 20, MAX_ENTRY_KIBIBYTES = 256 };
 
 typedef struct {
   Arena *arena;
@@ -221,9 +221,13 @@ static bool should_stop(TSParseState *state) {
   return state->has_error && ++reader->steps_after_error > MAX_STEPS_AFTER_ERROR;
 }
 
+static bool is_too_long(TomlEntry entry) {
+  return entry.end - entry.start > MAX_ENTRY_KIBIBYTES * 1024;
+}
+
 // NULL if the entry is refused.
 static TSTree *parse_entry(Reader *reader) {
-  if (reader->entry.is_open || reader->entry.is_too_deep) return NULL;
+  if (reader->entry.is_open || reader->entry.is_too_deep || is_too_long(reader->entry)) return NULL;
   reader->steps_after_error = 0;
   ts_parser_reset(reader->parser);
   TSInput input = {reader, read_input, TSInputEncodingUTF8};
@@ -248,6 +252,10 @@ static void report_syntax(Reader *reader, const TSTree *tree) {
                        : line_at(reader, reader->entry.start);
   if (reader->entry.is_open)
     fail(reader, line, "not valid TOML: a bracket or string is not closed");
+  else if (is_too_long(reader->entry))
+    fail(reader, line,
+         arena_printf(reader->arena, "a value is longer than the limit of %d KiB",
+                      MAX_ENTRY_KIBIBYTES));
   else if (reader->entry.is_too_deep)
     fail(reader, line,
          arena_printf(reader->arena, "brackets nest deeper than the limit of %d", MAX_TOML_DEPTH));

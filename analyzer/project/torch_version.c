@@ -8,7 +8,7 @@
 #include "source/landmarks.h"
 #include "source/path.h"
 
-enum { MAX_PIN_MEBIBYTES = 64, MAX_FILES_READ = 100 };
+enum { MAX_LOCK_MEBIBYTES = 64, MAX_OTHER_MEBIBYTES = 1, MAX_FILES_READ = 100 };
 
 typedef struct {
   const char *pattern;
@@ -86,7 +86,9 @@ static void read_pin(Search *search, const char *path, PinReader *read) {
   array_push(arena, &search->files_read, path);
   Buffer text = {0};
   Pin pin = {0};
-  if (file_read(path, MAX_PIN_MEBIBYTES, &text, NULL)) read(arena, as_narrow_text(&text), &pin);
+  bool is_lock = read == pin_of_toml_lock || read == pin_of_pipfile_lock;
+  if (file_read(path, is_lock ? MAX_LOCK_MEBIBYTES : MAX_OTHER_MEBIBYTES, &text, NULL))
+    read(arena, as_narrow_text(&text), &pin);
   buffer_free(&text);
   bool narrows =
       is_exact(pin.range) && pin.range.oldest >= search->range.oldest &&

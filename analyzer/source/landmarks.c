@@ -47,8 +47,10 @@ static bool has_installed_library(const char *folder) {
 }
 
 bool landmarks_is_site(Landmarks *landmarks) {
+  const char *folder = landmarks->folder;
   if (landmarks->site == SITE_UNKNOWN)
-    landmarks->site = has_installed_library(landmarks->folder) ? SITE_YES : SITE_NO;
+    landmarks->site =
+        !is_shared_folder(folder) && has_installed_library(folder) ? SITE_YES : SITE_NO;
   return landmarks->site == SITE_YES;
 }
 
@@ -67,7 +69,8 @@ Landmarks *landmarks_below(Arena *arena, Landmarks *parent, const char *folder) 
   if (is_repository || own->project == folder || !is_importable(name)) own->package_top = NULL;
   if (is_package && !own->package_top) own->package_top = folder;
 
-  if (parent && (parent->site == SITE_YES || (is_package && landmarks_is_site(parent))))
+  if (parent && is_importable(name) && !is_repository && own->project != folder &&
+      landmarks_is_site(parent))
     own->installed = own->package_top = folder;
   bool is_plain = own->repository || own->package_top || own->project == folder;
   own->site = is_plain ? SITE_NO : SITE_UNKNOWN;

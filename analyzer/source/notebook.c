@@ -9,7 +9,7 @@
 #include "source/file.h"
 #include "source/json.h"
 
-enum { MAX_CODE_BYTES = MAX_CODE_MEBIBYTES * MEBIBYTE, MAX_QUOTED_NAME = 40 };
+enum { MAX_CODE_BYTES = MAX_CODE_MEBIBYTES * MEBIBYTE, MAX_GAPS = 100, MAX_QUOTED_NAME = 40 };
 
 typedef struct {
   Source *source;
@@ -143,7 +143,9 @@ static bool read_cell(Notebook *notebook, uint32_t number) {
   if (!read_source(notebook, &cell) || json->fault) return false;
   json->at = resume;
   add_cell(notebook, cell);
-  return true;
+  return notebook->source->gaps.count <= MAX_GAPS ||
+         source_refuse(notebook->source, 0, "more cells than the limit of %d are left open",
+                       MAX_GAPS);
 }
 
 static bool read_cells(Notebook *notebook) {

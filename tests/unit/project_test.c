@@ -138,7 +138,10 @@ static void namespace_packages_span_source_roots(void) {
 }
 
 static void an_installed_package_sees_only_itself(void) {
-  Fixture f = fixture_new("k-1.dist-info/RECORD k/__init__.py k/m/a.py j/__init__.py six.py");
+  Fixture f =
+      fixture_new("k-1.dist-info/RECORD k/__init__.py k/m/a.py j/__init__.py six.py ns/b.py");
+  EXPECT_TEXT(imported(&f, "ns/b.py", "j"), NULL);
+  EXPECT(name_is(module_of(&f, "ns/b.py")->name, "ns.b"));
   EXPECT_TEXT(imported(&f, "k/m/a.py", "k"), "k/__init__.py");
   EXPECT_TEXT(imported(&f, "k/__init__.py", "k.m.a"), "k/m/a.py");
   EXPECT_TEXT(imported(&f, "k/m/a.py", "j"), NULL);
