@@ -3,11 +3,12 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZ_TARGETS := $(filter-out replay,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 FUZZ_REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%)
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/integration/*.c))
 RUN_TESTS = $(PYTHON) -B tests/run.py --build $(BUILD) $(TEST_FLAGS)
 
 .PHONY: test test-programs integration
 
-test-programs: all $(EXAMPLE_PROGRAMS) $(UNIT_TESTS) $(FUZZ_REPLAYS)
+test-programs: all $(EXAMPLE_PROGRAMS) $(UNIT_TESTS) $(FUZZ_REPLAYS) $(TEST_TOOLS)
 
 test: test-programs
 	$(Q)$(RUN_TESTS) $(ONLY)
@@ -20,7 +21,7 @@ $(BUILD)/internals.a: $(filter-out %/cli/main.o,$(CLIENT_OBJECTS)) $(LIBRARY_OBJ
 	@rm -f $@
 	$(Q)$(AR) qcs $@ $^
 
-$(UNIT_TESTS): %: %.o $(BUILD)/internals.a
+$(UNIT_TESTS) $(TEST_TOOLS): %: %.o $(BUILD)/internals.a
 	$(Q)$(call link)
 
 $(FUZZ_REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/internals.a

@@ -12,7 +12,7 @@
 #define MAX_CHAIN 2000
 // A tree takes up to 300 bytes for each token.
 #define MAX_STATEMENT_TOKENS 500000
-#define MAX_FILE_TOKENS 2000000
+#define MAX_FILE_TOKENS 1000000
 #define MAX_SYNTAX_ERRORS 20
 
 // Work for each byte that tree-sitter reads, in its own operations.

@@ -4,7 +4,9 @@
 
 #include "syntax/literal.h"
 
-enum { FIRST_CAPACITY = 4096 };
+// Each escape sequence is a node, and the limit on tokens does not count them. The later ones pass
+// for plain text.
+enum { FIRST_CAPACITY = 4096, MAX_ESCAPES = 100000 };
 
 // The scanner looks past every comment that follows a statement, each time it meets one. The
 // grammar takes a zero-width space for a blank and the scanner does not, so that ends its search.
@@ -23,6 +25,7 @@ typedef struct {
   uint32_t level;
   bool keeps_types;
   uint32_t written; // the source up to here is dealt with
+  uint32_t escapes;
   uint32_t fstring_count;
   Quoting fstrings[MAX_BRACKETS + 1];
 } Writer;
@@ -74,7 +77,7 @@ static void put_comments(Writer *w, uint32_t end, uint32_t level) {
 static void put_string_text(Writer *w, Span span, Quoting quoting) {
   if (!w->request->is_complete) return;
   uint32_t plain = span.start;
-  for (uint32_t at = span.start; at < span.end;) {
+  for (uint32_t at = span.start; at < span.end && w->escapes < MAX_ESCAPES;) {
     uint32_t length = escape_length(w->text + at, span.end - at, quoting);
     if (!length) {
       at++;
@@ -83,6 +86,7 @@ static void put_string_text(Writer *w, Span span, Quoting quoting) {
     if (at > plain) put(w, "x", (Span){plain, at}, TOKEN_STRING);
     put(w, w->text[at] == '\\' ? "\\n" : "{{", (Span){at, at + length}, TOKEN_STRING);
     plain = at += length;
+    w->escapes++;
   }
   if (span.end > plain) put(w, "x", (Span){plain, span.end}, TOKEN_STRING);
 }

@@ -158,15 +158,20 @@ static void hide_last_comma(Grammar *g) {
   if (!g->error && g->at[-1].kind == TOKEN_COMMA) g->at[-1].notes |= NOTE_HIDDEN;
 }
 
-// Whether the parentheses at `open` hold the items of a `with`, and not one expression.
+// Whether the parentheses at `open` can only hold the items of a `with`. Without `as` or a last
+// comma, the items read as an expression just as well.
 static bool encloses_items(const Token *open) {
   if (open->kind != TOKEN_OPEN_PAREN) return false;
-  uint32_t depth = 1;
-  for (const Token *token = open + 1; depth && token->kind != TOKEN_END; token++) {
+  bool is_tuple = false;
+  const Token *token = open + 1;
+  for (uint32_t depth = 1; depth && token->kind != TOKEN_END; token++) {
     if (token->kind == TOKEN_AS) return true;
+    bool starts_item = depth == 1 && (token == open + 1 || token[-1].kind == TOKEN_COMMA);
+    is_tuple |= starts_item && (token->kind == TOKEN_STAR || token->kind == TOKEN_YIELD ||
+                                token[1].kind == TOKEN_WALRUS);
     depth += token_opens(token->kind) - token_closes(token->kind);
   }
-  return false;
+  return !is_tuple && token->kind == TOKEN_COLON && token[-2].kind == TOKEN_COMMA;
 }
 
 // (expression ('as' target)?),+ with or without parentheses
@@ -277,13 +282,15 @@ LineSyntax check_line(const char *text, Token *tokens, bool is_case) {
     headers[line.keyword](&g);
     grammar_expect(&g, TOKEN_COLON);
   }
+  line.height = g.tallest + g.links;
   if (!g.error) line.simple_start = (uint32_t)(g.at - tokens);
   while (g.at->kind != TOKEN_END && line.keyword != TOKEN_AT && line.keyword != TOKEN_MATCH) {
+    g.links = 0;
     simple_statement(&g, &line);
+    if (g.tallest + g.links > line.height) line.height = g.tallest + g.links;
     if (!grammar_accept(&g, TOKEN_SEMICOLON)) break;
   }
   if (g.at->kind != TOKEN_END) grammar_fail(&g);
-  line.height = g.tallest + g.links;
   line.error = g.error;
   return line;
 }

@@ -205,6 +205,7 @@ static void track_bracket(Brackets *brackets, Line *line, Token token) {
 }
 
 static void keep_token(LineReader *reader, Line *line, Token token) {
+  reader->tokens_read++;
   if (reader->tokens.count < MAX_STATEMENT_TOKENS)
     array_push(NULL, &reader->tokens, token);
   else
@@ -263,7 +264,6 @@ void line_reader_read(LineReader *reader, bool is_case, Line *line) {
   *line = (Line){.indentation = measure(reader->lexer.text, &at)};
   reader->tokens.count = 0;
   gather_tokens(reader, line);
-  reader->tokens_read += reader->tokens.count;
   close_tokens(reader, line);
   if (!line->fault) judge(reader, is_case, line);
   if (line->fault && !is_case && asks_for_help(reader)) {

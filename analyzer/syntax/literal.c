@@ -6,7 +6,9 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum { LONGEST_NUMBER = 128, LAST_CODE_POINT = 0x10FFFF, REPLACEMENT_CHARACTER = 0xFFFD };
+#include "base/utf8.h"
+
+enum { LONGEST_NUMBER = 128, LAST_CODE_POINT = 0x10FFFF };
 
 static const char simple_escapes[] = "\\'\"abfnrtv";
 static const char simple_values[] = "\\'\"\a\b\f\n\r\t\v";

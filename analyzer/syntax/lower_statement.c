@@ -8,6 +8,7 @@ static Node *lower_nothing(Lowering *l, Kid kid, NodeKind kind) {
 }
 
 static bool is_docstring(Lowering *l, Kid kid) {
+  while (kid.construct == IS_parenthesized_expression) kid = kid_at(l, kids_of(l, kid), 0);
   if (kid.first != TOKEN_STRING) return false;
   if (kid.construct != IS_concatenated_string) return kid.construct == IS_string;
   Kids strings = kids_of(l, kid);

@@ -136,6 +136,8 @@ static void read_hole(Outliner *o, const Block *block, const char *fault) {
 // `pass`, a docstring or a magic.
 static bool does_nothing(const Token *first, const Token *end) {
   if (first->kind == TOKEN_PASS || first->kind == TOKEN_MAGIC) return true;
+  for (; first->kind == TOKEN_OPEN_PAREN && end[-1].kind == TOKEN_CLOSE_PAREN; end--) first++;
+  if (first == end) return false;
   while (first < end && first->kind == TOKEN_STRING) first++;
   return first == end;
 }
