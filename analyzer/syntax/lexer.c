@@ -114,9 +114,10 @@ static uint32_t foreign_letter_length(const char *text) {
   return length;
 }
 
-static Token take(Lexer *lexer, TokenKind kind, uint32_t start, uint32_t end) {
+static TokenKind take(Lexer *lexer, TokenKind kind, uint32_t start, uint32_t end) {
+  lexer->start = start;
   lexer->at = end;
-  return (Token){.span = {start, end}, .kind = (uint8_t)kind};
+  return kind;
 }
 
 Quoting quoting_at(const char *text) {
@@ -147,12 +148,12 @@ static bool ends_string(const char *text, Quoting quoting) {
          (quoting.quote_length == 1 || (text[1] == quoting.quote && text[2] == quoting.quote));
 }
 
-static Token abandon_string(Lexer *lexer, TokenKind kind, uint32_t start, uint32_t end) {
+static TokenKind abandon_string(Lexer *lexer, TokenKind kind, uint32_t start, uint32_t end) {
   lexer->nesting = 0;
   return take(lexer, kind, start, end);
 }
 
-static Token open_frame(Lexer *lexer, StringFrame frame, Span span) {
+static TokenKind open_frame(Lexer *lexer, StringFrame frame, Span span) {
   if (lexer->nesting == COUNT_OF(lexer->frames))
     return abandon_string(lexer, TOKEN_ERROR, span.start, span.end);
   lexer->frames[lexer->nesting++] = frame;
@@ -160,7 +161,7 @@ static Token open_frame(Lexer *lexer, StringFrame frame, Span span) {
   return take(lexer, kind, span.start, span.end);
 }
 
-static Token string(Lexer *lexer, uint32_t start, Quoting quoting) {
+static TokenKind string(Lexer *lexer, uint32_t start, Quoting quoting) {
   const char *text = lexer->text;
   uint32_t content = start + quoting.prefix_length + quoting.quote_length;
   if (quoting.is_formatted)
@@ -194,7 +195,7 @@ static uint32_t literal_length(const char *text, const StringFrame *frame) {
   }
 }
 
-static Token fstring_part(Lexer *lexer, const StringFrame *frame) {
+static TokenKind fstring_part(Lexer *lexer, const StringFrame *frame) {
   const char *text = lexer->text;
   uint32_t start = lexer->at;
   uint32_t at = start;
@@ -210,7 +211,7 @@ static Token fstring_part(Lexer *lexer, const StringFrame *frame) {
   return abandon_string(lexer, TOKEN_ERROR, at, at + (text[at] && text[at] != '\n'));
 }
 
-static Token word(Lexer *lexer, uint32_t start) {
+static TokenKind word(Lexer *lexer, uint32_t start) {
   const char *text = lexer->text;
   uint32_t at = start;
   for (uint32_t length = 1; length; at += length) {
@@ -250,7 +251,7 @@ static int base_of(const char *text) {
 }
 
 // Imaginary numbers count as floats.
-static Token number(Lexer *lexer, uint32_t start) {
+static TokenKind number(Lexer *lexer, uint32_t start) {
   const char *text = lexer->text;
   int base = base_of(text + start);
   uint32_t digits_end = base == 10 ? start : skip_digits(text, start + 2, base);
@@ -268,7 +269,7 @@ static Token number(Lexer *lexer, uint32_t start) {
   return take(lexer, is_old_octal ? TOKEN_ERROR : TOKEN_INTEGER, start, at);
 }
 
-static inline Token symbol(Lexer *lexer, uint32_t start) {
+static inline TokenKind symbol(Lexer *lexer, uint32_t start) {
   const char *text = lexer->text + start;
   unsigned char first = (unsigned char)text[0];
   if (punctuation[first].before_equals) {
@@ -283,7 +284,7 @@ static inline Token symbol(Lexer *lexer, uint32_t start) {
 }
 
 // Outside its own brackets, a field of an f-string ends at `}`, `:` or `!`.
-static Token symbol_in_field(Lexer *lexer, uint32_t start) {
+static TokenKind symbol_in_field(Lexer *lexer, uint32_t start) {
   StringFrame *frame = &lexer->frames[lexer->nesting - 1];
   const char *text = lexer->text + start;
   if (!frame->brackets && text[0] == '}') {
@@ -296,10 +297,10 @@ static Token symbol_in_field(Lexer *lexer, uint32_t start) {
   }
   if (text[0] == '!' && (text[1] == 'r' || text[1] == 's' || text[1] == 'a'))
     return take(lexer, TOKEN_CONVERSION, start, start + 2);
-  Token token = symbol(lexer, start);
-  if (token_opens(token.kind)) frame->brackets++;
-  if (token_closes(token.kind) && frame->brackets) frame->brackets--;
-  return token;
+  TokenKind kind = symbol(lexer, start);
+  if (token_opens(kind)) frame->brackets++;
+  if (token_closes(kind) && frame->brackets) frame->brackets--;
+  return kind;
 }
 
 static uint32_t skip_blanks(const char *text, uint32_t at) {
@@ -319,7 +320,7 @@ void lexer_start(Lexer *lexer, const char *text, Span span) {
   lexer->nesting = 0;
 }
 
-Token lexer_next(Lexer *lexer) {
+TokenKind lexer_scan(Lexer *lexer) {
   const char *text = lexer->text;
   if (lexer->nesting && lexer->frames[lexer->nesting - 1].part != IN_FIELD)
     return fstring_part(lexer, &lexer->frames[lexer->nesting - 1]);

@@ -137,17 +137,24 @@ typedef struct {
 
 typedef struct {
   const char *text;
-  uint32_t at, end;
+  uint32_t start; // of the last token
+  uint32_t end;   // of all that is read
+  uint32_t at;    // the end of the last token
   uint32_t nesting;
   StringFrame frames[2 * MAX_STRING_NESTING];
 } Lexer;
 
 // `text` ends in NUL, and the span begins and ends between tokens.
 void lexer_start(Lexer *lexer, const char *text, Span span);
-// After the last token, TOKEN_END for ever.
-Token lexer_next(Lexer *lexer);
+// Moves past the next token. After the last one, TOKEN_END for ever.
+TokenKind lexer_scan(Lexer *lexer);
 // `quote` is 0 if no string literal begins here.
 Quoting quoting_at(const char *text);
+
+static inline Token lexer_next(Lexer *lexer) {
+  TokenKind kind = lexer_scan(lexer);
+  return (Token){.span = {lexer->start, lexer->at}, .kind = (uint8_t)kind};
+}
 
 static inline bool token_opens(TokenKind kind) {
   return kind >= TOKEN_OPEN_PAREN && kind <= TOKEN_OPEN_FSTRING;

@@ -176,17 +176,18 @@ static bool asks_for_help(const LineReader *reader) {
 }
 
 // Notes a triple-quoted string that holds what looks like the definitions after its statement.
-static bool is_distrusted(LineReader *reader, const Line *line, Token token) {
+static bool is_distrusted(LineReader *reader, const Line *line, const Token *token) {
   const char *text = reader->lexer.text;
-  if (token.span.start + 1 == reader->distrusted_string) return true;
-  if (reader->has_faults || token.span.end - token.span.start < sizeof "'''\ndef '''") return false;
+  if (token->span.start + 1 == reader->distrusted_string) return true;
+  if (reader->has_faults || token->span.end - token->span.start < sizeof "'''\ndef '''")
+    return false;
   // The quotes that seem to close it would open a docstring, so they follow a line with a colon.
-  if (text[token.span.end - 2] != text[token.span.end - 1]) return false;
-  uint32_t at = token.span.end - 4;
+  if (text[token->span.end - 2] != text[token->span.end - 1]) return false;
+  uint32_t at = token->span.end - 4;
   while (text[at] == 'r' || text[at] == ' ' || text[at] == '\t' || text[at] == '\n') at--;
   if (text[at] == ':' &&
-      next_definition(text, token.span, line->indentation.columns) < token.span.end)
-    reader->doubtful_string = token.span.start + 1;
+      next_definition(text, token->span, line->indentation.columns) < token->span.end)
+    reader->doubtful_string = token->span.start + 1;
   return false;
 }
 
@@ -195,49 +196,65 @@ typedef struct {
   uint32_t outermost; // the offset of the first bracket that is still open
 } Brackets;
 
-static void track_bracket(Brackets *brackets, Line *line, Token token) {
-  if (token_closes(token.kind)) {
+static void track_bracket(Brackets *brackets, Line *line, TokenKind kind, uint32_t offset) {
+  if (token_closes(kind)) {
     if (brackets->depth) brackets->depth--;
     return;
   }
-  if (!brackets->depth++) brackets->outermost = token.span.start;
-  if (brackets->depth > MAX_BRACKETS) blame(line, too_many_brackets, token.span.start);
+  if (!brackets->depth++) brackets->outermost = offset;
+  if (brackets->depth > MAX_BRACKETS) blame(line, too_many_brackets, offset);
 }
 
-static void keep_token(LineReader *reader, Line *line, Token token) {
+// Past the limit, each token takes the place of the one before.
+static Token *keep_token(LineReader *reader, Line *line, TokenKind kind) {
   reader->tokens_read++;
-  if (reader->tokens.count < MAX_STATEMENT_TOKENS)
-    array_push(NULL, &reader->tokens, token);
-  else
+  if (reader->tokens.count == MAX_STATEMENT_TOKENS) {
     blame(line, too_many_tokens, reader->tokens.items[0].span.start);
+    reader->tokens.count--;
+  }
+  // Filled in place: to build a Token and copy it would cost as much as the lexing.
+  array_push(NULL, &reader->tokens, (Token){0});
+  Token *token = &array_last(&reader->tokens);
+  token->span.start = reader->lexer.start;
+  token->span.end = reader->lexer.at;
+  token->kind = (uint8_t)kind;
+  return token;
+}
+
+// Adds the last token, which is no comment or newline. False if the line must end there.
+static bool add_token(LineReader *reader, Line *line, Brackets *brackets, TokenKind kind) {
+  bool is_magic = !brackets->depth && starts_magic(reader, kind);
+  Token *token = keep_token(reader, line, kind);
+  if (is_magic) *token = magic_from(reader, *token);
+  if (token_opens(kind) || token_closes(kind))
+    track_bracket(brackets, line, kind, token->span.start);
+  if (kind == TOKEN_UNCLOSED_STRING ||
+      (kind == TOKEN_STRING && is_distrusted(reader, line, token))) {
+    end_open_string(reader, line, *token);
+    brackets->depth = 0;
+    return false;
+  }
+  return !brackets->depth || kind < TOKEN_ASSERT;
 }
 
 static void gather_tokens(LineReader *reader, Line *line) {
+  Lexer *lexer = &reader->lexer;
   Brackets brackets = {0};
   for (;;) {
-    bool is_full = reader->lexer.nesting == COUNT_OF(reader->lexer.frames);
-    Token token = lexer_next(&reader->lexer);
-    TokenKind kind = token.kind;
+    bool is_full = lexer->nesting == COUNT_OF(lexer->frames);
+    TokenKind kind = lexer_scan(lexer);
     if (kind == TOKEN_END || (kind == TOKEN_NEWLINE && !brackets.depth)) break;
-    if (kind == TOKEN_COMMENT) note_comment(reader, token.span);
-    if (kind == TOKEN_COMMENT || kind == TOKEN_NEWLINE) continue;
-    if (kind == TOKEN_ERROR && is_full) blame(line, too_many_strings, token.span.start);
-    if (token_opens(kind) || token_closes(kind)) track_bracket(&brackets, line, token);
-    if (!brackets.depth && starts_magic(reader, kind)) token = magic_from(reader, token);
-    keep_token(reader, line, token);
-    if (kind == TOKEN_UNCLOSED_STRING ||
-        (kind == TOKEN_STRING && is_distrusted(reader, line, token))) {
-      end_open_string(reader, line, token);
-      return;
-    }
-    if (brackets.depth && kind >= TOKEN_ASSERT) break;
+    if (kind == TOKEN_ERROR && is_full) blame(line, too_many_strings, lexer->start);
+    if (kind == TOKEN_COMMENT)
+      note_comment(reader, (Span){lexer->start, lexer->at});
+    else if (kind != TOKEN_NEWLINE && !add_token(reader, line, &brackets, kind))
+      break;
   }
   if (!brackets.depth) return;
   blame(line, unclosed_bracket, brackets.outermost);
   end_open_bracket(reader, line);
   // Where the line could not be cut, its last physical line goes with it.
-  const char *text = reader->lexer.text;
-  if (text[reader->lexer.at - 1] != '\n') resume_at(reader, line_end(text, reader->lexer.at) + 1);
+  if (lexer->text[lexer->at - 1] != '\n') resume_at(reader, line_end(lexer->text, lexer->at) + 1);
 }
 
 // Gives the line its tokens, with the TOKEN_END that the reader's own count leaves out.
