@@ -18,6 +18,7 @@ typedef struct {
   const char *at;
   Buffer out;
   const char *fault;
+  bool is_anchored;
 } Translation;
 
 static const char *class_for(char letter) {
@@ -106,7 +107,10 @@ static size_t translate_group(Translation *t, int depth) {
       translate_escape(t);
     } else if (c == '[') {
       translate_set(t);
+    } else if (c == ')') {
+      t->fault = "a `)` closes no group";
     } else {
+      t->is_anchored |= c == '^';
       buffer_add_char(&t->out, c);
     }
     if (c == '(') {
@@ -127,9 +131,12 @@ bool compile_regex(Loader *loader, Word source, regex_t *regex) {
   Translation t = {.at = source.text.data + (ignores_case ? sizeof ignore_case - 1 : 0)};
   if (source.text.length > MAX_REGEX_BYTES) t.fault = "it is too long";
   translate_group(&t, 0);
+  // A search would start again at each byte, and take quadratic time on a long text.
+  const char *posix = t.is_anchored
+                          ? buffer_text(&t.out)
+                          : arena_printf(&loader->scratch, "^.*(%s)", buffer_text(&t.out));
   char reason[128];
-  int status =
-      t.fault ? 0 : regcomp(regex, buffer_text(&t.out), FLAGS | (ignores_case ? REG_ICASE : 0));
+  int status = t.fault ? 0 : regcomp(regex, posix, FLAGS | (ignores_case ? REG_ICASE : 0));
   buffer_free(&t.out);
   if (status) regerror(status, regex, reason, sizeof reason);
   if (!status && !t.fault) return true;
