@@ -66,6 +66,8 @@ typedef struct {
 } PickleproofOption;
 
 PickleproofOptions *pickleproof_options_new(void);
+// NULL gives new options.
+PickleproofOptions *pickleproof_options_copy(const PickleproofOptions *options);
 void pickleproof_options_delete(PickleproofOptions *options);
 
 // The options that exist.
@@ -93,6 +95,10 @@ void pickleproof_project_delete(PickleproofProject *project);
 void pickleproof_project_set_text(PickleproofProject *project, const char *path, const char *text,
                                   size_t length);
 
+// The same for text that an editor has decoded: it is UTF-8, whatever a `# coding:` comment says.
+void pickleproof_project_set_decoded_text(PickleproofProject *project, const char *path,
+                                          const char *text, size_t length);
+
 // Catches up with the disk: files that changed, came or went, and the settings, baseline, queries
 // and version pins. `changed`, unless NULL, tells whether a check may now give another report. On
 // failure the project keeps its earlier settings, and stays usable. Strings and records that came
@@ -114,6 +120,10 @@ const char *pickleproof_project_setting(const PickleproofProject *project, const
 // unless NULL, is told where that came from, in words for people.
 const char *pickleproof_project_torch_version(const PickleproofProject *project,
                                               const char **source);
+
+// Whether a project that was opened for this path alone, as the disk is now, would have the same
+// settings, baseline, queries and PyTorch version. Much cheaper than opening one.
+bool pickleproof_project_suits(const PickleproofProject *project, const char *path);
 
 // Whether `exclude` or `extend-exclude` keeps the path out of a check of the whole project.
 bool pickleproof_project_excludes(PickleproofProject *project, const char *path);

@@ -167,7 +167,7 @@ void pickleproof_options_add_path(PickleproofOptions *options, const char *path)
   array_push(&options->arena, &options->paths, arena_text(&options->arena, path));
 }
 
-PickleproofOptions *options_copy(const PickleproofOptions *options) {
+PickleproofOptions *pickleproof_options_copy(const PickleproofOptions *options) {
   PickleproofOptions *copy = pickleproof_options_new();
   if (!options) return copy;
   array_each (each, &options->assignments) assign(copy, each->name, each->value);

@@ -18,9 +18,6 @@ struct PickleproofOptions {
   Arena arena;
 };
 
-// `options` may be NULL.
-PickleproofOptions *options_copy(const PickleproofOptions *options);
-
 // Maps the name of each option that has a value to that value, written as its flag would take it.
 Map options_in_effect(const PickleproofOptions *options, const Settings *settings, Arena *arena);
 

@@ -3,6 +3,7 @@
 #include "api/project.h"
 
 #include "base/parallel.h"
+#include "source/encoding.h"
 #include "source/file.h"
 #include "source/path.h"
 
@@ -66,7 +67,7 @@ PickleproofStatus pickleproof_project_open(const char *directory, const Picklepr
   if (!found) return fail_with(PICKLEPROOF_IO_ERROR, &message, error);
   PickleproofProject *opened = must_allocate_zeroed(1, sizeof(PickleproofProject));
   opened->directory = found;
-  opened->options = options_copy(options);
+  opened->options = pickleproof_options_copy(options);
   Setup *setup = setup_read(found, opened->options, &message);
   if (!setup || !start_engine(opened, setup, &message)) {
     pickleproof_project_delete(opened);
@@ -115,6 +116,17 @@ void pickleproof_project_set_text(PickleproofProject *project, const char *path,
   if (had_text != (text != NULL) && file_kind(path) == FILE_MISSING) forget_selection(project);
   project_set_text(project->engine.code, path, text, length);
   arena_free(&arena);
+}
+
+void pickleproof_project_set_decoded_text(PickleproofProject *project, const char *path,
+                                          const char *text, size_t length) {
+  Buffer copy = {0};
+  if (text) {
+    buffer_append(&copy, text, length);
+    disarm_cookies(copy.data, length);
+  }
+  pickleproof_project_set_text(project, path, copy.data, length);
+  buffer_free(&copy);
 }
 
 Selection *project_select(const PickleproofProject *project, const Strings *paths, bool needs_all,
@@ -181,6 +193,19 @@ const char *pickleproof_project_torch_version(const PickleproofProject *project,
   const TorchVersion *torch = &project->engine.setup->torch;
   if (source) *source = torch->explanation;
   return torch->text;
+}
+
+bool pickleproof_project_suits(const PickleproofProject *project, const char *path) {
+  PickleproofOptions *options = pickleproof_options_copy(project->options);
+  options->paths.count = 0;
+  pickleproof_options_add_path(options, path);
+  Buffer error = {0};
+  Setup *setup = setup_read(project->directory, options, &error);
+  bool suits = setup && setup->digest == project->engine.setup->digest;
+  setup_delete(setup);
+  buffer_free(&error);
+  pickleproof_options_delete(options);
+  return suits;
 }
 
 bool pickleproof_project_excludes(PickleproofProject *project, const char *path) {

@@ -31,6 +31,15 @@ void *array_grown(Arena *arena, void *items, uint32_t *capacity, size_t item_siz
   for (__typeof__(*(array)->items) *item = (array)->items;                                         \
        (item) && (item) < (array)->items + (array)->count; (item)++)
 
+// Takes out the elements that equal `value`, which must not itself be read from the array.
+#define array_remove(array, value)                                                                 \
+  do {                                                                                             \
+    uint32_t kept_ = 0;                                                                            \
+    array_each (each_, array)                                                                      \
+      if (*each_ != (value)) (array)->items[kept_++] = *each_;                                     \
+    (array)->count = kept_;                                                                        \
+  } while (0)
+
 #define array_sort(array, compare)                                                                 \
   ((array)->count > 1 ? qsort((void *)(array)->items, (array)->count,                              \
                               sizeof(__typeof__(*(array)->items)), (compare))                      \

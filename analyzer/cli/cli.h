@@ -32,6 +32,7 @@ extern const Command COMMANDS[];
 
 int run_check(Invocation *invocation);
 int run_explain(Invocation *invocation);
+int run_server(Invocation *invocation);
 int run_completions(Invocation *invocation);
 
 // Of the program, if `invocation` has no command.

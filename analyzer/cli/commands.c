@@ -35,6 +35,17 @@ const Command COMMANDS[] = {
      "  pickleproof explain stored-module\n"
      "  pickleproof explain --queries lint/ my-rule\n",
      run_explain},
+    {"server", "", "Speak the Language Server Protocol on standard input and output",
+     "select extend-select ignore operations min-level no-baseline torch-version config isolated "
+     "threads help",
+     "Settings:\n"
+     "  An editor starts this command. Each open file is checked with the settings\n"
+     "  that `pickleproof check FILE` would use, and a flag overrides them.\n"
+     "\n"
+     "Examples:\n"
+     "  pickleproof server\n"
+     "  pickleproof server --min-level warning\n",
+     run_server},
     {"completions", "SHELL", "Print the completion script for bash, zsh or fish", "help",
      "Examples:\n"
      "  eval \"$(pickleproof completions bash)\"   # in ~/.bashrc\n"

@@ -163,6 +163,13 @@ static bool means_utf8(Name cookie) {
   return !cookie.length || name_in_list(simplified(cookie, letters), UTF8_NAMES);
 }
 
+void disarm_cookies(char *bytes, size_t length) {
+  size_t bom = bom_length(bytes, length);
+  for (Name cookie; !means_utf8(cookie = find_cookie(bytes + bom, length - bom));)
+    for (char *at = bytes + (cookie.data - bytes); !strchr("\r\n", *at); at++)
+      if (!(*at & 0x80)) *at = '?';
+}
+
 static const Encoding *encoding_named(Name cookie) {
   char letters[MAX_COOKIE] = {0};
   Name name = simplified(cookie, letters);

@@ -15,6 +15,9 @@ bool require_text(Source *source, const char *bytes, size_t length);
 // Appends the text, without adding a final LF, and notes the encoding; or refuses the Source.
 bool decode_python(Source *source, const char *bytes, size_t length, Buffer *text);
 
+// Makes bytes that are UTF-8 decode as such, by blanking the rest of a `# coding:` comment.
+void disarm_cookies(char *bytes, size_t length);
+
 // How many of the bytes decode to the first `text_length` bytes of UTF-8.
 size_t encoded_length(const Encoding *encoding, const char *bytes, size_t length,
                       size_t text_length);

@@ -1,0 +1,73 @@
+// Percent-coding after RFC 3986. A path is bytes, which need not be UTF-8.
+
+#include "lsp/uri.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/buffer.h"
+#include "base/name.h"
+
+static const char SCHEME[] = "file:";
+
+// NULL if the URI has another scheme, or names another host.
+static const char *skip_to_path(const char *uri) {
+  if (strncasecmp(uri, SCHEME, strlen(SCHEME)) != 0) return NULL;
+  const char *at = uri + strlen(SCHEME);
+  if (at[0] == '/' && at[1] == '/') {
+    Name host = name_of_bytes(at + 2, strcspn(at + 2, "/"));
+    if (host.length && !name_is(host, "localhost")) return NULL;
+    at = host.data + host.length;
+  }
+  return *at == '/' ? at : NULL;
+}
+
+// A `%` that starts no escape stands for itself, as do `?` and `#`: some editors leave them raw.
+static void decode(const char *at, Buffer *out) {
+  while (*at) {
+    if (*at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+      buffer_add_char(out, (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16));
+      at += 3;
+    } else {
+      buffer_add_char(out, *at++);
+    }
+  }
+}
+
+static char *without_dot_segments(const char *at) {
+  Buffer path = {0};
+  while (*(at += strspn(at, "/"))) {
+    Name segment = name_of_bytes(at, strcspn(at, "/"));
+    at += segment.length;
+    if (name_is(segment, "..")) {
+      if (path.length) buffer_truncate(&path, (size_t)(strrchr(path.data, '/') - path.data));
+    } else if (!name_is(segment, ".")) {
+      buffer_printf(&path, "/%.*s", NAME_ARG(segment));
+    }
+  }
+  if (!path.length) buffer_add_char(&path, '/');
+  return path.data;
+}
+
+char *uri_to_path(const char *uri) {
+  const char *encoded = skip_to_path(uri);
+  if (!encoded) return NULL;
+  Buffer decoded = {0};
+  decode(encoded, &decoded);
+  const char *text = buffer_text(&decoded);
+  char *path = strlen(text) == decoded.length ? without_dot_segments(text) : NULL;
+  buffer_free(&decoded);
+  return path;
+}
+
+char *path_to_uri(const char *path) {
+  Buffer uri = {0};
+  buffer_printf(&uri, "%s//", SCHEME);
+  for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+    if (*at < 0x80 && (isalnum(*at) || strchr("/-._~", *at)))
+      buffer_add_char(&uri, (char)*at);
+    else
+      buffer_printf(&uri, "%%%02X", *at);
+  }
+  return uri.data;
+}
