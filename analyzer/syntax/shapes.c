@@ -22,6 +22,17 @@ static bool find_role(Loader *loader, const Draft *draft, Shape *shape) {
                      "the pattern needs one of the captures @origin, @use, @cure and @finding");
 }
 
+// tree-sitter would find these too, but it leaks memory when it does.
+static bool check_fields(Loader *loader, const Words *words) {
+  for (uint32_t i = 1; i < words->count; i++) {
+    Word field = words->items[i - 1];
+    if (field.kind == WORD_PLAIN && name_is(words->items[i].text, ":") &&
+        !ts_language_field_id_for_name(tree_sitter_python(), field.text.data, field.text.length))
+      return loader_fail(loader, field.line, "unknown field `%.*s`", NAME_ARG(field.text));
+  }
+  return true;
+}
+
 // Drops the parentheses that only held a single node and its predicates together.
 static void unwrap(Words *words) {
   if (words->count < 4 || !name_is(words->items[0].text, "(") || words->items[1].kind != WORD_OPEN)
@@ -83,7 +94,7 @@ static CompiledShape *add_shape(Loader *loader, const Draft *draft, Shape model)
 
 bool assign_shape(Loader *loader, Draft *draft, Pattern *pattern) {
   Shape model = {0};
-  if (!find_role(loader, draft, &model)) return false;
+  if (!find_role(loader, draft, &model) || !check_fields(loader, &draft->structure)) return false;
   unwrap(&draft->structure);
   buffer_printf(&draft->key, " %s %u ", role_names[model.role], model.role_capture);
   array_each (word, &draft->structure) write_word(&draft->key, draft, *word);
