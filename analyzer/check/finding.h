@@ -27,8 +27,10 @@ typedef struct {
   Place use;              // where the project does what breaks
   const char *class_name; // of the object that holds the value
   const char *attribute;  // the whole path from that object: "decoder.rnn.weight"
-  const char *message;    // one sentence, which quotes the condition of a note
-  const char *label;      // a few words to put under the anchor
+  // The same from the nearest object. These stay as they are when a model is wrapped in another.
+  const char *holder_class, *holder_attribute;
+  const char *message; // one sentence, which quotes the condition of a note
+  const char *label;   // a few words to put under the anchor
   const char *raises;
   const char *help;
   const char *remark; // a further fact, such as that saving `state_dict()` still works

@@ -132,7 +132,7 @@ static const struct {
     PROPERTY(given, set_arguments),   PROPERTY(what, set_text),
     PROPERTY(message, set_text),      PROPERTY(raises, set_text),
     PROPERTY(help, set_text),         PROPERTY(attribute, set_text),
-    PROPERTY(check, set_text),
+    PROPERTY(check, set_text),        {"named-by", offsetof(Pattern, named_by), set_arguments},
 };
 
 static bool set_property(Loader *loader, const Predicate *predicate, Pattern *pattern) {

@@ -55,7 +55,9 @@ typedef enum {
 } TestKind;
 
 #define VALUE_KINDS                                                                                \
-  "module function local-function class local-class model tensor generator constant object"
+  "module function local-function unfindable-method parameter-method class local-class "           \
+  "unfindable-class model tensor non-leaf-tensor plain-tensor default-device-tensor "              \
+  "fixed-device-tensor device generator container constant object"
 
 typedef struct {
   TestKind kind;
@@ -89,6 +91,7 @@ typedef struct {
   ArgumentRefs on;       // on "0 module": the mark, cure or use concerns these arguments
   ArgumentRefs unless;   // unless "2 inplace": the pattern holds only if these are absent or false
   ArgumentRefs given;    // given "num_workers": the pattern holds only if these are there and true
+  ArgumentRefs named_by; // named-by "1 name": this argument, if given, replaces `attribute`
   const char *what;      // what "a lock": the value, as messages name it
   const char *message;   // the whole message of a @finding
   const char *raises;    // the exception that users would see

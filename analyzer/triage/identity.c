@@ -36,8 +36,8 @@ Identity identity_of(const Finding *finding, Level level, Arena *arena) {
       .path = arena_text(arena, anchor->module->path),
       .rule = arena_text(arena, finding->rule->name),
       .scope = arena_text(arena, unit_scope_at(anchor->unit, anchor->span.start, arena)),
-      .class_name = finding->class_name ? arena_text(arena, finding->class_name) : "",
-      .attribute = finding->attribute ? arena_text(arena, finding->attribute) : "",
+      .class_name = finding->holder_class ? arena_text(arena, finding->holder_class) : "",
+      .attribute = finding->holder_attribute ? arena_text(arena, finding->holder_attribute) : "",
       .code = code_digest(anchor),
       .level = level,
   };

@@ -1,0 +1,55 @@
+// The fault that raises nothing: a deep copy that goes on computing with the original's weights.
+// deepcopy hands functions and weak references over as they are, with all that they point to.
+
+#include "check/inspection.h"
+#include "flow/model.h"
+
+static bool has_weights(Evaluator *ev, const Value *model) {
+  Layers layers = layers_of(ev, model, true);
+  array_each (layer, &layers) {
+    const Object *object = layer->value->object;
+    if (has_unseen_weights(object)) return true;
+    array_each (slot, &object->attributes->slots) {
+      const Value *value = likeliest((*slot)->value);
+      if (value->kind == VALUE_TENSOR && value->tensor.weight) return true;
+    }
+  }
+  return false;
+}
+
+// The callable is tried, because mentioning `self` is harmless if it only reads a setting.
+bool reads_original_weights(Evaluator *ev, const Value *value, const IdMap *copied) {
+  if (value->kind == VALUE_OBJECT) {
+    const Value *target = value->object->inner ? likeliest(value->object->inner) : UNKNOWN;
+    if (target->kind == VALUE_METHOD) return reads_original_weights(ev, target, copied);
+    return object_of(target) && id_map_get(copied, id_of(target->object)) &&
+           has_weights(ev, target);
+  }
+  uint32_t first = ev->weights_read.count;
+  Trial trial = trial_begin(ev);
+  ev->probing++;
+  call_on_samples(ev, value, here(ev, NULL), NULL);
+  ev->probing--;
+  trial_end(ev, &trial);
+  bool reads = false;
+  for (uint32_t i = first; i < ev->weights_read.count; i++)
+    reads |= id_map_get(copied, id_of(ev->weights_read.items[i])) != NULL;
+  ev->weights_read.count = first;
+  return reads;
+}
+
+bool share_weights(Evaluator *ev, const Value *original, const Value *copy) {
+  if (copy->kind != VALUE_OBJECT) return false;
+  Layers copied = layers_of(ev, copy, true);
+  Layers own = layers_of(ev, original, true);
+  uint32_t shared = 0;
+  uint32_t weighted = 0;
+  array_each (layer, &own) {
+    if (layer == own.items && own.count > 1 && copy->object != original->object) continue;
+    if (!take_step(ev) || !has_weights(ev, layer->value)) continue;
+    weighted++;
+    array_each (other, &copied) shared += other->value->object == layer->value->object;
+  }
+  // To share one part, such as a frozen encoder, is what such methods are written for.
+  return weighted && shared == weighted;
+}

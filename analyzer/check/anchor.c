@@ -1,0 +1,241 @@
+// From a mark that a walk has met to the place and the name that a person needs.
+//
+// A finding is anchored where the value was chosen: at its store, or further back while it is only
+// a parameter there. That gives `self.np = np`, the argument in `Lambda(lambda x: x)`, and
+// `config=config` in a factory. A wrapper's own store is blameless.
+
+#include "check/inspection.h"
+#include "check/wording.h"
+
+// A longer trace loses its middle.
+enum { MAX_TRACE_STEPS = 12, MAX_PATH_LINKS = 128 };
+
+// A path from its top down.
+typedef struct {
+  const Path *links[MAX_PATH_LINKS];
+  uint32_t count;
+} Chain;
+
+static Span span_of(const Node *node) {
+  if (node->kind == NODE_FUNCTION) return (Span){node->span.start, node->function->name_span.end};
+  if (node->kind == NODE_CLASS) return (Span){node->span.start, node->class_syntax->name_span.end};
+  return node->span;
+}
+
+Place place_of(Evaluator *ev, Site site) {
+  return site.node ? (Place){site.module, unit_of(ev, site.module), span_of(site.node)}
+                   : (Place){0};
+}
+
+static const Step *last_store(const Value *value) {
+  const Step *step = value->steps;
+  return step && step->kind >= STEP_ITEM ? step : NULL;
+}
+
+static bool is_plain_container(const Object *object) {
+  return object && object->kind != OBJECT_INSTANCE && !object->is_model && !object->class;
+}
+
+static bool encloses(const Step *outer, const Step *inner) {
+  return outer->chosen && outer->site.module == inner->site.module &&
+         outer->chosen->span.start <= inner->site.node->span.start &&
+         inner->site.node->span.end <= outer->chosen->span.end;
+}
+
+// Of the stores between a value and the instance that holds it, the latest is the one that tied
+// them together. An item that is spelled out within that store is more exact.
+static const Step *decisive_store(const Path *path, bool prefers_item) {
+  const Step *store = last_store(path->value);
+  for (; path->parent && is_plain_container(path->holder); path = path->parent) {
+    const Step *outer = last_store(path->parent->value);
+    if (!outer || (store && outer->time < store->time)) continue;
+    if (!store || !prefers_item || !encloses(outer, store)) store = outer;
+  }
+  return store;
+}
+
+static Site chosen_at(const Step *store) {
+  Site site = {store->site.module, store->chosen ? store->chosen : store->site.node};
+  for (const Step *step = store->previous; step; step = step->previous) {
+    if (step->kind == STEP_PASSED)
+      site = step->site;
+    else if (step->kind != STEP_ITEM)
+      break;
+  }
+  return site;
+}
+
+static void place_fault(Inspection *in, const Hit *hit, const Use *use, Finding *finding) {
+  Evaluator *ev = &in->ev;
+  Check check = check_of(ev->library->index, hit->mark.pattern);
+  // The cure of a tensor is at its store, wherever it came from.
+  bool stays_at_store = check == CHECK_NON_LEAF || (hit->breaks & OPERATION_MOVE);
+  const Step *store = decisive_store(hit->path, check != CHECK_NON_LEAF);
+  Site anchor = hit->mark.origin;
+  if (store && !hit->mark.is_on_layer)
+    anchor = stays_at_store
+                 ? (Site){store->site.module, store->chosen ? store->chosen : store->site.node}
+                 : chosen_at(store);
+  finding->anchor = place_of(ev, anchor);
+  finding->origin = place_of(ev, hit->mark.origin);
+  if (store) finding->store = place_of(ev, store->site);
+  if (use) finding->use = place_of(ev, use->call->site);
+}
+
+static void add_name(Buffer *text, Name name) {
+  for (uint32_t i = 0; i < name.length; i++)
+    buffer_add_char(text, name.data[i] == *WILDCARD ? '*' : name.data[i]);
+}
+
+// Layers are named as PyTorch names them, `blocks.0.conv`, and other items as Python does.
+static void add_link(Buffer *text, const Path *link) {
+  const Object *holder = link->holder;
+  if (!link->slot) {
+    buffer_add(text, text->length ? ".__self__" : "__self__");
+    return;
+  }
+  Name name = link->slot->name;
+  bool is_sequence = link->is_item && holder->kind != OBJECT_DICT;
+  if (!name.length && !is_sequence) return;
+  bool is_dotted = !link->is_item || holder->is_model;
+  buffer_add(text, is_dotted ? (text->length ? "." : "") : is_sequence ? "[" : "[\"");
+  if (is_sequence)
+    buffer_printf(text, "%u", link->index);
+  else
+    add_name(text, name);
+  if (!is_dotted) buffer_add(text, is_sequence ? "]" : "\"]");
+}
+
+static const char *path_text(Arena *arena, const Chain *chain, uint32_t from) {
+  Buffer text = {0};
+  for (uint32_t i = from; i < chain->count; i++) add_link(&text, chain->links[i]);
+  return text.length ? buffer_finish(&text, arena) : NULL;
+}
+
+static Name type_name(const Object *object) {
+  if (object->class) return object->class->name;
+  return object->type && object->type->entry.names ? name_last_part(object->type->name) : (Name){0};
+}
+
+// How well a holder would serve to name a finding: best the project's own model.
+static int holder_rank(const Object *holder) {
+  if (!holder || is_plain_container(holder) || !type_name(holder).length) return 0;
+  return holder->class ? 2 + holder->is_model : 1;
+}
+
+// Returns the link below the innermost holder, from which on the trace is of interest.
+static uint32_t name_fault(Inspection *in, const Chain *chain, Fault *fault) {
+  Arena *arena = &in->result->arena;
+  Finding *finding = &fault->finding;
+  uint32_t outer = 0;
+  uint32_t inner = 0;
+  for (uint32_t i = 1; i < chain->count; i++) {
+    const Object *holder = chain->links[i]->holder;
+    int best = holder_rank(chain->links[outer]->holder);
+    fault->is_in_model |= holder && holder->is_model;
+    if (holder_rank(holder) > best) outer = i;
+    if (holder_rank(holder) > best || (best > 1 && holder_rank(holder) == best)) inner = i;
+  }
+  if (!outer) {
+    fault->location = path_text(arena, chain, 1);
+    fault->is_in_model |=
+        object_of(chain->links[0]->value) && chain->links[0]->value->object->is_model;
+    return 0;
+  }
+  const Object *holder = chain->links[inner]->holder;
+  finding->class_name = name_text(arena, type_name(chain->links[outer]->holder));
+  finding->attribute = path_text(arena, chain, outer);
+  finding->holder_class = name_text(arena, type_name(holder));
+  finding->holder_attribute = path_text(arena, chain, inner);
+  fault->depth = holder->class ? chain->count - outer : 0;
+  Span class_span =
+      holder->class && holder->class->site.node ? holder->class->site.node->span : (Span){0};
+  fault->is_own_code = holder->class && holder->class->site.module == finding->store.module &&
+                       class_span.start <= finding->store.span.start &&
+                       finding->store.span.end <= class_span.end;
+  return inner;
+}
+
+void add_trace_step(Inspection *in, Fault *fault, Site site, const char *message) {
+  Finding *finding = &fault->finding;
+  TraceStep step = {place_of(&in->ev, site), message};
+  if (!step.place.module ||
+      (finding->trace.count && same_place(array_last(&finding->trace).place, step.place)))
+    return;
+  if (finding->trace.count == MAX_TRACE_STEPS) {
+    TraceStep *middle = &finding->trace.items[MAX_TRACE_STEPS / 2];
+    memmove(middle, middle + 1, (MAX_TRACE_STEPS / 2 - 1) * sizeof(TraceStep));
+    finding->trace.count--;
+  }
+  array_push(&in->result->arena, &finding->trace, step);
+}
+
+static const char *step_message(Inspection *in, const Step *step) {
+  Arena *arena = &in->result->arena;
+  const Node *node = step->site.node;
+  Name spelled = source_slice(unit_of(&in->ev, step->site.module)->source, node->span);
+  bool is_target =
+      node != step->chosen && (node->kind == NODE_ATTRIBUTE || node->kind == NODE_SUBSCRIPT);
+  switch (step->kind) {
+  case STEP_IMPORTED: return arena_printf(arena, "imported as `%.*s`", NAME_ARG(step->name));
+  case STEP_PASSED: return arena_printf(arena, "passed to `%.*s`", NAME_ARG(step->name));
+  case STEP_RETURNED: return arena_printf(arena, "returned by `%.*s`", NAME_ARG(step->name));
+  case STEP_STORED:
+    if (is_target && !name_contains(spelled, "\n"))
+      return arena_printf(arena, "stored as `%.*s`", NAME_ARG(spelled));
+    return "stored by this call";
+  default:
+    if (!step->name.length || name_contains(step->name, WILDCARD)) return "put in a container";
+    return arena_printf(arena, "put under the key `\"%.*s\"`", NAME_ARG(step->name));
+  }
+}
+
+static void add_steps(Inspection *in, Fault *fault, const Step *last) {
+  const Step *recent[MAX_TRACE_STEPS];
+  uint32_t count = 0;
+  for (const Step *step = last; step && count < MAX_TRACE_STEPS; step = step->previous)
+    recent[count++] = step;
+  while (count--) add_trace_step(in, fault, recent[count]->site, step_message(in, recent[count]));
+}
+
+static const char *callee_text(Inspection *in, const Call *call) {
+  const Node *node = call->site.node;
+  if (!node || node->kind != NODE_CALL) return "the call";
+  const Node *callee = node->children[0];
+  Name text = source_slice(unit_of(&in->ev, call->site.module)->source, callee->span);
+  bool is_simple = !name_contains(text, "(") && !name_contains(text, "\n");
+  if (!is_simple && callee->kind != NODE_ATTRIBUTE) return "the call";
+  return arena_printf(&in->result->arena, "`%.*s`", NAME_ARG(is_simple ? text : callee->name));
+}
+
+static const char *verb_for(Operations performed) {
+  if (performed & OPERATION_DEEPCOPY) return "deep-copied";
+  if (performed & OPERATION_PICKLE) return "saved";
+  return performed & OPERATION_SEND ? "sent to another process" : "restored";
+}
+
+Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
+  Arena *arena = &in->result->arena;
+  const Pattern *pattern = hit->mark.pattern;
+  Fault fault = {.finding = {.rule = pattern->rule, .pattern = pattern, .breaks = hit->breaks},
+                 .root = in->result->root};
+  fault.subject = name_text(arena, hit->mark.subject);
+  place_fault(in, hit, use, &fault.finding);
+  Chain chain = {.count = 0};
+  for (const Path *link = hit->path; link && chain.count < MAX_PATH_LINKS; link = link->parent)
+    chain.count++;
+  const Path *link = hit->path;
+  for (uint32_t i = chain.count; i-- > 0; link = link->parent) chain.links[i] = link;
+  uint32_t inner = name_fault(in, &chain, &fault);
+
+  add_trace_step(in, &fault, hit->mark.origin,
+                 arena_printf(arena, "this is %s", described(arena, pattern, fault.subject)));
+  for (uint32_t i = chain.count; i-- > inner;) add_steps(in, &fault, chain.links[i]->value->steps);
+  if (!use) return fault;
+  fault.performed = use->performed;
+  fault.may_fork = use->may_fork;
+  fault.use_name = callee_text(in, use->call);
+  add_trace_step(in, &fault, use->call->site,
+                 arena_printf(arena, "%s by %s", verb_for(use->performed), fault.use_name));
+  return fault;
+}

@@ -1,0 +1,129 @@
+// What goes into a checkpoint and what is asked of it. Saving and loading are usually far apart, so
+// each root only records them, and loads.c matches the two when all roots are done.
+
+#include "check/inspection.h"
+
+enum { MAX_CHECKPOINT_DEPTH = 5, FIRST_REFUSED_PROTOCOL = 4 };
+
+// What is loaded is a whole model if one of these is called on it.
+#define MODEL_METHODS "eval train cuda"
+
+typedef struct {
+  Inspection *in;
+  const Use *use;
+  Checkpoint *checkpoint;
+} Save;
+
+static void refuse(const Save *save, const Mark *mark, const Path *path, const Doubt *doubt) {
+  Inspection *in = save->in;
+  Fault fault = fault_from(in, &(Hit){*mark, path, OPERATION_LOAD}, save->use);
+  grade(in, &fault, LEVEL_ERROR, doubt);
+  // An uncalled method is a mistake whichever way it is loaded.
+  if (check_of(in->ev.library->index, mark->pattern) == CHECK_NEVER_USEFUL)
+    report_fault(in, &fault);
+  else
+    array_push(&in->result->arena, &save->checkpoint->refused, fault);
+}
+
+// What the loader would say the value is, or NULL if it takes the value or we cannot tell.
+static const char *refused_as(Evaluator *ev, const Value *value) {
+  const Object *object = value->kind == VALUE_OBJECT ? value->object : NULL;
+  if (value->marks && (value->marks->pattern->breaks & OPERATION_PICKLE)) return NULL;
+  if (value->kind == VALUE_FUNCTION || value->kind == VALUE_METHOD) return "a function";
+  if (value->kind == VALUE_CLASS) return "a class";
+  if (value->kind == VALUE_LIBRARY)
+    return kinds_of(ev, value) & (KIND_CLASS | KIND_FUNCTION) &&
+                   !has_trait(value->symbol, TRAIT_DTYPE)
+               ? "a function or class"
+               : NULL;
+  if (!object || !(object->class || object->is_model)) return NULL;
+  if (object->is_model) return "a whole model";
+  return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(object->class->name));
+}
+
+static void refuse_as(const Save *save, const char *what, const Path *path, const Doubt *doubt) {
+  const PatternList *patterns = &save->in->ev.library->index->by_check[CHECK_REFUSED];
+  Site origin = {save->use->call->site.module, save->use->argument->node};
+  if (patterns->count && origin.node)
+    refuse(save, &(Mark){patterns->items[0], origin, name_of(what)}, path, doubt);
+}
+
+static void search_refused(const Save *save, Path link, const Doubt *doubt, int depth) {
+  Evaluator *ev = &save->in->ev;
+  const Value *whole = link.value;
+  for (uint32_t i = 0; i < alternative_count(whole) && take_step(ev); i++) {
+    Alternative one = alternative_at(whole, i);
+    if (!one.doubt) one.doubt = doubt;
+    link.value = one.value;
+    const Path *path = path_below_holder(ev, link);
+    const Mark *mark = one.value->marks;
+    while (mark && !(mark->pattern->breaks & OPERATION_LOAD)) mark = mark->next;
+    const char *what = mark ? NULL : refused_as(ev, one.value);
+    if (mark) refuse(save, mark, path, one.doubt);
+    if (what) refuse_as(save, what, path, one.doubt);
+    if (mark || what || !depth || one.value->kind != VALUE_OBJECT) continue;
+    const Object *container = one.value->object;
+    if (container->kind == OBJECT_INSTANCE || container->kind == OBJECT_ITERATOR) continue;
+    for (uint32_t at = 0; at < container->items->slots.count; at++) {
+      const Slot *slot = container->items->slots.items[at];
+      search_refused(save, (Path){path, container, slot, true, at, slot->value}, one.doubt,
+                     depth - 1);
+    }
+  }
+}
+
+static Checkpoint checkpoint_at(Inspection *in, const Call *call, const Value *file) {
+  Evaluator *ev = &in->ev;
+  const Object *object = object_of(file);
+  // A file object remembers the path that it was opened with.
+  if (object && object->inner && object->type != ev->library->path_type) file = object->inner;
+  object = object_of(file);
+  return (Checkpoint){.place = place_of(ev, call->site),
+                      .path = name_text(&in->result->arena, text_of(ev, file)),
+                      .identity = object ? (uint32_t)(id_of(object) >> 3) : 0};
+}
+
+static void add_keys(Inspection *in, Checkpoint *checkpoint, const Table *table) {
+  Arena *arena = &in->result->arena;
+  array_each (slot, &table->slots) {
+    Name name = (*slot)->name;
+    if (name_in_list(name, MODEL_METHODS) && (*slot)->is_guess)
+      checkpoint->is_model = true;
+    else if (name.length && !name_in_list(name, "get pop to " WILDCARD))
+      array_push(arena, &checkpoint->keys, name_text(arena, name));
+  }
+}
+
+void record_save(Inspection *in, const Use *use) {
+  Checkpoint checkpoint = checkpoint_at(in, use->call, argument_or(use->call, 1, "f", UNKNOWN));
+  Save save = {in, use, &checkpoint};
+  const Value *content = likeliest(use->argument->value);
+  search_refused(&save, (Path){.value = use->argument->value}, NULL, MAX_CHECKPOINT_DEPTH);
+  const Value *protocol = argument_or(use->call, 3, "pickle_protocol", NONE);
+  if (protocol->kind == VALUE_INTEGER && protocol->integer >= FIRST_REFUSED_PROTOCOL)
+    refuse_as(&save, "a pickle protocol above 3",
+              path_below_holder(&in->ev, (Path){.value = UNKNOWN}), NULL);
+  if (content->kind == VALUE_OBJECT && content->object->is_model)
+    checkpoint.is_model = true;
+  else if (content->kind == VALUE_OBJECT)
+    add_keys(in, &checkpoint, content->object->items);
+  array_push(&in->result->arena, &in->result->saves, checkpoint);
+}
+
+void record_load(Inspection *in, const Call *call, const Value *content) {
+  const Value *weights_only = argument_or(call, -1, "weights_only", NULL);
+  bool is_default =
+      weights_only ? usual_value(weights_only)->kind == VALUE_NONE : !call->has_more_keywords;
+  bool is_explicit = weights_only && truth_of(weights_only).usual == YES;
+  if ((!is_default && !is_explicit) || !object_of(content)) return;
+  PendingLoad load = {checkpoint_at(in, call, argument_or(call, 0, "f", UNKNOWN)), content->object};
+  load.checkpoint.is_explicit = is_explicit;
+  array_push(in->ev.arena, &in->loads, load);
+}
+
+void finish_loads(Inspection *in) {
+  array_each (load, &in->loads) {
+    add_keys(in, &load->checkpoint, load->content->attributes);
+    array_push(&in->result->arena, &in->result->loads, load->checkpoint);
+  }
+}

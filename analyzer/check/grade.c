@@ -1,0 +1,95 @@
+// Giving a fault its level, and keeping the best sighting of each cause.
+
+#include "check/inspection.h"
+#include "check/wording.h"
+
+enum { MAX_QUOTED_LENGTH = 70 };
+
+// The source of a condition, on one line.
+static void add_quoted(Buffer *text, Name source) {
+  size_t start = text->length;
+  for (uint32_t i = 0; i < source.length; i++) {
+    char c = source.data[i];
+    bool starts_character = ((unsigned char)c & 0xC0) != 0x80;
+    if (starts_character && text->length - start >= MAX_QUOTED_LENGTH) {
+      buffer_add(text, "...");
+      return;
+    }
+    bool is_space = c == ' ' || c == '\n' || c == '\t' || c == '\\';
+    if (!is_space)
+      buffer_add_char(text, c);
+    else if (text->data[text->length - 1] != ' ')
+      buffer_add_char(text, ' ');
+  }
+}
+
+static const char *doubt_text(Inspection *in, const Doubt *doubt) {
+  if (doubt->text) return arena_text(&in->result->arena, doubt->text);
+  Place place = place_of(&in->ev, doubt->condition);
+  Buffer text = {0};
+  buffer_add(&text, "when `");
+  add_quoted(&text, source_slice(place.unit->source, place.span));
+  buffer_add(&text, doubt->holds ? "` is true" : "` is false");
+  return buffer_finish(&text, &in->result->arena);
+}
+
+void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
+  const Pattern *pattern = fault->finding.pattern;
+  if (!doubt) doubt = in->doubt;
+  if (!versions_overlap(pattern->torch, in->torch))
+    fault->condition = versions_text(&in->result->arena, pattern->torch);
+  else if (doubt && level > LEVEL_NOTE)
+    fault->condition = doubt_text(in, doubt);
+  if (fault->condition) level = LEVEL_NOTE;
+  fault->finding.level = level < pattern->level ? level : pattern->level;
+}
+
+static int compare_numbers(uint32_t a, uint32_t b) { return (a > b) - (a < b); }
+
+// The whole path from the outermost model says most, and a use says more than none.
+static int compare_sightings(const Fault *a, const Fault *b) {
+  int order = compare_numbers(a->finding.level, b->finding.level);
+  if (!order) order = compare_numbers(a->finding.use.module != NULL, b->finding.use.module != NULL);
+  if (!order) order = compare_numbers(a->depth, b->depth);
+  if (!order) order = compare_numbers(a->is_own_code, b->is_own_code);
+  return order ? order : compare_numbers(b->finding.trace.count, a->finding.trace.count);
+}
+
+void merge_sightings(Fault *kept, const Fault *other) {
+  Fault worse = *other;
+  if (compare_sightings(other, kept) > 0) {
+    worse = *kept;
+    *kept = *other;
+  }
+  if (worse.finding.level > LEVEL_NOTE || kept->finding.level == LEVEL_NOTE)
+    kept->finding.breaks |= worse.finding.breaks;
+}
+
+void report_fault(Inspection *in, const Fault *fault) {
+  RootResult *result = in->result;
+  const Finding *finding = &fault->finding;
+  // The cure of an unfinished object may lie ahead.
+  if (in->ev.cut_short || !finding->anchor.module) return;
+  // Whether a start method is fixed is settled later, so such a sighting must stay apart.
+  uint64_t parts[] = {id_of(finding->rule), id_of(finding->anchor.module),
+                      finding->anchor.span.start, finding->anchor.span.end, fault->may_fork};
+  uint64_t key = hash_bytes(HASH_SEED, parts, sizeof parts) | 1;
+  const uint32_t *index = id_map_get(&in->faults_at, key);
+  if (index) {
+    merge_sightings(&result->faults.items[*index], fault);
+    return;
+  }
+  id_map_put(in->ev.arena, &in->faults_at, key,
+             arena_copy(in->ev.arena, &result->faults.count, sizeof(uint32_t)));
+  array_push(&result->arena, &result->faults, *fault);
+}
+
+void report_hits(Inspection *in, const Hits *hits, const Doubt *doubt, const Use *use) {
+  array_each (hit, hits) {
+    if (!take_step(&in->ev)) return;
+    Fault fault = fault_from(in, hit, use);
+    grade(in, &fault, use && !use->may_fork ? LEVEL_ERROR : LEVEL_WARNING,
+          hit->doubt ? hit->doubt : doubt);
+    report_fault(in, &fault);
+  }
+}

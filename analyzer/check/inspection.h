@@ -1,0 +1,136 @@
+// The state of the checks while one root runs, and the calls between them.
+
+#pragma once
+
+#include "check/fault.h"
+#include "flow/evaluator.h"
+
+// How a walk got to a value. The first link has no holder.
+typedef struct Path {
+  const struct Path *parent;
+  const Object *holder;
+  const Slot *slot; // NULL for the receiver of a bound method
+  bool is_item;
+  uint32_t index;
+  const Value *value;
+} Path;
+
+// A mark that a walk has met.
+typedef struct {
+  Mark mark;
+  const Path *path;
+  Operations breaks;
+  const Doubt *doubt;
+} Hit;
+
+typedef Array(Hit) Hits;
+
+// What the project does to a value, if that is how the walk began.
+typedef struct {
+  const Call *call;
+  const Argument *argument;
+  Operations performed;
+  bool may_fork;
+} Use;
+
+typedef struct {
+  Checkpoint checkpoint;
+  const Object *content;
+} PendingLoad;
+
+typedef struct {
+  Evaluator ev;
+  VersionRange torch;
+  RootResult *result;
+  IdMap faults_at;     // a hash of rule and anchor, to the fault's index in the result
+  Hits strays;         // what the last simulated move left behind
+  const Object *moved; // the model of that move
+  const Doubt *moved_doubt;
+  Array(PendingLoad) loads;
+  Array(Site) cleared;     // stores whose marked value was taken away again
+  uint32_t cleared_by_use; // how many of them by building and running the root's model
+  bool can_acquit;
+  const Doubt *doubt; // that all findings lie under for now, or NULL
+} Inspection;
+
+// root.c
+
+typedef struct {
+  Project *project;
+  Parser *parser;
+  Library *library;
+} Worker;
+
+RootResult *run_root(const Worker *worker, Root root, VersionRange torch);
+
+// trial.c
+
+// Runs code on the present state, and leaves no trace of it.
+typedef struct {
+  Fork fork;
+  bool grad_enabled, is_built, is_moved;
+} Trial;
+
+Trial trial_begin(Evaluator *ev);
+void trial_end(Evaluator *ev, const Trial *trial);
+// Calls a function with what its signature suggests: tensors, defaults and unknown values.
+const Value *call_on_samples(Evaluator *ev, const Value *callee, Site site, Scope **locals);
+
+// models.c
+
+// The models in `values` that no other of them contains.
+typedef Array(Alternative) Models;
+Models outermost_models(Evaluator *ev, const Values *values);
+// Reports what the model holds now.
+void inspect_model(Inspection *in, Alternative model);
+// Moves the model and runs it, and reports what that shows.
+void exercise_model(Inspection *in, Alternative model);
+
+// walk.c, protocol.c, alias.c
+
+// All that the operations would stumble over.
+Hits walk_from(Inspection *in, const Value *value, Operations operations);
+const Path *path_below_holder(Evaluator *ev, Path link);
+
+// What an operation sees of an instance whose class may take matters into its own hands.
+typedef struct {
+  bool is_hidden;     // we cannot tell
+  bool names_class;   // the class itself must be found by name
+  const Value *state; // what __getstate__ or __reduce__ gives; NULL for the usual attributes
+} Protocol;
+
+Protocol follow_protocol(Inspection *in, const Path *path, Operations operations, Hits *hits);
+// Whether a copy of the value would go on using weights of the `copied` objects.
+bool reads_original_weights(Evaluator *ev, const Value *value, const IdMap *copied);
+// Whether the two models have a parameter in common.
+bool share_weights(Evaluator *ev, const Value *original, const Value *copy);
+
+// move.c
+
+void simulate_move(Inspection *in, const Value *model, const Doubt *doubt);
+void observe_mix(void *context, const Value *stray, Site site);
+
+// uses.c, snapshot.c, checkpoint.c
+
+void observe_use(void *context, const Pattern *pattern, const Call *call, const Value *result);
+// Reports the state dicts in `value` that training has changed since they were taken.
+void check_snapshots(Inspection *in, const Value *value, const Use *use, bool only_conditional);
+bool holds_snapshot(const Evaluator *ev, const Object *object);
+void record_save(Inspection *in, const Use *use);
+void record_load(Inspection *in, const Call *call, const Value *content);
+// Notes the keys that were read from each loaded file.
+void finish_loads(Inspection *in);
+
+// anchor.c, grade.c
+
+Place place_of(Evaluator *ev, Site site);
+// Works out whom to blame, by which name and through which steps. `use` may be NULL.
+Fault fault_from(Inspection *in, const Hit *hit, const Use *use);
+void add_trace_step(Inspection *in, Fault *fault, Site site, const char *message);
+// Sets the level, which doubts, versions and the pattern may lower.
+void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt);
+// Keeps the fault, unless the root has seen a better case of it.
+void report_fault(Inspection *in, const Fault *fault);
+void report_hits(Inspection *in, const Hits *hits, const Doubt *doubt, const Use *use);
+// Makes `kept` the better of the two, with all that either is known to break.
+void merge_sightings(Fault *kept, const Fault *other);

@@ -1,0 +1,127 @@
+// Matches each torch.load under `weights_only` with the torch.save that wrote its file.
+
+#include "check/merge.h"
+#include "check/wording.h"
+#include "flow/value.h"
+
+enum { WEIGHTS_ONLY_BY_DEFAULT = TORCH_VERSION(2, 6), KEYS_THAT_IDENTIFY = 2 };
+
+typedef enum { DIFFERENT, LIKELY, SAME } Likeness;
+
+static const char *file_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+// Whether the name has more to it than wildcards and an extension.
+static bool is_telling(const char *name) {
+  const char *extension = strrchr(name, '.');
+  size_t stem = extension ? (size_t)(extension - name) : strlen(name);
+  return strspn(name, WILDCARD "_-") < stem;
+}
+
+static bool fits(const char *pattern, const char *text) {
+  const char *after_wildcard = NULL;
+  const char *resume = NULL;
+  while (*text) {
+    if (*pattern == *WILDCARD) {
+      after_wildcard = ++pattern;
+      resume = text;
+    } else if (*pattern == *text) {
+      pattern++, text++;
+    } else if (after_wildcard) {
+      pattern = after_wildcard;
+      text = ++resume;
+    } else {
+      return false;
+    }
+  }
+  return !pattern[strspn(pattern, WILDCARD)];
+}
+
+static bool may_be_equal(const char *a, const char *b) { return fits(a, b) || fits(b, a); }
+
+static const char *without_dot(const char *path) {
+  return strncmp(path, "./", 2) == 0 ? path + 2 : path;
+}
+
+// How many keys are read, or -1 if one of them was not saved.
+static int shared_keys(const Checkpoint *save, const Checkpoint *load) {
+  array_each (wanted, &load->keys) {
+    bool is_saved = false;
+    array_each (key, &save->keys) is_saved |= strcmp(*key, *wanted) == 0;
+    if (!is_saved) return -1;
+  }
+  return (int)load->keys.count;
+}
+
+static Likeness likeness(const Checkpoint *save, const Checkpoint *load, bool in_one_root) {
+  if (in_one_root && save->identity && save->identity == load->identity) return SAME;
+  const char *saved = file_name(save->path);
+  const char *loaded = file_name(load->path);
+  if (is_telling(saved) && is_telling(loaded)) {
+    bool has_folders = !strpbrk(save->path, WILDCARD) && !strpbrk(load->path, WILDCARD);
+    if (has_folders)
+      return strcmp(without_dot(save->path), without_dot(load->path)) == 0 ? SAME : DIFFERENT;
+    return may_be_equal(saved, loaded) ? SAME : DIFFERENT;
+  }
+  // The path comes from outside. What is read from the file can still tell which one it is.
+  if (!may_be_equal(saved, loaded)) return DIFFERENT;
+  if (save->is_model) return load->is_model ? LIKELY : DIFFERENT;
+  int needed = save->place.module == load->place.module ? 1 : KEYS_THAT_IDENTIFY;
+  return shared_keys(save, load) >= needed ? LIKELY : DIFFERENT;
+}
+
+static Fault refused_by(Arena *arena, Fault fault, const Checkpoint *load, Likeness likeness,
+                        VersionRange torch) {
+  Finding *finding = &fault.finding;
+  VersionRange strict = {WEIGHTS_ONLY_BY_DEFAULT, ANY_FUTURE_TORCH};
+  if (likeness == LIKELY && finding->level == LEVEL_ERROR) finding->level = LEVEL_WARNING;
+  if (!load->is_explicit && !versions_overlap(strict, torch)) {
+    finding->level = LEVEL_NOTE;
+    fault.condition = versions_text(arena, strict);
+  }
+  finding->use = load->place;
+  finding->trace.items =
+      arena_copy(arena, finding->trace.items, finding->trace.count * sizeof(TraceStep));
+  finding->trace.capacity = finding->trace.count;
+  array_push(arena, &finding->trace,
+             (TraceStep){load->place, "loaded here, where only weights are allowed"});
+  return fault;
+}
+
+typedef struct {
+  const Checkpoint *load;
+  Likeness likeness;
+} Reader;
+
+static Reader best_reader(const RootResults *loaders, const RootResult *saver,
+                          const Checkpoint *save) {
+  Reader best = {0};
+  array_each (loader, loaders) {
+    array_each (load, &(*loader)->loads) {
+      Likeness found = likeness(save, load, *loader == saver);
+      bool is_stricter =
+          found && found == best.likeness && load->is_explicit && !best.load->is_explicit;
+      if (found > best.likeness || is_stricter) best = (Reader){load, found};
+    }
+  }
+  return best;
+}
+
+void match_loads(const RootResults *results, VersionRange torch, Arena *arena, Faults *faults) {
+  RootResults loaders = {0};
+  array_each (result, results) {
+    if ((*result)->loads.count) array_push(arena, &loaders, *result);
+  }
+  array_each (result, results) {
+    array_each (save, &(*result)->saves) {
+      Reader reader = save->refused.count ? best_reader(&loaders, *result, save) : (Reader){0};
+      if (!reader.load) continue;
+      array_each (fault, &save->refused) {
+        Fault refused = refused_by(arena, *fault, reader.load, reader.likeness, torch);
+        array_push(arena, faults, refused);
+      }
+    }
+  }
+}

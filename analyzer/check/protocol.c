@@ -1,0 +1,99 @@
+// The copy and pickle protocols. A class's own __getstate__ or __reduce__ is run, and its result is
+// walked in the object's place. The methods that are faults in themselves are found by trying them.
+
+#include "check/inspection.h"
+
+static Site definition_of(const Class *class, const char *name, Evaluator *ev) {
+  array_each (ancestor, &class->ancestors) {
+    if ((*ancestor)->kind != VALUE_CLASS) continue;
+    const Scope *scope = (*ancestor)->class->scope;
+    const Binder *binder = body_binders(scope->body, name_of(name));
+    if (binder) return (Site){scope->module, lower_piece(ev, scope->module, binder->piece)};
+  }
+  return (Site){0};
+}
+
+static void blame_method(Inspection *in, const Path *path, const char *method, Check check,
+                         Operations operations, Hits *hits) {
+  Evaluator *ev = &in->ev;
+  const Class *class = path->value->object->class;
+  Site site = definition_of(class, method, ev);
+  array_each (pattern, &ev->library->index->by_check[check]) {
+    Operations breaks = (*pattern)->breaks & operations;
+    if (!breaks || !site.node || !node_has_shape(site.node, (*pattern)->shape)) continue;
+    Mark mark = {*pattern, site, class->name, .is_on_layer = true};
+    array_push(ev->arena, hits, (Hit){mark, path, breaks, NULL});
+  }
+}
+
+// Runs a method only to see its result. NULL if it changed something that we cannot see.
+static const Value *probe(Evaluator *ev, const Value *method, const Value *argument) {
+  Trial trial = trial_begin(ev);
+  uint32_t blind_writes = ev->blind_writes;
+  ev->probing++;
+  const Value *result = call_with(ev, method, here(ev, NULL), argument, NULL, NULL);
+  // The result may be the object's own __dict__, changed in place.
+  if (result->kind == VALUE_OBJECT && result->object->kind == OBJECT_DICT)
+    result = shallow_copy(ev, result);
+  ev->probing--;
+  trial_end(ev, &trial);
+  return ev->blind_writes == blind_writes ? result : NULL;
+}
+
+static void look_up_quietly(Evaluator *ev, const Value *instance, const char *name) {
+  Trial trial = trial_begin(ev);
+  ev->probing++;
+  get_attribute(ev, instance, name_of(name), NULL);
+  ev->probing--;
+  trial_end(ev, &trial);
+}
+
+// deepcopy asks the object for __deepcopy__, and both ask an empty one for __setstate__.
+static void check_getattr(Inspection *in, const Path *path, Operations operations, Hits *hits) {
+  Evaluator *ev = &in->ev;
+  const Object *object = path->value->object;
+  Class *class = object->class;
+  if (object->is_model || class->has_unknown_base) return;
+  if (class_member(ev, class, name_of("__getattr__"), NULL)->kind == VALUE_ABSENT) return;
+  if (own_method(ev, path->value, "__reduce__") || own_method(ev, path->value, "__reduce_ex__"))
+    return;
+  uint32_t missing_keys = ev->missing_keys;
+  if (!own_method(ev, path->value, "__deepcopy__"))
+    look_up_quietly(ev, path->value, "__deepcopy__");
+  if (ev->missing_keys != missing_keys)
+    blame_method(in, path, "__getattr__", CHECK_KEY_ERROR_GETATTR, operations, hits);
+  // Without any state there is nothing to set.
+  if (!object->attributes->slots.count || own_method(ev, path->value, "__setstate__")) return;
+  uint32_t endless_lookups = ev->endless_lookups;
+  look_up_quietly(ev, bare_instance(ev, class, object->site), "__setstate__");
+  if (ev->endless_lookups != endless_lookups)
+    blame_method(in, path, "__getattr__", CHECK_ENDLESS_GETATTR, operations, hits);
+}
+
+static void check_own_copy(Inspection *in, const Path *path, const Value *method, Hits *hits) {
+  Evaluator *ev = &in->ev;
+  if (!path->value->object->is_model) return;
+  const Value *copy = probe(ev, method, opaque_value(ev, here(ev, NULL)));
+  if (copy && share_weights(ev, path->value, copy))
+    blame_method(in, path, "__deepcopy__", CHECK_SHALLOW_COPY, OPERATION_ALIAS, hits);
+}
+
+Protocol follow_protocol(Inspection *in, const Path *path, Operations operations, Hits *hits) {
+  Evaluator *ev = &in->ev;
+  const Value *instance = path->value;
+  const Value *own_copy =
+      operations & OPERATION_DEEPCOPY ? own_method(ev, instance, "__deepcopy__") : NULL;
+  if (own_copy) {
+    check_own_copy(in, path, own_copy, hits);
+    return (Protocol){.is_hidden = true};
+  }
+  check_getattr(in, path, operations, hits);
+  const Value *reduce = own_method(ev, instance, "__reduce_ex__");
+  if (!reduce) reduce = own_method(ev, instance, "__reduce__");
+  const Value *method = reduce ? reduce : own_method(ev, instance, "__getstate__");
+  Protocol protocol = {.names_class = !reduce};
+  if (!method) return protocol;
+  protocol.state = probe(ev, method, reduce ? UNKNOWN : NULL);
+  protocol.is_hidden = !protocol.state;
+  return protocol;
+}

@@ -1,0 +1,250 @@
+// Runs one root. A module runs as a script, a function is called with its defaults, and a class is
+// built and then has each of its methods tried on the fresh instance.
+
+#include "check/inspection.h"
+
+// Methods that a training framework calls on every model, and those that it calls without
+// gradients.
+#define TRAINING_METHODS                                                                           \
+  "training_step setup configure_model configure_optimizers on_fit_start on_train_start "          \
+  "on_train_epoch_start on_train_batch_start on_train_batch_end"
+#define EVALUATION_PREFIXES "validation_ test_ predict_ on_validation_ on_test_ on_predict_"
+
+static void add_value(Evaluator *ev, Values *values, const Value *value) {
+  if (value) array_push(ev->arena, values, value);
+}
+
+static void add_variables(Evaluator *ev, Values *values, const Scope *scope) {
+  if (!scope) return;
+  array_each (slot, &scope->names->slots) add_value(ev, values, (*slot)->value);
+}
+
+static const Doubt *after_calling(Evaluator *ev, Name function) {
+  return doubt_saying(ev,
+                      arena_printf(ev->arena, "once `%.*s()` has been called", NAME_ARG(function)));
+}
+
+// A model from before `since`, or one that was passed in, has the fault only if `optional` holds.
+static void check_models(Inspection *in, const Values *values, uint32_t since,
+                         const Doubt *optional) {
+  Models models = outermost_models(&in->ev, values);
+  array_each (model, &models) {
+    bool is_new =
+        model->value->kind == VALUE_OBJECT && model->value->object->attributes->birth > since;
+    if (!is_new && !model->doubt) model->doubt = optional;
+    inspect_model(in, *model);
+    if (is_new) exercise_model(in, *model);
+  }
+}
+
+// A function that returns a model has built it for its caller, and its other models are
+// scaffolding.
+static void check_call(Inspection *in, const Value *callee, Name name, const Doubt *optional) {
+  Evaluator *ev = &in->ev;
+  Scope *locals = NULL;
+  uint32_t since = ev->heap.clock;
+  uint32_t mark_count = ev->mark_count;
+  const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
+  Values values = {0};
+  add_value(ev, &values, result);
+  if (result) check_snapshots(in, result, NULL, true);
+  if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);
+  if (callee->kind == VALUE_METHOD) add_value(ev, &values, callee->receiver);
+  if (callee->kind == VALUE_METHOD && ev->mark_count == mark_count) return;
+  check_models(in, &values, since,
+               optional ? optional
+                        : (callee->kind == VALUE_METHOD ? NULL : after_calling(ev, name)));
+}
+
+static bool is_evaluation_step(Name name) {
+  const char *prefixes = EVALUATION_PREFIXES;
+  for (Name prefix; next_word(&prefixes, &prefix);)
+    if (name.length > prefix.length && memcmp(name.data, prefix.data, prefix.length) == 0)
+      return true;
+  return false;
+}
+
+static const Value *untried_method(Evaluator *ev, const Value *instance, const Piece *piece) {
+  bool is_special = name_starts_with(piece->name, "__") && !name_is(piece->name, "__call__");
+  if (piece->kind != PIECE_FUNCTION || is_special) return NULL;
+  Class *class = instance->object->class;
+  const Value *member = scope_get(ev, class->scope, piece->name);
+  if (member->kind != VALUE_FUNCTION || member->function->binding == BINDS_PROPERTY) return NULL;
+  const Node *node = member->function->node;
+  if (node && id_map_get(&ev->entered, id_of(node)) && name_starts_with(piece->name, "_"))
+    return NULL;
+  if (instance->object->is_model && name_is(piece->name, "forward")) return NULL;
+  const Value *method = get_attribute(ev, instance, piece->name, NULL);
+  return method->kind == VALUE_METHOD || method->kind == VALUE_FUNCTION ? method : NULL;
+}
+
+// A keeper of the best weights takes them in one method and hands them back in another.
+static void try_after_training(Inspection *in, const Value *instance, const Piece *taker) {
+  Evaluator *ev = &in->ev;
+  ev->updates++;
+  array_each (piece, &instance->object->class->scope->body->pieces) {
+    const Value *method = piece == taker ? NULL : untried_method(ev, instance, piece);
+    if (!method) continue;
+    Trial trial = trial_begin(ev);
+    call_on_samples(ev, method, here(ev, NULL), NULL);
+    trial_end(ev, &trial);
+  }
+}
+
+static void try_method(Inspection *in, const Value *instance, const Piece *piece) {
+  Evaluator *ev = &in->ev;
+  const Value *method = untried_method(ev, instance, piece);
+  if (!method) return;
+  bool is_routine = instance->object->is_model && name_in_list(piece->name, TRAINING_METHODS);
+  bool had_snapshot = holds_snapshot(ev, instance->object);
+  Trial trial = trial_begin(ev);
+  ev->is_built = true;
+  ev->grad_enabled = !is_evaluation_step(piece->name);
+  check_call(in, method, piece->name, is_routine ? NULL : after_calling(ev, piece->name));
+  if (!had_snapshot && holds_snapshot(ev, instance->object))
+    try_after_training(in, instance, piece);
+  trial_end(ev, &trial);
+}
+
+static bool only_raises(const FunctionSyntax *syntax) {
+  return syntax && syntax->body && syntax->body->count == 1 &&
+         syntax->body->children[0]->kind == NODE_RAISE;
+}
+
+static bool is_abstract(Evaluator *ev, const Value *instance) {
+  const Value *forward = own_method(ev, instance, "forward");
+  if (!forward) return false;
+  Function *function = forward->callable->function;
+  return function->is_abstract || only_raises(function_syntax(ev, function));
+}
+
+static void check_dataset(Inspection *in, const Value *dataset) {
+  Hits hits = walk_from(in, dataset, OPERATION_SEND);
+  report_hits(in, &hits,
+              doubt_saying(&in->ev, "when it is given to `DataLoader` workers that are not forked"),
+              NULL);
+}
+
+static void check_class(Inspection *in, const Value *class, const Piece *definition) {
+  Evaluator *ev = &in->ev;
+  if (class->class->traits & TRAIT_ENUM) return;
+  const Value *instance = bare_instance(ev, class->class, class->class->site);
+  instance->object->is_sample = true;
+  if (instance->object->is_model && is_abstract(ev, instance))
+    in->doubt = doubt_saying(ev, "in a subclass that keeps it");
+  if (initialize(ev, instance, &(Call){.site = here(ev, NULL), .has_more_keywords = true})) {
+    Values values = {0};
+    add_value(ev, &values, instance);
+    check_models(in, &values, 0, after_calling(ev, class->class->name));
+    if (class->class->traits & TRAIT_DATASET) check_dataset(in, instance);
+  }
+  in->can_acquit = instance->object->is_model;
+  in->cleared_by_use = in->cleared.count;
+  // Public methods go first, so that the private ones are seen with their real arguments.
+  for (int wants_private = 0; wants_private <= 1; wants_private++) {
+    array_each (piece, &definition->body->pieces) {
+      if (name_starts_with(piece->name, "_") == wants_private && !ev->cut_short)
+        try_method(in, instance, piece);
+    }
+  }
+}
+
+static void check_script(Inspection *in, Scope *scope) {
+  Values values = {0};
+  run_module(&in->ev, scope);
+  add_variables(&in->ev, &values, scope);
+  check_models(in, &values, 0, doubt_saying(&in->ev, "if this is a model"));
+}
+
+// Not through its name, which a later definition may have taken.
+static void check_definition(Inspection *in, const Piece *piece) {
+  Evaluator *ev = &in->ev;
+  Scope *scope = ev->frame->scope;
+  const Node *node = in->result->node = lower_piece(ev, scope->module, piece);
+  if (node->kind != NODE_FUNCTION && node->kind != NODE_CLASS) return;
+  const Value *value = scope_get(ev, scope, piece->name);
+  if (node->kind == NODE_FUNCTION) {
+    if (value->kind != VALUE_FUNCTION || function_syntax(ev, value->function) != node->function)
+      value = define_function(ev, node);
+    check_call(in, value, piece->name, NULL);
+    return;
+  }
+  if (value->kind != VALUE_CLASS || value->class->site.node != node) value = define_class(ev, node);
+  check_class(in, value, piece);
+}
+
+static void observe_clear(void *context, Site store) {
+  Inspection *in = context;
+  array_push(in->ev.arena, &in->cleared, store);
+}
+
+static bool is_convicted(const RootResult *result, Place store) {
+  array_each (fault, &result->faults) {
+    if (fault->finding.level > LEVEL_NOTE && same_place(fault->finding.store, store)) return true;
+  }
+  return false;
+}
+
+static void record_acquittals(Inspection *in) {
+  RootResult *result = in->result;
+  if (!in->can_acquit || in->doubt || in->ev.cut_short) return;
+  for (uint32_t i = 0; i < in->cleared_by_use; i++) {
+    Place store = place_of(&in->ev, in->cleared.items[i]);
+    bool is_repeat = result->cleared.count && same_place(array_last(&result->cleared), store);
+    if (!is_repeat && !is_convicted(result, store))
+      array_push(&result->arena, &result->cleared, store);
+  }
+  for (uint32_t i = 0; result->cleared.count && i < in->ev.entered.capacity; i++) {
+    const IdMapEntry *entry = &in->ev.entered.entries[i];
+    if (entry->key) array_push(&result->arena, &result->entered, entry->value);
+  }
+}
+
+// Returns whether the code asked which PyTorch it runs under.
+static bool run_under(const Worker *worker, RootResult *result, VersionRange torch,
+                      unsigned version) {
+  Arena arena = {0};
+  Inspection in = {.torch = torch, .result = result};
+  in.ev = (Evaluator){.arena = &arena,
+                      .project = worker->project,
+                      .parser = worker->parser,
+                      .library = worker->library,
+                      .observer = {&in, observe_use, observe_mix, observe_clear},
+                      .torch_version = version,
+                      .root_module = result->root.module};
+  evaluator_start(&in.ev);
+  if (result->root.piece)
+    check_definition(&in, result->root.piece);
+  else
+    check_script(&in, in.ev.frame->scope);
+  finish_loads(&in);
+  record_acquittals(&in);
+  array_each (module, &in.ev.modules_read)
+    array_push(NULL, &result->reads, (ModuleRead){*module, module_revision(*module)});
+  if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
+  arena_free(&arena);
+  return in.ev.asked_version;
+}
+
+static unsigned known_version(unsigned version) {
+  if (version < OLDEST_KNOWN_TORCH)
+    return version < TORCH_VERSION(1, 0) ? OLDEST_KNOWN_TORCH : version;
+  return version > NEWEST_KNOWN_TORCH ? NEWEST_KNOWN_TORCH : version;
+}
+
+RootResult *run_root(const Worker *worker, Root root, VersionRange torch) {
+  RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
+  result->root = root;
+  unsigned newest = known_version(torch.newest);
+  unsigned oldest = known_version(torch.oldest);
+  if (run_under(worker, result, torch, newest) && oldest != newest)
+    run_under(worker, result, torch, oldest);
+  return result;
+}
+
+void root_result_delete(RootResult *result) {
+  if (!result) return;
+  arena_free(&result->arena);
+  array_free(&result->reads);
+  free(result);
+}

@@ -1,0 +1,12 @@
+// Puts faults into words.
+
+#pragma once
+
+#include "check/fault.h"
+
+// The pattern's `what`, with the subject in place of "{}".
+const char *described(Arena *arena, const Pattern *pattern, const char *subject);
+// "under PyTorch before 2.4"
+const char *versions_text(Arena *arena, VersionRange versions);
+// A copy of the fault's finding, complete, with all its strings in the arena.
+Finding worded(Arena *arena, const Fault *fault);

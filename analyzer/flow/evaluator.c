@@ -1,0 +1,56 @@
+// The evaluator's limits and its few shared tools.
+
+#include "flow/evaluator.h"
+
+// Journal entries are far cheaper than steps.
+enum { WORK_PER_STEP = 8 };
+
+void evaluator_start(Evaluator *ev) {
+  ev->heap.arena = ev->arena;
+  ev->grad_enabled = true;
+  ev->frame = arena_new(ev->arena, Frame);
+  ev->frame->scope = module_scope(ev, ev->root_module);
+}
+
+bool take_step(Evaluator *ev) {
+  if (ev->cut_short) return false;
+  if (++ev->steps + ev->heap.work / WORK_PER_STEP > MAX_STEPS) ev->cut_short = "steps";
+  if (ev->nesting >= MAX_NESTING) ev->cut_short = "nesting";
+  return !ev->cut_short;
+}
+
+const Unit *unit_of(Evaluator *ev, const Module *module) {
+  return project_unit(ev->project, module);
+}
+
+const Node *lower_piece(Evaluator *ev, const Module *module, const Piece *piece) {
+  return unit_lower(unit_of(ev, module), piece, ev->parser);
+}
+
+const Doubt *path_doubt(const Evaluator *ev) {
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller)
+    if (frame->doubt) return frame->doubt;
+  return NULL;
+}
+
+const Doubt *doubt_saying(Evaluator *ev, const char *text) {
+  return arena_copy(ev->arena, &(Doubt){.text = text}, sizeof(Doubt));
+}
+
+const Value *stepped(Evaluator *ev, const Value *value, Step step) {
+  if (ev->probing || !step.site.node) return value;
+  step.time = ++ev->heap.clock;
+  return with_step(ev->arena, value, step);
+}
+
+bool torch_has(Evaluator *ev, const Symbol *symbol) {
+  ev->asked_version |= symbol->since != 0;
+  return symbol->since <= ev->torch_version;
+}
+
+Value *opaque_value(Evaluator *ev, Site site) {
+  Value *value = value_new(ev->arena, VALUE_UNKNOWN);
+  value->object = object_new(&ev->heap, OBJECT_INSTANCE, site);
+  value->object->is_opaque = true;
+  return value;
+}

@@ -1,0 +1,121 @@
+// The mutable state of one root: objects, the tables that hold their slots, and a journal of
+// writes. To follow both arms of an undecided branch, a Fork runs each, undoes its writes, and at
+// last joins what the arms wrote.
+
+#pragma once
+
+#include "flow/value.h"
+
+typedef struct Table Table;
+
+// A variable, an attribute or an item. A slot is never removed: its value becomes ABSENT.
+typedef struct {
+  Name name;        // empty for an item of a sequence, or one whose key is no string
+  const Value *key; // of an item of a dict, or NULL
+  const Value *value;
+  const Table *table;
+  bool is_buffer;
+  bool is_guess;       // made by reading an attribute of something unknown
+  uint32_t stamp;      // scratch space for forks
+  const Value **joins; // likewise
+} Slot;
+
+struct Table {
+  Array(Slot *) slots;
+  Map index; // by name, once there are many
+  uint32_t birth;
+  bool is_inexact;  // it may hold more than is listed, or in another order
+  bool is_finished; // of a call that has returned, so its writes need no undoing
+};
+
+typedef enum {
+  OBJECT_INSTANCE,
+  OBJECT_LIST,
+  OBJECT_TUPLE,
+  OBJECT_SET,
+  OBJECT_DICT,
+  OBJECT_ITERATOR, // its items can be read, but copying and pickling do not see them
+} ObjectKind;
+
+// A dict that shows some of a model's attributes: `_modules`, `_parameters` or `_buffers`.
+typedef enum { VIEW_ALL, VIEW_MODULES, VIEW_PARAMETERS, VIEW_BUFFERS } View;
+
+struct Object {
+  ObjectKind kind;
+  Class *class;       // if the project defines it
+  const Symbol *type; // otherwise the library call that made it, or NULL
+  Site site;          // where it was made
+  Table *attributes;
+  Table *items;
+  const Value *inner; // what it wraps or points to, out of sight of copying and pickling
+  Slot *hook;         // of a handle: the slot that remove() empties
+  Name schema;        // of an unknown argument: the class that its annotation names
+  Object *whole;      // of an unknown part of a library's model: that model
+  View view;
+  bool is_model;
+  bool is_opaque; // attributes that nobody was seen to set may exist
+  bool in_eval_mode;
+  bool is_generator;
+  bool is_global;           // made while a module was imported
+  bool is_sample;           // built only to try its class, so a subclass may differ
+  bool is_frozen;           // some of its parameters need no gradient
+  bool is_trained;          // it was called with gradients on, or gave away its parameters
+  bool was_moved;           // the project calls .to(device) on it
+  bool is_conditional;      // of a state dict: taken on only some passes of a loop
+  uint32_t updates;         // of a state dict: Evaluator.updates when it was taken
+  const Value *left_behind; // of a layer that .to() misses: a tensor that stands for its weights
+};
+
+typedef struct {
+  Slot *slot;
+  const Value *value;
+} Write;
+
+typedef struct {
+  Arena *arena;
+  Array(Write) journal; // with the values that were overwritten
+  uint32_t clock;       // ticks for each table and each step
+  uint32_t watermark;   // younger tables are unknown to every open fork, and need no journal
+  uint32_t stamp;
+  uint64_t work; // slots visited, which counts against the limit on steps
+} Heap;
+
+Table *table_new(Heap *heap);
+Object *object_new(Heap *heap, ObjectKind kind, Site site);
+
+Slot *table_find(const Table *table, Name name);
+// The value of that name, or ABSENT.
+const Value *table_get(const Table *table, Name name);
+// Finds the slot, or adds it as ABSENT.
+Slot *table_slot(Heap *heap, Table *table, Name name);
+// Adds an ABSENT slot without a name.
+Slot *table_append(Heap *heap, Table *table);
+void slot_write(Heap *heap, Slot *slot, const Value *value);
+
+static inline void table_put(Heap *heap, Table *table, Name name, const Value *value) {
+  slot_write(heap, table_slot(heap, table, name), value);
+}
+
+// The end of one arm.
+typedef struct {
+  Array(Write) writes; // with the values that the arm left
+  const Value *result;
+  const Doubt *doubt;
+  uint32_t time;
+} Outcome;
+
+typedef struct {
+  uint32_t start; // in the journal
+  uint32_t birth; // tables from this time on belong to one arm alone
+  Array(Outcome) outcomes;
+} Fork;
+
+Fork fork_begin(Heap *heap);
+// A fork for the early exits of a function or a loop. Its arms share the objects that they make.
+Fork fork_begin_exits(const Heap *heap);
+// Notes the present state as an outcome.
+void fork_capture(Heap *heap, Fork *fork, const Value *result, const Doubt *doubt);
+// Goes back to the state in which the fork began.
+void fork_undo(Heap *heap, const Fork *fork);
+// After fork_undo: writes what the outcomes have in common, and returns their joined results.
+const Value *fork_join(Heap *heap, const Fork *fork);

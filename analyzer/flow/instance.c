@@ -1,0 +1,96 @@
+// isinstance(), which decides so many branches of `apply` callbacks and flexible constructors.
+
+#include "flow/evaluator.h"
+
+enum { MAX_TUPLE_NESTING = 4 };
+
+static Answer library_subclass(const Evaluator *ev, const Symbol *type, const Symbol *wanted) {
+  if (type == wanted) return YES;
+  if (wanted == ev->library->module_type) return answer_of(has_trait(type, TRAIT_MODEL));
+  bool are_siblings = type->parent == wanted->parent && has_trait(type, TRAIT_MODEL);
+  if (type == ev->library->module_type || has_trait(type, TRAIT_EMPTY_BASE)) return NO;
+  // PyTorch's layers derive only from private classes, such as _BatchNorm, and from RNNBase.
+  Name name = name_last_part(wanted->name);
+  bool is_base = name_starts_with(name, "_") || name_ends_with(name, "Base");
+  if (are_siblings && !is_base) return NO;
+  return has_trait(wanted, TRAIT_BUILT_IN) ? NO : MAYBE;
+}
+
+static Answer class_subclass(const Evaluator *ev, const Class *class, const Value *wanted) {
+  Answer answer = NO;
+  bool has_library_base = false;
+  array_each (ancestor, &class->ancestors) {
+    if (same_value(*ancestor, wanted)) return YES;
+    if ((*ancestor)->kind != VALUE_LIBRARY) continue;
+    has_library_base = true;
+    Answer one = wanted->kind == VALUE_LIBRARY
+                     ? library_subclass(ev, (*ancestor)->symbol, wanted->symbol)
+                     : NO;
+    if (one == YES) return YES;
+    if (one == MAYBE) answer = MAYBE;
+  }
+  // Abstract types such as Iterable are matched by their methods.
+  bool may_be_protocol = wanted->kind == VALUE_LIBRARY && !wanted->symbol->entry.names;
+  return may_be_protocol || (class->has_unknown_base && !has_library_base) ? MAYBE : answer;
+}
+
+static const char *built_in_types_of(const Value *value) {
+  static const char *const of_object[] = {[OBJECT_INSTANCE] = "",
+                                          [OBJECT_LIST] = "list Sequence Iterable",
+                                          [OBJECT_TUPLE] = "tuple Sequence Iterable",
+                                          [OBJECT_SET] = "set Iterable",
+                                          [OBJECT_DICT] = "dict Mapping MutableMapping Iterable",
+                                          [OBJECT_ITERATOR] = "Iterable"};
+  switch (value->kind) {
+  case VALUE_NONE: return "NoneType";
+  case VALUE_BOOL: return "bool int Number Integral Real";
+  case VALUE_INTEGER: return "int Number Integral Real";
+  case VALUE_FLOAT: return "float Number Real";
+  case VALUE_STRING:
+  case VALUE_TEXT: return "str Sequence Iterable";
+  case VALUE_FUNCTION: return "FunctionType LambdaType Callable";
+  case VALUE_METHOD: return "MethodType Callable";
+  case VALUE_CLASS: return "type Callable";
+  case VALUE_MODULE: return "ModuleType";
+  case VALUE_DEVICE: return "device";
+  case VALUE_TENSOR: return value->tensor.weight ? "Tensor Parameter" : "Tensor";
+  case VALUE_OBJECT:
+    return value->object->is_model ? "Module Callable" : of_object[value->object->kind];
+  default: return NULL;
+  }
+}
+
+static Answer is_library_instance(const Evaluator *ev, const Value *value, const Symbol *wanted) {
+  if (value->kind == VALUE_LIBRARY) {
+    if (name_is(wanted->name, "type")) return has_trait(value->symbol, TRAIT_MODEL) ? YES : MAYBE;
+    return value->symbol->entry.names && wanted->entry.names ? NO : MAYBE;
+  }
+  const char *types = built_in_types_of(value);
+  if (!types) return MAYBE;
+  if (name_in_list(name_last_part(wanted->name), types)) return YES;
+  const Symbol *type = value->kind == VALUE_OBJECT ? value->object->type : NULL;
+  if (type && !has_trait(type, TRAIT_BUILT_IN)) return library_subclass(ev, type, wanted);
+  return value->kind == VALUE_TENSOR && !wanted->entry.names ? MAYBE : NO;
+}
+
+static Answer is_instance_within(Evaluator *ev, const Value *value, const Value *type, int depth) {
+  if (type->kind == VALUE_OBJECT && type->object->kind == OBJECT_TUPLE && depth) {
+    Answer answer = type->object->items->is_inexact ? MAYBE : NO;
+    array_each (slot, &type->object->items->slots) {
+      Answer one = take_step(ev) ? is_instance_within(ev, value, (*slot)->value, depth - 1) : MAYBE;
+      if (one == YES) return YES;
+      if (one == MAYBE) answer = MAYBE;
+    }
+    return answer;
+  }
+  if (value->kind == VALUE_UNKNOWN || value->kind == VALUE_CHOICE) return MAYBE;
+  if (type->kind != VALUE_CLASS && type->kind != VALUE_LIBRARY) return MAYBE;
+  if (value->kind == VALUE_OBJECT && value->object->class)
+    return class_subclass(ev, value->object->class, type);
+  if (type->kind == VALUE_LIBRARY) return is_library_instance(ev, value, type->symbol);
+  return NO;
+}
+
+Answer is_instance(Evaluator *ev, const Value *value, const Value *type) {
+  return is_instance_within(ev, value, type, MAX_TUPLE_NESTING);
+}

@@ -1,0 +1,27 @@
+// The table is in parts, each beside the behaviours that its rows name. These are the behaviours
+// and tools that several parts use.
+
+#pragma once
+
+#include "flow/evaluator.h"
+
+extern const LibraryEntry built_in_entries[], collection_entries[], string_entries[],
+    standard_entries[], module_entries[], tensor_entries[], ecosystem_entries[];
+
+Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
+// A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.
+Behaviour makes_object;
+// A dict, filled as dict(...) fills one.
+Behaviour makes_dict;
+
+// Gives the object each argument of the call as an attribute.
+void keep_arguments(Evaluator *ev, Object *object, const Call *call);
+// Stores an argument as an attribute; `argument` may be NULL.
+void keep_argument(Evaluator *ev, Object *object, Name name, const Argument *argument);
+// The object that a constructor is to fill: the receiver of __init__, or else a new one.
+const Value *constructed(Evaluator *ev, const Call *call);
+const Value *iterator_over(Evaluator *ev, const Elements *elements);
+
+static inline const Value *first_argument(const Call *call) {
+  return call->arguments.count ? when_absent(call->arguments.items[0].value, UNKNOWN) : UNKNOWN;
+}

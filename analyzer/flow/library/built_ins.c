@@ -1,0 +1,278 @@
+// Python's built-in functions, except those that make containers and strings.
+
+#include <math.h>
+
+#include "flow/library/behaviours.h"
+#include "flow/tensor.h"
+
+#define LARGEST_INTEGER 9e15
+
+static const Value *length(Evaluator *ev, const Call *call) {
+  const Value *value = first_argument(call);
+  if (value->kind != VALUE_OBJECT || value->object->kind == OBJECT_INSTANCE ||
+      is_registry(value->object))
+    return UNKNOWN;
+  Elements elements = elements_of(ev, value);
+  int64_t usual = 0;
+  array_each (item, &elements.items) usual += !item->doubt;
+  if (!elements.is_exact) return UNKNOWN;
+  const Value *count = integer_value(ev->arena, usual);
+  return usual == elements.items.count ? count : usually(ev->arena, count);
+}
+
+static const Value *tests_instance(Evaluator *ev, const Call *call) {
+  const Value *value = first_argument(call);
+  const Value *type = argument_or(call, 1, NULL, UNKNOWN);
+  Answer known = is_instance(ev, alternative_at(value, 0).value, type);
+  for (uint32_t i = 1; i < alternative_count(value); i++)
+    if (is_instance(ev, alternative_at(value, i).value, type) != known) known = MAYBE;
+  return value_of_truth(ev->arena, (Truth){known, is_instance(ev, usual_value(value), type)});
+}
+
+static Answer is_callable(const Value *value) {
+  if (is_constant(value)) return NO;
+  bool is_function =
+      value->kind == VALUE_FUNCTION || value->kind == VALUE_METHOD || value->kind == VALUE_CLASS;
+  if (is_function || (value->kind == VALUE_OBJECT && value->object->is_model)) return YES;
+  return value->kind == VALUE_LIBRARY && value->symbol->entry.names ? YES : MAYBE;
+}
+
+static const Value *tests_callable(Evaluator *ev, const Call *call) {
+  const Value *value = first_argument(call);
+  return value_of_truth(ev->arena, (Truth){is_callable(value), is_callable(usual_value(value))});
+}
+
+static Truth attribute_presence(Evaluator *ev, const Call *call) {
+  const Value *name = argument_or(call, 1, NULL, UNKNOWN);
+  if (usual_value(name)->kind != VALUE_STRING) return (Truth){MAYBE, MAYBE};
+  const Value *owner = first_argument(call);
+  Truth truth = has_attribute(ev, likeliest(owner), text_of(ev, name));
+  if (name->kind != VALUE_STRING || owner->kind == VALUE_CHOICE) truth.known = MAYBE;
+  return truth;
+}
+
+static const Value *tests_attribute(Evaluator *ev, const Call *call) {
+  return value_of_truth(ev->arena, attribute_presence(ev, call));
+}
+
+static const Value *reads_attribute(Evaluator *ev, const Call *call) {
+  const Value *owner = first_argument(call);
+  const Value *fallback = argument_or(call, 2, NULL, NULL);
+  Name name = text_of(ev, argument_or(call, 1, NULL, UNKNOWN));
+  bool is_vague = name_contains(name, WILDCARD);
+  if (is_vague && !object_of(likeliest(owner))) return UNKNOWN;
+  Truth presence = fallback ? attribute_presence(ev, call) : (Truth){YES, YES};
+  if (presence.known == NO) return fallback;
+  const Value *value = get_attribute(ev, owner, name, call->site.node);
+  if (presence.known == YES || (presence.usual == MAYBE && !fallback->marks))
+    return decorated_function(ev, value);
+  const Doubt *doubt =
+      doubt_saying(ev, arena_printf(ev->arena, "depending on `%.*s`", NAME_ARG(name)));
+  Choice choice = {0};
+  choice_add(&choice, value, presence.usual == YES ? NULL : doubt);
+  choice_add(&choice, fallback, presence.usual == NO ? NULL : doubt);
+  return choice_finish(ev->arena, &choice);
+}
+
+static Store store_of(const Call *call, const Argument *value) {
+  return (Store){call->site.node, value->node};
+}
+
+static const Value *writes_attribute(Evaluator *ev, const Call *call) {
+  const Argument *value = find_argument(call, 2, NULL);
+  Name name = text_of(ev, argument_or(call, 1, NULL, UNKNOWN));
+  if (!value) return NONE;
+  // Whatever is being cleared here, it could be the attribute that matters.
+  if (name_contains(name, WILDCARD) && value->value->kind == VALUE_NONE)
+    delete_attribute(ev, first_argument(call), name);
+  set_attribute(ev, first_argument(call), name, value->value, store_of(call, value));
+  return NONE;
+}
+
+static const Value *deletes_attribute(Evaluator *ev, const Call *call) {
+  const Value *owner = call->receiver ? call->receiver : first_argument(call);
+  delete_attribute(ev, owner,
+                   text_of(ev, argument_or(call, call->receiver ? 0 : 1, NULL, UNKNOWN)));
+  return NONE;
+}
+
+static const Value *writes_directly(Evaluator *ev, const Call *call) {
+  const Argument *value = find_argument(call, 1, NULL);
+  Object *object = object_of(call->receiver);
+  if (object && value)
+    store_attribute(ev, object, text_of(ev, first_argument(call)), value->value,
+                    store_of(call, value));
+  return NONE;
+}
+
+static const Value *reads_directly(Evaluator *ev, const Call *call) {
+  const Object *object = object_of(call->receiver);
+  const Value *value =
+      object ? table_get(object->attributes, text_of(ev, first_argument(call))) : ABSENT;
+  return when_absent(value, UNKNOWN);
+}
+
+static const Value *copies_state(Evaluator *ev, const Call *call) {
+  Object *object = object_of(call->receiver);
+  return object ? shallow_copy(ev, attribute_view(ev, object, VIEW_ALL)) : UNKNOWN;
+}
+
+static const Value *allocates(Evaluator *ev, const Call *call) {
+  const Value *class = first_argument(call);
+  return class->kind == VALUE_CLASS ? bare_instance(ev, class->class, call->site) : UNKNOWN;
+}
+
+static const Value *views_variables(Evaluator *ev, const Call *call) {
+  if (call->arguments.count) {
+    Object *object = object_of(likeliest(first_argument(call)));
+    return object ? attribute_view(ev, object, VIEW_ALL) : UNKNOWN;
+  }
+  if (ev->frame->scope->kind != SCOPE_FUNCTION) return UNKNOWN;
+  const Value *view = new_container(ev, OBJECT_DICT, NULL);
+  view->object->items = ev->frame->scope->names;
+  return shallow_copy(ev, view);
+}
+
+// type(VALUE), type(NAME, BASES, MEMBERS)
+static const Value *gives_type(Evaluator *ev, const Call *call) {
+  if (call->arguments.count != 3) return type_of(first_argument(call));
+  Elements listed = elements_of(ev, argument_or(call, 1, NULL, UNKNOWN));
+  Values bases = {0};
+  array_each (base, &listed.items) array_push(ev->arena, &bases, base->value);
+  const Value *class = class_from_call(ev, call, &bases);
+  const Value *members = new_container(ev, OBJECT_DICT, NULL);
+  members->object->items = class->class->scope->names;
+  update_items(ev, members->object, argument_or(call, 2, NULL, UNKNOWN));
+  return class;
+}
+
+static const Value *gives_super(Evaluator *ev, const Call *call) {
+  const Scope *scope = ev->frame->scope;
+  const Value *after = argument_or(call, 0, NULL, UNKNOWN);
+  Value super = {.kind = VALUE_SUPER};
+  super.receiver = argument_or(call, 1, NULL, scope->self);
+  super.after = after->kind == VALUE_CLASS ? after->class : scope->class;
+  const Value *self = super.receiver;
+  bool is_usable =
+      self && super.after &&
+      (self->kind == VALUE_CLASS || (self->kind == VALUE_OBJECT && self->object->class));
+  return is_usable ? value_copy(ev->arena, &super) : UNKNOWN;
+}
+
+static const Value *rebound(Evaluator *ev, const Call *call, Binding binding) {
+  const Value *value = first_argument(call);
+  if (value->kind != VALUE_FUNCTION) return binding == BINDS_NOTHING ? value : UNKNOWN;
+  Value *result = value_copy(ev->arena, value);
+  result->function = arena_copy(ev->arena, value->function, sizeof(Function));
+  result->function->binding = binding;
+  return result;
+}
+
+static const Value *makes_static(Evaluator *ev, const Call *call) {
+  return rebound(ev, call, BINDS_NOTHING);
+}
+static const Value *makes_class_method(Evaluator *ev, const Call *call) {
+  return rebound(ev, call, BINDS_CLASS);
+}
+static const Value *makes_property(Evaluator *ev, const Call *call) {
+  return rebound(ev, call, BINDS_PROPERTY);
+}
+
+static const Value *as_known_as(Evaluator *ev, const Value *operand, const Value *result) {
+  return usual_value(operand) == operand ? result : usually(ev->arena, result);
+}
+
+static const Value *to_integer(Evaluator *ev, const Call *call) {
+  const Value *operand = first_argument(call);
+  const Value *number = usual_value(operand);
+  if (number->kind == VALUE_STRING && number->text.length && number->text.length < 10) {
+    char *end = NULL;
+    long digits = strtol(name_text(ev->arena, number->text), &end, 10);
+    return *end ? UNKNOWN : as_known_as(ev, operand, integer_value(ev->arena, digits));
+  }
+  if (!is_number(number) ||
+      (number->kind == VALUE_FLOAT && !(fabs(number->real) < LARGEST_INTEGER)))
+    return UNKNOWN;
+  int64_t whole = number->kind == VALUE_FLOAT ? (int64_t)number->real : number->integer;
+  return as_known_as(ev, operand, integer_value(ev->arena, whole));
+}
+
+static const Value *to_float(Evaluator *ev, const Call *call) {
+  const Value *number = first_argument(call);
+  if (!is_number(usual_value(number))) return UNKNOWN;
+  return binary_operation(ev, OP_MULTIPLY, number, float_value(ev->arena, 1), NULL);
+}
+
+static const Value *to_bool(Evaluator *ev, const Call *call) {
+  return value_of_truth(ev->arena, truth_of(first_argument(call)));
+}
+
+// sum, abs, min and max of tensors are tensors, and of NumPy's values NumPy's.
+static const Value *aggregates(Evaluator *ev, const Call *call) {
+  Elements elements = elements_of(ev, first_argument(call));
+  const Value *sample = call->arguments.count > 1 || !elements.items.count
+                            ? first_argument(call)
+                            : any_element(ev, &elements);
+  if (is_tensor(sample)) return part_of_tensor(ev, sample, false);
+  const Object *object = object_of(sample);
+  return object && has_trait(object->type, TRAIT_ARRAY) && call->arguments.count == 1 ? sample
+                                                                                      : UNKNOWN;
+}
+
+// any(), whose detail is "any", and all()
+static const Value *quantifies(Evaluator *ev, const Call *call) {
+  Answer decisive = answer_of(call->symbol->entry.detail != NULL);
+  Elements elements = elements_of(ev, first_argument(call));
+  Answer answer = elements.is_exact ? negated(decisive) : MAYBE;
+  array_each (item, &elements.items) {
+    Answer one = truth_of(item->value).known;
+    if (one == decisive && !item->doubt) return value_of_answer(decisive);
+    if (one != negated(decisive)) answer = MAYBE;
+  }
+  return value_of_answer(answer);
+}
+
+// FUNCTION.__get__(INSTANCE), types.MethodType(FUNCTION, INSTANCE)
+static const Value *binds_function(Evaluator *ev, const Call *call) {
+  if (call->receiver) return bound_method(ev, call->receiver, first_argument(call));
+  return bound_method(ev, likeliest(first_argument(call)), argument_or(call, 1, NULL, UNKNOWN));
+}
+
+enum { BUILT_IN = TRAIT_BUILT_IN };
+
+const LibraryEntry built_in_entries[] = {
+    {"len", length, BUILT_IN},
+    {"isinstance", tests_instance, BUILT_IN},
+    {"callable", tests_callable, BUILT_IN},
+    {"hasattr", tests_attribute, BUILT_IN},
+    {"getattr", reads_attribute, BUILT_IN},
+    {"setattr", writes_attribute, BUILT_IN},
+    {"delattr", deletes_attribute, BUILT_IN},
+    {"vars locals", views_variables, BUILT_IN},
+    {"type", gives_type, BUILT_IN},
+    {"super", gives_super, BUILT_IN},
+    {"staticmethod", makes_static, BUILT_IN | TRAIT_DECORATOR},
+    {"classmethod", makes_class_method, BUILT_IN | TRAIT_DECORATOR},
+    {"property", makes_property, BUILT_IN | TRAIT_DECORATOR},
+    {"functools.cached_property", makes_property, TRAIT_DECORATOR},
+    {"int", to_integer, BUILT_IN},
+    {"float", to_float, BUILT_IN},
+    {"bool", to_bool, BUILT_IN},
+    {"sum abs min max", aggregates, BUILT_IN},
+    {"any", quantifies, BUILT_IN, .detail = "any"},
+    {"all", quantifies, BUILT_IN},
+    {"print round pow divmod id hash repr issubclass eval exec input ord chr format globals dir",
+     returns_unknown, BUILT_IN},
+    {"memoryview compile bytes bytearray complex slice", makes_object, BUILT_IN},
+    {"object", makes_object, BUILT_IN | TRAIT_EMPTY_BASE},
+    {"object.__setattr__", writes_directly, TRAIT_METHOD},
+    {"object.{__getattribute__ __getattr__}", reads_directly, TRAIT_METHOD},
+    {"object.__delattr__", deletes_attribute, TRAIT_METHOD},
+    {"object.__getstate__", copies_state, TRAIT_METHOD},
+    {"object.__new__", allocates},
+    {"types.MethodType", binds_function},
+    {"types.FunctionType.__get__", binds_function, TRAIT_METHOD},
+    {"Exception BaseException TypeError RuntimeError", makes_object, BUILT_IN | TRAIT_CATCHES_ALL},
+    {"pickle.{PicklingError UnpicklingError PickleError}", makes_object, TRAIT_CATCHES_ALL},
+    {0},
+};

@@ -1,0 +1,372 @@
+// Lists, dicts, sets and iterators: their constructors and their methods.
+
+#include "flow/library/behaviours.h"
+
+// A longer range runs as one pass.
+enum { MAX_UNROLLED_RANGE = 3 };
+
+// A method's receiver as a container, or NULL if it is unknown.
+static Object *container_in(Evaluator *ev, const Call *call) {
+  const Value *receiver = call->receiver;
+  if (receiver->kind == VALUE_OBJECT && receiver->object->kind != OBJECT_INSTANCE)
+    return receiver->object;
+  ev->blind_writes++;
+  return NULL;
+}
+
+static void fill_sequence(Evaluator *ev, Object *sequence, const Argument *source) {
+  if (!source || usual_value(source->value)->kind == VALUE_NONE) {
+    sequence->items->is_inexact |= source && source->value->kind != VALUE_NONE;
+    return;
+  }
+  Elements elements = elements_of(ev, source->value);
+  extend_items(ev, sequence, &elements);
+}
+
+static const Value *makes_sequence(Evaluator *ev, const Call *call) {
+  const Value *sequence = constructed(ev, call);
+  fill_sequence(ev, sequence->object, call->arguments.count ? call->arguments.items : NULL);
+  return sequence;
+}
+
+// sorted() and the like keep the items but not their order.
+static const Value *reorders(Evaluator *ev, const Call *call) {
+  Elements elements = elements_of(ev, first_argument(call));
+  elements.is_exact &= elements.items.count <= 1;
+  return container_of(ev, OBJECT_LIST, &elements);
+}
+
+static void fill_dict(Evaluator *ev, Object *dict, const Call *call, uint32_t first) {
+  dict->items->is_inexact |= call->has_more_keywords || call->has_more_positional;
+  for (uint32_t i = first; i < call->arguments.count; i++) {
+    const Argument *argument = &call->arguments.items[i];
+    const Node *node =
+        argument->node && argument->node->kind != NODE_DOUBLE_STARRED ? argument->node : NULL;
+    if (argument->keyword.length)
+      put_item(ev, dict, string_value(ev->arena, argument->keyword), argument->value, node);
+    else if (argument->value->kind != VALUE_NONE)
+      update_items(ev, dict, argument->value);
+  }
+}
+
+const Value *makes_dict(Evaluator *ev, const Call *call) {
+  const Value *dict = constructed(ev, call);
+  fill_dict(ev, dict->object, call, 0);
+  return dict;
+}
+
+static const Value *makes_default_dict(Evaluator *ev, const Call *call) {
+  const Value *dict = constructed(ev, call);
+  keep_argument(ev, dict->object, name_of("default_factory"), find_argument(call, 0, NULL));
+  fill_dict(ev, dict->object, call, 1);
+  return dict;
+}
+
+static const Value *makes_range(Evaluator *ev, const Call *call) {
+  bool has_start = call->arguments.count > 1;
+  const Value *start = has_start ? first_argument(call) : integer_value(ev->arena, 0);
+  const Value *stop = argument_or(call, has_start, NULL, UNKNOWN);
+  const Value *range = new_container(ev, OBJECT_LIST, NULL);
+  range->object->type = call->symbol;
+  const Value *count = binary_operation(ev, OP_SUBTRACT, stop, start, NULL);
+  if (count->kind == VALUE_INTEGER && count->integer <= MAX_UNROLLED_RANGE &&
+      call->arguments.count < 3) {
+    for (int64_t i = 0; i < count->integer; i++)
+      append_item(ev, range->object,
+                  binary_operation(ev, OP_ADD, start, integer_value(ev->arena, i), NULL), NULL);
+    return range;
+  }
+  append_item(ev, range->object, usually(ev->arena, start), NULL);
+  range->object->items->is_inexact = true;
+  return range;
+}
+
+// An iterator that is copied or pickled takes its sources along.
+static const Value *lazy_result(Evaluator *ev, const Call *call, const Elements *elements) {
+  const Value *iterator = iterator_over(ev, elements);
+  iterator->object->type = call->symbol;
+  array_each (argument, &call->arguments) {
+    Step step = {STEP_ITEM, .site = {call->site.module, argument->node}, .chosen = argument->node};
+    table_append(&ev->heap, iterator->object->attributes)->value =
+        stepped(ev, argument->value, step);
+  }
+  return iterator;
+}
+
+static const Value *iterates(Evaluator *ev, const Call *call) {
+  const Value *source = likeliest(first_argument(call));
+  const Object *object = object_of(source);
+  if (object && object->kind == OBJECT_ITERATOR && !object->type) return source;
+  const Symbol *method =
+      object && object->type ? listed_member(object->type, name_of("__iter__")) : NULL;
+  if (method)
+    return call_with(ev, library_method(ev, method, source), call->site, NULL, NULL, NULL);
+  Elements elements = elements_of(ev, source);
+  // An iterator over a dict or one of its views pickles as a list of what is left.
+  return object && object->kind == OBJECT_ITERATOR ? iterator_over(ev, &elements)
+                                                   : lazy_result(ev, call, &elements);
+}
+
+static const Value *reverses(Evaluator *ev, const Call *call) {
+  Elements elements = elements_of(ev, first_argument(call));
+  Alternative *items = elements.items.items;
+  for (uint32_t low = 0, high = elements.items.count; low + 1 < high; low++, high--) {
+    Alternative swapped = items[low];
+    items[low] = items[high - 1];
+    items[high - 1] = swapped;
+  }
+  return iterator_over(ev, &elements);
+}
+
+static Elements at_least_one(Evaluator *ev, const Value *iterable) {
+  Elements elements = elements_of(ev, iterable);
+  if (!elements.is_exact && !elements.items.count)
+    array_push(ev->arena, &elements.items, (Alternative){UNKNOWN, NULL});
+  return elements;
+}
+
+static const Value *enumerates(Evaluator *ev, const Call *call) {
+  Elements elements = at_least_one(ev, first_argument(call));
+  const Value *start = argument_or(call, 1, "start", integer_value(ev->arena, 0));
+  bool is_counted = elements.is_exact;
+  for (uint32_t i = 0; i < elements.items.count; i++) {
+    Alternative *item = &elements.items.items[i];
+    const Value *index = binary_operation(ev, OP_ADD, start, integer_value(ev->arena, i), NULL);
+    item->value = tuple_of(ev, is_counted ? index : usually(ev->arena, index), item->value);
+    is_counted &= !item->doubt;
+  }
+  return lazy_result(ev, call, &elements);
+}
+
+// Sources of unknown length are cycled, so that each known item meets something.
+static const Value *zips(Evaluator *ev, const Call *call) {
+  Array(Elements) sources = {0};
+  Elements rows = {.is_exact = !call->has_more_positional};
+  uint32_t shortest = UINT32_MAX;
+  uint32_t longest = 0;
+  array_each (argument, &call->arguments) {
+    if (argument->keyword.length) continue;
+    Elements source = at_least_one(ev, argument->value);
+    array_push(ev->arena, &sources, source);
+    rows.is_exact &= source.is_exact;
+    if (source.is_exact && source.items.count < shortest) shortest = source.items.count;
+    if (source.items.count > longest) longest = source.items.count;
+  }
+  for (uint32_t i = 0; i < shortest && i < longest && take_step(ev); i++) {
+    const Value *row = new_container(ev, OBJECT_TUPLE, NULL);
+    array_each (source, &sources) {
+      const Value *item = source->items.items[i % source->items.count].value;
+      append_item(ev, row->object,
+                  !source->is_exact && is_constant(item) ? usually(ev->arena, item) : item, NULL);
+    }
+    row->object->items->is_inexact = call->has_more_positional;
+    array_push(ev->arena, &rows.items, (Alternative){row, NULL});
+  }
+  return lazy_result(ev, call, &rows);
+}
+
+static const Value *maps(Evaluator *ev, const Call *call) {
+  Elements elements = at_least_one(ev, argument_or(call, 1, NULL, UNKNOWN));
+  array_each (item, &elements.items)
+    item->value = call_with(ev, first_argument(call), call->site, item->value, NULL, NULL);
+  return lazy_result(ev, call, &elements);
+}
+
+static const Value *filters(Evaluator *ev, const Call *call) {
+  Elements elements = elements_of(ev, argument_or(call, 1, NULL, UNKNOWN));
+  const Doubt *doubt = doubt_saying(ev, "when the filter lets it through");
+  array_each (item, &elements.items) item->doubt = doubt;
+  return lazy_result(ev, call, &elements);
+}
+
+static const Value *chains(Evaluator *ev, const Call *call) {
+  Elements all = {.is_exact = !call->has_more_positional};
+  array_each (argument, &call->arguments) {
+    Elements part = elements_of(ev, argument->value);
+    all.is_exact &= part.is_exact;
+    array_each (item, &part.items) array_push(ev->arena, &all.items, *item);
+  }
+  return lazy_result(ev, call, &all);
+}
+
+static const Value *gives_next(Evaluator *ev, const Call *call) {
+  Elements elements = elements_of(ev, first_argument(call));
+  const Value *item = elements.items.count ? elements.items.items[0].value : UNKNOWN;
+  if (item->kind == VALUE_TENSOR) return item;
+  return is_constant(item) ? UNKNOWN : any_element(ev, &elements);
+}
+
+static const Value *appends(Evaluator *ev, const Call *call) {
+  Object *list = container_in(ev, call);
+  if (!list || !call->arguments.count) return NONE;
+  const Argument *item = &array_last(&call->arguments);
+  append_item(ev, list, item->value, item->node);
+  // insert() changes the order.
+  list->items->is_inexact |= call->arguments.count > 1;
+  return list->is_model ? call->receiver : NONE;
+}
+
+static const Value *extends(Evaluator *ev, const Call *call) {
+  Object *list = container_in(ev, call);
+  if (list) fill_sequence(ev, list, find_argument(call, 0, NULL));
+  return NONE;
+}
+
+static const Value *clears(Evaluator *ev, const Call *call) {
+  Object *container = container_in(ev, call);
+  if (!container) return NONE;
+  ev->heap.work += container->items->slots.count;
+  array_each (slot, &container->items->slots) {
+    if (is_shown(container, *slot)) overwrite(ev, *slot, ABSENT);
+  }
+  return NONE;
+}
+
+static const Value *removes_some(Evaluator *ev, const Call *call) {
+  Object *container = container_in(ev, call);
+  if (container) delete_item(ev, container, UNKNOWN);
+  return UNKNOWN;
+}
+
+static const Value *item_or_default(Evaluator *ev, Object *container, const Value *key,
+                                    const Value *fallback) {
+  const Value *item = stored_item(ev, container, key);
+  bool is_unseen = item == UNKNOWN && key->kind == VALUE_STRING && !find_item(container, key);
+  if (!is_unseen) return replace_absent(ev->arena, item, fallback);
+  // A key that nobody is seen to give is usually not there. Settings read from a file may well have
+  // it.
+  if (container->is_global || container->class) return UNKNOWN;
+  return is_constant(fallback) ? usually(ev->arena, fallback) : fallback;
+}
+
+static const Value *gets(Evaluator *ev, const Call *call) {
+  if (call->receiver->kind != VALUE_OBJECT) return UNKNOWN;
+  return item_or_default(ev, call->receiver->object, first_argument(call),
+                         argument_or(call, 1, "default", NONE));
+}
+
+static const Value *pops(Evaluator *ev, const Call *call) {
+  Object *container = container_in(ev, call);
+  if (!container) return UNKNOWN;
+  const Value *key = argument_or(call, 0, NULL, integer_value(ev->arena, -1));
+  const Value *item = item_or_default(ev, container, key, argument_or(call, 1, NULL, UNKNOWN));
+  delete_item(ev, container, key);
+  return item;
+}
+
+static const Value *sets_default(Evaluator *ev, const Call *call) {
+  Object *dict = container_in(ev, call);
+  const Argument *fallback = find_argument(call, 1, NULL);
+  if (!dict || !fallback) return UNKNOWN;
+  const Value *item = item_or_default(ev, dict, first_argument(call), fallback->value);
+  put_item(ev, dict, first_argument(call), item, item == fallback->value ? fallback->node : NULL);
+  return item;
+}
+
+static const Value *updates(Evaluator *ev, const Call *call) {
+  Object *dict = container_in(ev, call);
+  if (dict) fill_dict(ev, dict, call, 0);
+  return NONE;
+}
+
+static const Value *copies(Evaluator *ev, const Call *call) {
+  return shallow_copy(ev, call->receiver);
+}
+
+static const Value *reads_item(Evaluator *ev, const Call *call) {
+  if (call->receiver->kind != VALUE_OBJECT) return UNKNOWN;
+  return required_item(ev, call->receiver->object, first_argument(call), NULL);
+}
+
+static const Value *writes_item(Evaluator *ev, const Call *call) {
+  Object *container = container_in(ev, call);
+  const Argument *item = find_argument(call, 1, NULL);
+  if (container && item) store_item(ev, container, first_argument(call), item->value, item->node);
+  return NONE;
+}
+
+// keys(), values() and items(); the detail says which of "key" and "value" each element has.
+static const Value *views(Evaluator *ev, const Call *call) {
+  const Object *dict = call->receiver->kind == VALUE_OBJECT ? call->receiver->object : NULL;
+  Name parts = name_of(call->symbol->entry.detail);
+  Elements elements = {.is_exact = dict && !dict->items->is_inexact && !is_registry(dict)};
+  for (uint32_t i = 0; dict && i < dict->items->slots.count && take_step(ev); i++) {
+    const Slot *slot = dict->items->slots.items[i];
+    if (!is_shown(dict, slot)) continue;
+    Alternative item = {when_present(ev->arena, slot->value), NULL};
+    may_be_absent(slot->value, &item.doubt);
+    if (name_is(parts, "key"))
+      item.value = slot_key(ev, slot);
+    else if (!name_is(parts, "value"))
+      item.value = tuple_of(ev, slot_key(ev, slot), item.value);
+    array_push(ev->arena, &elements.items, item);
+  }
+  const Value *view = iterator_over(ev, &elements);
+  view->object->type = call->symbol;
+  return view;
+}
+
+static const Value *makes_named_tuple(Evaluator *ev, const Call *call) {
+  const Value *class = class_from_call(ev, call, &(Values){0});
+  const Value *fields = argument_or(call, 1, "field_names", UNKNOWN);
+  class->class->kind = OBJECT_TUPLE;
+  class->class->is_record = true;
+  const char *words = fields->kind == VALUE_STRING ? name_text(ev->arena, fields->text) : "";
+  for (Name word; next_word(&words, &word);) array_push(ev->arena, &class->class->fields, word);
+  Elements listed = elements_of(ev, fields);
+  array_each (field, &listed.items) {
+    Name name = text_of(ev, field->value);
+    array_push(ev->arena, &class->class->fields, name);
+  }
+  return class;
+}
+
+enum {
+  BUILT_IN = TRAIT_BUILT_IN,
+  METHOD = TRAIT_METHOD,
+  INITIALIZER = TRAIT_METHOD | TRAIT_INITIALIZES
+};
+
+const LibraryEntry collection_entries[] = {
+    {"list", makes_sequence, BUILT_IN, OBJECT_LIST},
+    {"tuple", makes_sequence, BUILT_IN, OBJECT_TUPLE},
+    {"set frozenset", makes_sequence, BUILT_IN, OBJECT_SET},
+    {"collections.deque", makes_sequence, 0, OBJECT_LIST},
+    {"torch.nn.ModuleList torch.nn.ParameterList", makes_sequence, TRAIT_MODEL, OBJECT_LIST},
+    {"list.__init__", makes_sequence, INITIALIZER, OBJECT_LIST},
+    {"sorted", reorders, BUILT_IN},
+    {"dict", makes_dict, BUILT_IN, OBJECT_DICT},
+    {"collections.{OrderedDict Counter UserDict}", makes_dict, 0, OBJECT_DICT},
+    {"torch.nn.ModuleDict torch.nn.ParameterDict", makes_dict, TRAIT_MODEL, OBJECT_DICT},
+    {"dict.__init__ torch.nn.{ModuleDict ParameterDict}.__init__", makes_dict, INITIALIZER,
+     OBJECT_DICT},
+    {"torch.nn.{ModuleList ParameterList}.__init__", makes_sequence, INITIALIZER, OBJECT_LIST},
+    {"collections.defaultdict", makes_default_dict, 0, OBJECT_DICT},
+    {"collections.namedtuple", makes_named_tuple},
+    {"typing.NamedTuple", makes_named_tuple, TRAIT_RECORD, OBJECT_TUPLE},
+    {"range", makes_range, BUILT_IN},
+    {"iter", iterates, BUILT_IN},
+    {"next", gives_next, BUILT_IN},
+    {"reversed", reverses, BUILT_IN},
+    {"enumerate", enumerates, BUILT_IN},
+    {"zip", zips, BUILT_IN},
+    {"map", maps, BUILT_IN},
+    {"filter", filters, BUILT_IN},
+    {"itertools.chain", chains},
+    {"tqdm.{tqdm auto.tqdm notebook.tqdm}", returns_argument},
+    {"list.{append appendleft insert} set.add", appends, METHOD},
+    {"list.extend set.update", extends, METHOD},
+    {"{list set dict}.clear", clears, METHOD},
+    {"list.{remove popleft} set.{remove discard pop} dict.popitem", removes_some, METHOD},
+    {"{list dict}.pop", pops, METHOD},
+    {"{list set dict}.copy", copies, METHOD},
+    {"{list tuple dict}.__getitem__", reads_item, METHOD},
+    {"{list dict}.__setitem__", writes_item, METHOD},
+    {"dict.get", gets, METHOD},
+    {"dict.setdefault", sets_default, METHOD},
+    {"dict.update", updates, METHOD},
+    {"dict.keys", views, METHOD | TRAIT_DISTINCTIVE, .detail = "key"},
+    {"dict.values", views, METHOD | TRAIT_DISTINCTIVE, .detail = "value"},
+    {"dict.items", views, METHOD | TRAIT_DISTINCTIVE, .detail = "key value"},
+    {0},
+};

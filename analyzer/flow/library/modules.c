@@ -1,0 +1,326 @@
+// torch.nn: layers, containers, and the methods of nn.Module.
+
+#include "flow/library/behaviours.h"
+#include "flow/model.h"
+#include "flow/tensor.h"
+
+static const Value *makes_sequential(Evaluator *ev, const Call *call) {
+  const Value *sequential = constructed(ev, call);
+  Object *object = sequential->object;
+  object->items->is_inexact |= call->has_more_positional;
+  array_each (argument, &call->arguments) {
+    const Value *named = argument->value;
+    if (named->kind != VALUE_OBJECT || named->object->kind != OBJECT_DICT ||
+        named->object->is_model) {
+      bool is_spelled = argument->node && argument->node->kind != NODE_STARRED;
+      append_item(ev, object, named, is_spelled ? argument->node : NULL);
+      continue;
+    }
+    update_items(ev, attribute_view(ev, object, VIEW_ALL)->object, named);
+    object->items->is_inexact = true;
+  }
+  return sequential;
+}
+
+// DataParallel and its kin hold a model as `module`, and call it.
+static const Value *wraps_model(Evaluator *ev, const Call *call) {
+  const Value *wrapper = makes_object(ev, call);
+  wrapper->object->inner = table_get(wrapper->object->attributes, name_of("module"));
+  return wrapper;
+}
+
+// The row's detail names the attribute that takes a deep copy of the first argument.
+static const Value *clones_layer(Evaluator *ev, const Call *call) {
+  if (!call->arguments.count) return makes_object(ev, call);
+  Call with_copy = *call;
+  with_copy.arguments.items =
+      arena_copy(ev->arena, call->arguments.items, call->arguments.count * sizeof(Argument));
+  with_copy.arguments.items[0].value = deep_copy(ev, first_argument(call));
+  return makes_object(ev, &with_copy);
+}
+
+static const Value *as_layer(Evaluator *ev, const Value *value, Site site) {
+  if (value->kind != VALUE_CHOICE && !object_of(value)) value = opaque_value(ev, site);
+  if (value->kind == VALUE_UNKNOWN) value->object->is_model = true;
+  return value;
+}
+
+// weight_norm and the like change a layer and hand it back.
+static const Value *changes_layer(Evaluator *ev, const Call *call) {
+  return as_layer(ev, argument_or(call, 0, "module", UNKNOWN), call->site);
+}
+
+// Quantization works on a copy unless told otherwise; the detail is the position of `inplace`.
+static const Value *changes_copy(Evaluator *ev, const Call *call) {
+  const Value *model = as_layer(ev, first_argument(call), call->site);
+  const Value *in_place = argument_or(call, call->symbol->entry.detail[0] - '0', "inplace", NONE);
+  return truth_of(in_place).usual == YES ? model : deep_copy(ev, model);
+}
+
+static const Value *compiles(Evaluator *ev, const Call *call) {
+  const Argument *target = find_argument(call, 0, "model");
+  return target ? target->value : makes_object(ev, call);
+}
+
+static const Value *forwards(Evaluator *ev, const Call *call) {
+  return library_forward(ev, call->receiver, call);
+}
+
+static const Value *calls_model(Evaluator *ev, const Call *call) {
+  return object_of(call->receiver) ? call_model(ev, call->receiver, call) : UNKNOWN;
+}
+
+// add_module, register_parameter, and register_buffer, which has a detail
+static const Value *registers(Evaluator *ev, const Call *call) {
+  Object *model = object_of(call->receiver);
+  const Argument *value = find_argument(call, 1, "tensor");
+  if (!value) value = find_argument(call, -1, "module");
+  if (!value) value = find_argument(call, -1, "param");
+  if (!model || !value) return NONE;
+  Name name = text_of(ev, argument_or(call, 0, "name", UNKNOWN));
+  if (call->symbol->entry.detail) table_slot(&ev->heap, model->attributes, name)->is_buffer = true;
+  if (model->kind == OBJECT_LIST) model->items->is_inexact = true;
+  store_attribute(ev, model, name, value->value, (Store){call->site.node, value->node});
+  return NONE;
+}
+
+static const Value *add_hook(Evaluator *ev, const Call *call, const Value *hooks) {
+  const Argument *hook = find_argument(call, 0, "hook");
+  const Value *handle = constructed(ev, call);
+  if (!hook || hooks->kind != VALUE_OBJECT) return handle;
+  Slot *slot = table_append(&ev->heap, hooks->object->items);
+  Step step = {STEP_STORED, .site = call->site, .chosen = hook->node};
+  slot_write(&ev->heap, slot, stepped(ev, hook->value, step));
+  handle->object->hook = slot;
+  // A handle is pickled with the whole table that its hook is in.
+  table_put(&ev->heap, handle->object->attributes, name_of("hooks_dict_ref"), hooks);
+  return handle;
+}
+
+// The detail names the table that takes the hook.
+static const Value *hooks_layer(Evaluator *ev, const Call *call) {
+  const Value *layer = as_layer(ev, call->receiver, call->site);
+  return add_hook(ev, call, get_attribute(ev, layer, name_of(call->symbol->entry.detail), NULL));
+}
+
+static const Value *hooks_tensor(Evaluator *ev, const Call *call) {
+  return add_hook(ev, call, new_container(ev, OBJECT_DICT, NULL));
+}
+
+static const Value *removes_hook(Evaluator *ev, const Call *call) {
+  const Object *handle = object_of(call->receiver);
+  if (handle && handle->hook) overwrite(ev, handle->hook, ABSENT);
+  return NONE;
+}
+
+static Layers layers_or_part(Evaluator *ev, const Value *model, bool deep, bool *is_exact) {
+  Object *object = object_of(model);
+  *is_exact = object && !object->attributes->is_inexact && !object->items->is_inexact;
+  bool has_unseen_layers =
+      object && (model->kind == VALUE_UNKNOWN || has_trait(object->type, TRAIT_PARTS));
+  if (has_unseen_layers) {
+    *is_exact = false;
+    const Value *part = opaque_part(ev, object, name_of(WILDCARD));
+    if (object_of(part)) part->object->is_model = true;
+  }
+  return layers_of(ev, model, deep);
+}
+
+static const Value *generator_of(Evaluator *ev, const Elements *elements) {
+  const Value *generator = iterator_over(ev, elements);
+  generator->object->is_generator = true;
+  return generator;
+}
+
+static bool is_named_variant(const Call *call) {
+  return name_starts_with(name_last_part(call->symbol->name), "named_");
+}
+
+// children(), and modules(), which has a detail
+static const Value *lists_layers(Evaluator *ev, const Call *call) {
+  bool deep = call->symbol->entry.detail;
+  Elements elements = {0};
+  Layers layers = layers_or_part(ev, call->receiver, deep, &elements.is_exact);
+  array_each (layer, &layers) {
+    const Value *name =
+        !deep && layer->name.length ? string_value(ev->arena, layer->name) : UNKNOWN;
+    const Value *item = is_named_variant(call) ? tuple_of(ev, name, layer->value) : layer->value;
+    array_push(ev->arena, &elements.items, (Alternative){item, layer->doubt});
+  }
+  return generator_of(ev, &elements);
+}
+
+// One parameter of the model stands for them all.
+static const Value *lists_parameters(Evaluator *ev, const Call *call) {
+  Object *model = object_of(call->receiver);
+  if (model) model->is_trained = true;
+  const Value *parameter = call->symbol->entry.detail
+                               ? tensor_value(ev->arena, (Tensor){GRAD_UNKNOWN, PLACEMENT_FOLLOWS})
+                               : new_parameter(ev, model);
+  Elements elements = {0};
+  const Value *item = is_named_variant(call) ? tuple_of(ev, UNKNOWN, parameter) : parameter;
+  array_push(ev->arena, &elements.items, (Alternative){item, NULL});
+  return generator_of(ev, &elements);
+}
+
+static const Value *applies(Evaluator *ev, const Call *call) {
+  bool is_exact = false;
+  Layers layers = layers_or_part(ev, call->receiver, true, &is_exact);
+  for (uint32_t i = layers.count; i-- > 0;)
+    call_with(ev, first_argument(call), call->site, layers.items[i].value, NULL, NULL);
+  return call->receiver;
+}
+
+// eval(), which has a detail, and train()
+static const Value *switches_mode(Evaluator *ev, const Call *call) {
+  bool to_eval = call->symbol->entry.detail ||
+                 truth_of(argument_or(call, 0, "mode", bool_value(true))).usual == NO;
+  Layers layers = layers_of(ev, call->receiver, true);
+  array_each (layer, &layers) layer->value->object->in_eval_mode = to_eval;
+  return call->receiver;
+}
+
+// cuda(), which has a detail, and to()
+static const Value *moves(Evaluator *ev, const Call *call) {
+  const Value *device = usual_value(argument_or(call, 0, "device", NONE));
+  bool is_away = device->kind == VALUE_DEVICE ? !device->is_cpu
+                                              : is_textual(device) && !name_is(device->text, "cpu");
+  Layers layers = layers_of(ev, call->receiver, true);
+  array_each (layer, &layers) {
+    layer->value->object->was_moved |= is_away || call->symbol->entry.detail;
+    if (ev->is_moved) place_by_hand(ev, layer->value->object);
+  }
+  return call->receiver;
+}
+
+static const Value *sets_requires_grad(Evaluator *ev, const Call *call) {
+  bool is_on = truth_of(argument_or(call, 0, "requires_grad", bool_value(true))).usual == YES;
+  if (!is_on && object_of(call->receiver)) freeze(ev, call->receiver->object);
+  return call->receiver;
+}
+
+static bool is_on_some_passes(const Evaluator *ev) {
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
+    if (frame->loop) return frame->doubt != frame->loop->outer_doubt;
+    if (frame->doubt) return true;
+  }
+  return false;
+}
+
+static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
+  const Value *state = new_container(ev, OBJECT_DICT, call->site.node);
+  state->object->items->is_inexact = true;
+  state->object->inner = call->receiver;
+  state->object->updates = ev->updates;
+  state->object->is_conditional = is_on_some_passes(ev);
+  return state;
+}
+
+static const Value *updates_weights(Evaluator *ev, const Call *call) {
+  (void)call;
+  ev->updates++;
+  return UNKNOWN;
+}
+
+enum {
+  METHOD = TRAIT_METHOD,
+  TELLING = TRAIT_METHOD | TRAIT_DISTINCTIVE,
+  LAYER = TRAIT_MODEL | TRAIT_WEIGHTS,
+  NETWORK = TRAIT_MODEL | TRAIT_WEIGHTS | TRAIT_PARTS,
+};
+
+#define HANDLE "torch.utils.hooks.RemovableHandle"
+
+const LibraryEntry module_entries[] = {
+    {"torch.nn.Module", makes_object, TRAIT_MODEL},
+    {"torch.nn.*", makes_object, TRAIT_MODEL | TRAIT_CLASSES_ONLY},
+    {"torch.nn.Identity", makes_object, TRAIT_MODEL | TRAIT_IDENTITY},
+    {"torch.nn.{Linear Bilinear LazyLinear Conv1d Conv2d Conv3d LazyConv1d LazyConv2d LazyConv3d "
+     "ConvTranspose1d ConvTranspose2d ConvTranspose3d _ConvNd Embedding EmbeddingBag BatchNorm1d "
+     "BatchNorm2d BatchNorm3d LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d _BatchNorm "
+     "SyncBatchNorm "
+     "LayerNorm GroupNorm RMSNorm PReLU RNN GRU LSTM RNNBase RNNCell GRUCell LSTMCell}",
+     makes_object, LAYER},
+    {"torch.nn.MultiheadAttention", makes_object, NETWORK},
+    {"torch.nn.{TransformerEncoderLayer TransformerDecoderLayer}", makes_object,
+     NETWORK | TRAIT_KEEPS, .detail = "_ _ _ _ activation"},
+    {"torch.nn.Transformer", makes_object, NETWORK | TRAIT_KEEPS,
+     .detail = "_ _ _ _ _ _ activation"},
+    {"torch.nn.{TransformerEncoder TransformerDecoder}", clones_layer, NETWORK | TRAIT_KEEPS,
+     .detail = "layers[0] _ norm"},
+    {"torch.optim.swa_utils.AveragedModel", clones_layer, NETWORK | TRAIT_KEEPS,
+     .detail = "module _ avg_fn multi_avg_fn"},
+    {"torch.nn.{DataParallel DistributedDataParallel}", wraps_model, TRAIT_MODEL | TRAIT_KEEPS,
+     .detail = "module"},
+    {"torch.nn.Sequential", makes_sequential, TRAIT_MODEL, OBJECT_LIST},
+    {"torch.nn.Sequential.__init__", makes_sequential, METHOD | TRAIT_INITIALIZES, OBJECT_LIST},
+    {"torch.nn.SyncBatchNorm.convert_sync_batchnorm", returns_argument},
+    {"torch.jit.ScriptModule torch.ao.quantization.{QuantStub DeQuantStub}", makes_object,
+     TRAIT_MODEL},
+    {"torch.compile", compiles},
+    {"torch.jit.{script trace}", returns_argument},
+
+    {"torch.nn.utils.{weight_norm spectral_norm remove_weight_norm remove_spectral_norm} "
+     "torch.nn.utils.parametrizations.{weight_norm spectral_norm orthogonal} "
+     "torch.nn.utils.parametrize.{register_parametrization remove_parametrizations} "
+     "torch.nn.utils.prune.{identity random_unstructured l1_unstructured random_structured "
+     "ln_structured "
+     "custom_from_mask remove}",
+     changes_layer},
+    {"torch.ao.quantization.prepare", changes_copy, .detail = "1"},
+    {"torch.ao.quantization.{prepare_qat convert fuse_modules}", changes_copy, .detail = "2"},
+
+    {"torch.nn.Module.__init__", returns_none, METHOD},
+    {"torch.nn.Module.forward", forwards, METHOD},
+    {"torch.nn.Module.__call__", calls_model, METHOD},
+    {"torch.nn.Module.{add_module register_module register_parameter}", registers, TELLING},
+    {"torch.nn.Module.register_buffer", registers, TELLING, .detail = "buffer"},
+    {"torch.nn.Module.{children named_children}", lists_layers, TELLING},
+    {"torch.nn.Module.{modules named_modules}", lists_layers, TELLING, .detail = "deep"},
+    {"torch.nn.Module.{parameters named_parameters}", lists_parameters, TELLING},
+    {"torch.nn.Module.{buffers named_buffers}", lists_parameters, TELLING, .detail = "buffers"},
+    {"torch.nn.Module.apply", applies, METHOD},
+    {"torch.nn.Module.train", switches_mode, METHOD},
+    {"torch.nn.Module.eval", switches_mode, METHOD, .detail = "eval"},
+    {"torch.nn.Module.to", moves, METHOD},
+    {"torch.nn.Module.cuda", moves, METHOD, .detail = "cuda"},
+    {"torch.nn.Module.{cpu float half double bfloat16 type to_empty share_memory}",
+     returns_receiver, METHOD},
+    {"torch.nn.Module.requires_grad_", sets_requires_grad, METHOD},
+    {"torch.nn.Module.state_dict", gives_state_dict, TELLING},
+    {"torch.nn.Module.load_state_dict", returns_unknown, TELLING},
+    {"torch.nn.Module.{zero_grad reset_parameters extra_repr flatten_parameters compile}",
+     returns_unknown, METHOD},
+
+    {"torch.nn.Module.register_forward_hook", hooks_layer, TELLING, .family = HANDLE,
+     .detail = "_forward_hooks"},
+    {"torch.nn.Module.register_forward_pre_hook", hooks_layer, TELLING, .family = HANDLE,
+     .detail = "_forward_pre_hooks"},
+    {"torch.nn.Module.{register_backward_hook register_full_backward_hook}", hooks_layer, TELLING,
+     .family = HANDLE, .detail = "_backward_hooks"},
+    {"torch.nn.Module.register_full_backward_pre_hook", hooks_layer, TELLING, .family = HANDLE,
+     .detail = "_backward_pre_hooks"},
+    {"torch.nn.Module.{_register_state_dict_hook register_state_dict_post_hook}", hooks_layer,
+     TELLING, .family = HANDLE, .detail = "_state_dict_hooks"},
+    {"torch.nn.Module.register_state_dict_pre_hook", hooks_layer, TELLING, .family = HANDLE,
+     .detail = "_state_dict_pre_hooks"},
+    {"torch.nn.Module.{_register_load_state_dict_pre_hook register_load_state_dict_pre_hook}",
+     hooks_layer, TELLING, .family = HANDLE, .detail = "_load_state_dict_pre_hooks"},
+    {"torch.nn.Module.register_load_state_dict_post_hook", hooks_layer, TELLING, .family = HANDLE,
+     .detail = "_load_state_dict_post_hooks"},
+    {"torch.Tensor.{register_hook register_post_accumulate_grad_hook}", hooks_tensor, METHOD,
+     .family = HANDLE},
+    {HANDLE ".remove", removes_hook, METHOD},
+
+    {"torch.optim.*", makes_object, TRAIT_CLASSES_ONLY, .family = "torch.optim.Optimizer"},
+    {"torch.optim.lr_scheduler.*", makes_object, TRAIT_CLASSES_ONLY | TRAIT_KEEPS,
+     .family = "torch.optim.Optimizer", .detail = "optimizer lr_lambdas"},
+    {"torch.optim.Optimizer.state_dict", returns_unknown, METHOD},
+    {"torch.optim.Optimizer.step", updates_weights, METHOD},
+    {"torch.Tensor.backward", updates_weights, TELLING},
+
+    {"torch.utils.data.{Dataset IterableDataset}", makes_object, TRAIT_DATASET | TRAIT_EMPTY_BASE},
+    {"torch.utils.data.{Subset ConcatDataset ChainDataset DataLoader}", makes_object, TRAIT_KEEPS,
+     .detail = "dataset"},
+    {0},
+};

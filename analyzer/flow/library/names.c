@@ -1,0 +1,68 @@
+// Facts about names themselves: which are other spellings, which are modules, and which are new.
+
+#include "flow/library/library.h"
+
+const LibraryAlias library_aliases[] = {
+    {"builtins", ""},
+    {"io.open codecs.open", "open"},
+    {"torch.nn.{modules parameter parallel}", "torch.nn"},
+    {"torch.nn.{module conv linear container activation batchnorm instancenorm normalization loss "
+     "pooling dropout rnn sparse transformer padding upsampling flatten distributed}",
+     "torch.nn"},
+    {"torch.ao.quantization.{quantize_jit fuser_method_mappings qconfig}", "torch.ao.quantization"},
+    {"torch.quantization", "torch.ao.quantization"},
+    {"torch.utils.data.{dataset dataloader sampler distributed}", "torch.utils.data"},
+    {"torch.autograd.grad_mode", "torch"},
+    {"torch.float", "torch.float32"},
+    {"torch.double", "torch.float64"},
+    {"torch.half", "torch.float16"},
+    {"torch.autograd.no_grad", "torch.no_grad"},
+    {"torch.serialization.save", "torch.save"},
+    {"torch.serialization.load", "torch.load"},
+    {"torch.random.manual_seed", "torch.manual_seed"},
+    {"torch._C.Generator", "torch.Generator"},
+    {"torch.nn.utils.weight_norm.weight_norm", "torch.nn.utils.weight_norm"},
+    {"torch.nn.utils.weight_norm.remove_weight_norm", "torch.nn.utils.remove_weight_norm"},
+    {"torch.nn.utils.spectral_norm.spectral_norm", "torch.nn.utils.spectral_norm"},
+    {"torch.nn.utils.spectral_norm.remove_spectral_norm", "torch.nn.utils.remove_spectral_norm"},
+    {"torch.distributions.{normal categorical multivariate_normal bernoulli beta uniform "
+     "independent "
+     "transformed_distribution}",
+     "torch.distributions"},
+    {"torch.multiprocessing", "multiprocessing"},
+    {"_pickle cPickle", "pickle"},
+    {"pathlib.{PurePath PosixPath PurePosixPath}", "pathlib.Path"},
+    {"posixpath", "os.path"},
+    {"typing_extensions", "typing"},
+    {"pytorch_lightning lightning.pytorch", "lightning"},
+    {"lightning.core lightning.module", "lightning"},
+    {"transformers.modeling_utils", "transformers"},
+    {0},
+};
+
+const char *const library_modules[] = {
+    "torch torch.{amp ao autograd backends cuda distributed distributions fft func futures fx hub "
+    "jit "
+    "linalg mps nested nn onnx optim profiler random serialization sparse special testing utils "
+    "version xpu ao.quantization cuda.amp nn.functional nn.init nn.utils nn.utils.prune "
+    "nn.utils.rnn "
+    "nn.utils.parametrize nn.utils.parametrizations optim.lr_scheduler optim.swa_utils utils.data "
+    "utils.checkpoint utils.tensorboard backends.cudnn backends.cuda backends.mps}",
+    "numpy numpy.{random linalg fft ma polynomial testing}",
+    "scipy scipy.{signal stats special linalg ndimage sparse optimize interpolate fft spatial io}",
+    "torchvision torchvision.{models transforms transforms.functional transforms.v2 "
+    "transforms.v2.functional ops datasets utils io}",
+    "torchaudio torchaudio.{transforms functional models compliance.kaldi}",
+    "os.path concurrent.futures collections.abc importlib.util urllib.parse urllib.request",
+    "PIL.{Image ImageOps ImageFilter ImageDraw} matplotlib.pyplot",
+    NULL,
+};
+
+const LibraryFeature library_features[] = {
+    {"torch.compile", TORCH_VERSION(2, 0)},
+    {"torch.func", TORCH_VERSION(2, 0)},
+    {"torch.nn.functional.scaled_dot_product_attention", TORCH_VERSION(2, 0)},
+    {"torch.nn.utils.parametrizations.weight_norm", TORCH_VERSION(2, 1)},
+    {"torch.serialization.add_safe_globals", TORCH_VERSION(2, 4)},
+    {0},
+};

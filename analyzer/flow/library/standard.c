@@ -1,0 +1,194 @@
+// The standard library, as far as it passes values on: functools, copy, argparse and others.
+
+#include "flow/library/behaviours.h"
+
+static const Value *makes_partial(Evaluator *ev, const Call *call) {
+  const Value *partial = makes_object(ev, call);
+  partial->object->is_opaque = false;
+  return partial;
+}
+
+// A partial's attributes are its function and then its arguments.
+static const Value *calls_partial(Evaluator *ev, const Call *call) {
+  const Table *kept =
+      call->receiver->kind == VALUE_OBJECT ? call->receiver->object->attributes : NULL;
+  if (!kept || !kept->slots.count) return UNKNOWN;
+  Call merged = {call->site, .has_more_positional = call->has_more_positional,
+                 .has_more_keywords = call->has_more_keywords};
+  for (uint32_t i = 1; i < kept->slots.count; i++) {
+    const Slot *slot = kept->slots.items[i];
+    Name keyword = name_starts_with(slot->name, "args[") ? (Name){0} : slot->name;
+    if (keyword.length && referenced_argument(call, (ArgumentRef){-1, keyword})) continue;
+    array_push(ev->arena, &merged.arguments, (Argument){keyword, slot->value, NULL});
+  }
+  array_each (argument, &call->arguments) array_push(ev->arena, &merged.arguments, *argument);
+  return call_value(ev, kept->slots.items[0]->value, &merged);
+}
+
+static const Value *remembers_argument(Evaluator *ev, const Call *call) {
+  const Value *value = constructed(ev, call);
+  value->object->inner = first_argument(call);
+  return value;
+}
+
+static const Value *gives_inner(Evaluator *ev, const Call *call) {
+  (void)ev;
+  const Object *object = object_of(call->receiver);
+  return object && object->inner ? object->inner : UNKNOWN;
+}
+
+// Such a wrapper behaves as its function does. It can also be made in two steps, with options.
+static const Value *wraps_function(Evaluator *ev, const Call *call) {
+  const Argument *function = find_argument(call, 0, NULL);
+  bool has_options_only = !function || is_constant(usual_value(function->value));
+  return has_options_only ? makes_object(ev, call) : function->value;
+}
+
+static const Value *renamed(Evaluator *ev, const Value *wrapper, const Value *wrapped) {
+  if (wrapper->kind != VALUE_FUNCTION) return wrapper;
+  if (wrapped->kind == VALUE_METHOD) wrapped = wrapped->callable;
+  Value *result = value_copy(ev->arena, wrapper);
+  if (wrapped->kind != VALUE_FUNCTION) return result;
+  result->function = arena_copy(ev->arena, wrapper->function, sizeof(Function));
+  result->function->name = wrapped->function->name;
+  result->function->is_local = wrapped->function->is_local;
+  return result;
+}
+
+static const Value *applies_wraps(Evaluator *ev, const Call *call) {
+  return renamed(ev, first_argument(call), gives_inner(ev, call));
+}
+
+static const Value *updates_wrapper(Evaluator *ev, const Call *call) {
+  return renamed(ev, first_argument(call), argument_or(call, 1, "wrapped", UNKNOWN));
+}
+
+static const Value *copies_deeply(Evaluator *ev, const Call *call) {
+  return deep_copy(ev, first_argument(call));
+}
+static const Value *copies_shallowly(Evaluator *ev, const Call *call) {
+  return shallow_copy(ev, first_argument(call));
+}
+
+static const Value *imports_module(Evaluator *ev, const Call *call) {
+  const Value *name = usual_value(first_argument(call));
+  bool is_known =
+      name->kind == VALUE_STRING && name->text.length && !name_starts_with(name->text, ".");
+  if (is_known && name == first_argument(call)) return import_by_name(ev, name->text);
+  return makes_object(ev, call);
+}
+
+static const Value *describes_field(Evaluator *ev, const Call *call) {
+  const Argument *value = find_argument(call, -1, "default");
+  if (value) return value->value;
+  const Value *field = constructed(ev, call);
+  field->object->inner = argument_or(call, -1, "default_factory", NULL);
+  return field;
+}
+
+static const Value *gives_second(Evaluator *ev, const Call *call) {
+  (void)ev;
+  return argument_or(call, 1, NULL, UNKNOWN);
+}
+
+static const Value *gives_true(Evaluator *ev, const Call *call) {
+  (void)ev, (void)call;
+  return bool_value(true);
+}
+
+static const Value *makes_namespace(Evaluator *ev, const Call *call) {
+  const Value *namespace = makes_object(ev, call);
+  namespace->object->is_opaque = call->has_more_keywords;
+  return namespace;
+}
+
+static Name option_name(Evaluator *ev, const Call *call) {
+  const Value *chosen = argument_or(call, -1, "dest", NULL);
+  for (uint32_t i = 0; !chosen && i < call->arguments.count; i++) {
+    const Value *flag = call->arguments.items[i].value;
+    if (flag->kind == VALUE_STRING && name_starts_with(flag->text, "--")) chosen = flag;
+  }
+  char *name = name_text(ev->arena, text_of(ev, chosen ? chosen : first_argument(call)));
+  name += strspn(name, "-");
+  for (char *dash = strchr(name, '-'); dash; dash = strchr(dash, '-')) *dash = '_';
+  return name_of(name);
+}
+
+static const Value *option_value(Evaluator *ev, const Call *call) {
+  Name action = text_of(ev, argument_or(call, -1, "action", NONE));
+  const Value *type = argument_or(call, -1, "type", NONE);
+  const Value *usual = argument_or(call, -1, "default", NULL);
+  if (!usual && name_in_list(action, "store_true store_false"))
+    usual = bool_value(name_is(action, "store_false"));
+  if (type->kind == VALUE_LIBRARY && type->symbol == ev->library->path_type && usual &&
+      usual != NONE)
+    return call_with(ev, type, call->site, usually(ev->arena, usual), NULL, NULL);
+  bool is_optional = name_starts_with(text_of(ev, first_argument(call)), "-") &&
+                     !find_argument(call, -1, "required");
+  Value *value = opaque_value(ev, call->site);
+  if (!usual && is_optional) usual = NONE;
+  bool is_converted = usual && usual->kind == VALUE_STRING && type != NONE &&
+                      !(type->kind == VALUE_LIBRARY && type->symbol == ev->library->string_type);
+  if (usual && !is_converted) value->usual = usually(ev->arena, usual)->usual;
+  return value;
+}
+
+// A parser keeps its options as the items of its object, which nothing else reads.
+static const Value *adds_option(Evaluator *ev, const Call *call) {
+  Object *parser = object_of(call->receiver);
+  if (parser) table_put(&ev->heap, parser->items, option_name(ev, call), option_value(ev, call));
+  return UNKNOWN;
+}
+
+static const Value *parses_options(Evaluator *ev, const Call *call) {
+  const Value *namespace = constructed(ev, call);
+  const Object *parser = object_of(call->receiver);
+  for (uint32_t i = 0; parser && i < parser->items->slots.count && take_step(ev); i++) {
+    const Slot *option = parser->items->slots.items[i];
+    table_put(&ev->heap, namespace->object->attributes, option->name,
+              when_present(ev->arena, option->value));
+  }
+  return namespace;
+}
+
+// parse_known_args() is parse_args() with the rest beside it.
+static const Value *parses_known_options(Evaluator *ev, const Call *call) {
+  const Symbol *parse = library_member(ev->library, call->symbol->parent, name_of("parse_args"));
+  return tuple_of(ev, call_value(ev, library_method(ev, parse, call->receiver), call), UNKNOWN);
+}
+
+const LibraryEntry standard_entries[] = {
+    {"functools.partial", makes_partial, TRAIT_KEEPS, .detail = "func"},
+    {"functools.partial.__call__", calls_partial, TRAIT_METHOD},
+    {"functools.{lru_cache cache} torch.{vmap func.vmap func.grad}", wraps_function},
+    {"{functools.lru_cache torch.compile}.__call__", returns_argument, TRAIT_METHOD},
+    {"functools.wraps", remembers_argument, TRAIT_DECORATOR},
+    {"functools.wraps.__call__", applies_wraps, TRAIT_METHOD},
+    {"functools.update_wrapper", updates_wrapper},
+    {"copy.deepcopy", copies_deeply},
+    {"copy.copy", copies_shallowly},
+    {"open", remembers_argument, TRAIT_BUILT_IN},
+    {"weakref.{ref WeakMethod}", remembers_argument},
+    {"weakref.{ref WeakMethod}.__call__", gives_inner, TRAIT_METHOD},
+    {"importlib.import_module", imports_module},
+    {"__import__", makes_object, TRAIT_BUILT_IN},
+    {"dataclasses.dataclass attr.{s define frozen} attrs.{define frozen}", returns_argument,
+     TRAIT_RECORD},
+    {"dataclasses.field", describes_field, TRAIT_FIELD},
+    {"enum.{Enum IntEnum StrEnum Flag IntFlag}", returns_unknown, TRAIT_ENUM | TRAIT_EMPTY_BASE},
+    {"abc.ABC typing.{Generic Protocol}", makes_object, TRAIT_EMPTY_BASE},
+    {"abc.abstractmethod", returns_argument, TRAIT_ABSTRACT},
+    {"contextlib.contextmanager", returns_argument, TRAIT_CONTEXT},
+    {"typing.cast", gives_second},
+    {"typing.TYPE_CHECKING", gives_true, TRAIT_VARIABLE},
+    {"types.SimpleNamespace argparse.Namespace", makes_namespace, TRAIT_KEEPS},
+    {"argparse.ArgumentParser.add_argument", adds_option, TRAIT_METHOD | TRAIT_DISTINCTIVE},
+    {"argparse.ArgumentParser.{add_argument_group add_mutually_exclusive_group}", returns_receiver,
+     TRAIT_METHOD},
+    {"argparse.ArgumentParser.parse_args", parses_options, TRAIT_METHOD | TRAIT_DISTINCTIVE},
+    {"argparse.ArgumentParser.parse_known_args", parses_known_options, TRAIT_METHOD},
+    {"multiprocessing.get_context", remembers_argument, .family = "multiprocessing"},
+    {"multiprocessing.{Pool pool.Pool}", makes_object, .family = "multiprocessing.Pool"},
+    {"itertools.{cycle islice repeat}", makes_object, TRAIT_KEEPS},
+    {0},
+};

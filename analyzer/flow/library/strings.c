@@ -1,0 +1,129 @@
+// Strings, paths and version numbers.
+
+#include <ctype.h>
+
+#include "flow/library/behaviours.h"
+
+static const Value *as_known_as(Evaluator *ev, const Value *operand, const Value *result) {
+  return is_textual(operand) ? result : usually(ev->arena, result);
+}
+
+static Values positional_values(Evaluator *ev, const Call *call) {
+  Values values = {0};
+  array_each (argument, &call->arguments) {
+    if (!argument->keyword.length) array_push(ev->arena, &values, argument->value);
+  }
+  return values;
+}
+
+static const Value *to_string(Evaluator *ev, const Call *call) {
+  const Value *operand = call->receiver ? call->receiver : first_argument(call);
+  const Value *text = joined_text(ev, &(Values){&operand, 1, 1}, "");
+  return text->kind == VALUE_TEXT && text->text.length == 1 ? UNKNOWN : text;
+}
+
+static const Value *formats(Evaluator *ev, const Call *call) {
+  Values fields = positional_values(ev, call);
+  return filled_template(ev, call->receiver, &fields, '{');
+}
+
+// lower(), and upper(), which has a detail
+static const Value *changes_case(Evaluator *ev, const Call *call) {
+  Name text = text_of(ev, call->receiver);
+  char *changed = name_text(ev->arena, text);
+  for (uint32_t i = 0; i < text.length; i++) {
+    int c = (unsigned char)changed[i];
+    changed[i] = (char)(call->symbol->entry.detail ? toupper(c) : tolower(c));
+  }
+  return as_known_as(ev, call->receiver,
+                     string_value(ev->arena, name_of_bytes(changed, text.length)));
+}
+
+// startswith(), and endswith(), which has a detail
+static const Value *tests_affix(Evaluator *ev, const Call *call) {
+  const Value *text = usual_value(call->receiver);
+  const Value *affix = first_argument(call);
+  if (text->kind != VALUE_STRING || affix->kind != VALUE_STRING) return UNKNOWN;
+  const char *wanted = name_text(ev->arena, affix->text);
+  bool found = call->symbol->entry.detail ? name_ends_with(text->text, wanted)
+                                          : name_starts_with(text->text, wanted);
+  return as_known_as(ev, call->receiver, bool_value(found));
+}
+
+static const Value *splits(Evaluator *ev, const Call *call) {
+  const Value *text = call->receiver;
+  const Value *separator = first_argument(call);
+  bool is_simple = text->kind == VALUE_STRING && call->arguments.count == 1 &&
+                   separator->kind == VALUE_STRING && separator->text.length == 1;
+  if (!is_simple) return UNKNOWN;
+  const Value *parts = new_container(ev, OBJECT_LIST, NULL);
+  for (uint32_t start = 0, end = 0; start <= text->text.length && take_step(ev); start = end + 1) {
+    for (end = start; end < text->text.length && text->text.data[end] != separator->text.data[0];)
+      end++;
+    append_item(ev, parts->object,
+                string_value(ev->arena, name_of_bytes(text->text.data + start, end - start)), NULL);
+  }
+  return parts;
+}
+
+static const Value *joins_path(Evaluator *ev, const Call *call) {
+  Values parts = positional_values(ev, call);
+  return joined_text(ev, &parts, "/");
+}
+
+static const Value *makes_path(Evaluator *ev, const Call *call) {
+  return path_with_text(ev, UNKNOWN, call->arguments.count ? joins_path(ev, call) : UNKNOWN,
+                        call->site);
+}
+
+static const Value *extends_path(Evaluator *ev, const Call *call) {
+  return child_path(ev, call->receiver, joins_path(ev, call), call->site);
+}
+
+static const Value *gives_other_path(Evaluator *ev, const Call *call) {
+  return path_with_text(ev, call->receiver ? call->receiver : UNKNOWN, UNKNOWN, call->site);
+}
+
+static const Value *gives_torch_version(Evaluator *ev, const Call *call) {
+  (void)call;
+  ev->asked_version = true;
+  unsigned unit = TORCH_VERSION(1, 0);
+  return string_value(ev->arena,
+                      name_of(arena_printf(ev->arena, "%u.%u.0", ev->torch_version / unit,
+                                           ev->torch_version % unit)));
+}
+
+// A version is a tuple of three numbers, which compares in the right way.
+static const Value *parses_version(Evaluator *ev, const Call *call) {
+  const Value *text = first_argument(call);
+  if (text->kind != VALUE_STRING) return text->kind == VALUE_OBJECT ? text : UNKNOWN;
+  const Value *version = new_container(ev, OBJECT_TUPLE, NULL);
+  char *rest = name_text(ev->arena, text->text);
+  for (int i = 0; i < 3; i++) {
+    append_item(ev, version->object, integer_value(ev->arena, strtol(rest, &rest, 10)), NULL);
+    rest += *rest == '.';
+  }
+  store_attribute(ev, version->object, name_of("base_version"), text, (Store){0});
+  return version;
+}
+
+const LibraryEntry string_entries[] = {
+    {"str", to_string, TRAIT_BUILT_IN},
+    {"os.fspath os.path.{abspath expanduser realpath normpath}", to_string},
+    {"str.format", formats, TRAIT_METHOD},
+    {"str.lower", changes_case, TRAIT_METHOD},
+    {"str.upper", changes_case, TRAIT_METHOD, .detail = "upper"},
+    {"str.startswith", tests_affix, TRAIT_METHOD},
+    {"str.endswith", tests_affix, TRAIT_METHOD, .detail = "end"},
+    {"str.split", splits, TRAIT_METHOD},
+    {"os.path.join", joins_path},
+    {"pathlib.Path", makes_path},
+    {"pathlib.Path.{cwd home}", gives_other_path},
+    {"pathlib.Path.joinpath", extends_path, TRAIT_METHOD},
+    {"pathlib.Path.{resolve absolute expanduser}", returns_receiver, TRAIT_METHOD},
+    {"pathlib.Path.{with_suffix with_name}", gives_other_path, TRAIT_METHOD},
+    {"pathlib.Path.as_posix", to_string, TRAIT_METHOD},
+    {"torch.__version__", gives_torch_version, TRAIT_VARIABLE},
+    {"packaging.version.{parse Version} distutils.version.LooseVersion", parses_version},
+    {0},
+};

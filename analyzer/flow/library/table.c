@@ -1,0 +1,75 @@
+// The parts of the table, and the behaviours that they share.
+
+#include "flow/library/behaviours.h"
+
+const LibraryEntry *const library_table[] = {
+    built_in_entries, collection_entries, string_entries,    standard_entries,
+    module_entries,   tensor_entries,     ecosystem_entries, NULL,
+};
+
+const Value *returns_unknown(Evaluator *ev, const Call *call) {
+  (void)ev, (void)call;
+  return UNKNOWN;
+}
+
+const Value *returns_none(Evaluator *ev, const Call *call) {
+  (void)ev, (void)call;
+  return NONE;
+}
+
+const Value *returns_receiver(Evaluator *ev, const Call *call) {
+  (void)ev;
+  return call->receiver ? call->receiver : UNKNOWN;
+}
+
+const Value *returns_argument(Evaluator *ev, const Call *call) {
+  (void)ev;
+  return first_argument(call);
+}
+
+void keep_argument(Evaluator *ev, Object *object, Name name, const Argument *argument) {
+  if (argument)
+    store_attribute(ev, object, name, argument->value, (Store){argument->node, argument->node});
+}
+
+// The row's detail names the attributes that the positional arguments become.
+void keep_arguments(Evaluator *ev, Object *object, const Call *call) {
+  const char *names = call->symbol->entry.detail ? call->symbol->entry.detail : "";
+  unsigned position = 0;
+  array_each (argument, &call->arguments) {
+    Name name = argument->keyword;
+    if (!name.length && !next_word(&names, &name))
+      name = name_of(arena_printf(ev->arena, "args[%u]", position++));
+    if (!name_is(name, "_")) keep_argument(ev, object, name, argument);
+  }
+}
+
+const Value *constructed(Evaluator *ev, const Call *call) {
+  const LibraryEntry *entry = &call->symbol->entry;
+  if (call->receiver && call->receiver->kind == VALUE_OBJECT && (entry->traits & TRAIT_INITIALIZES))
+    return call->receiver;
+  Object *object = object_new(&ev->heap, entry->kind, call->site);
+  object->type = call->symbol;
+  object->is_model = entry->traits & TRAIT_MODEL;
+  object->is_opaque = entry->kind == OBJECT_INSTANCE;
+  object->is_global = ev->importing;
+  return object_value(ev->arena, object);
+}
+
+const Value *makes_object(Evaluator *ev, const Call *call) {
+  const Value *value = constructed(ev, call);
+  if (has_trait(call->symbol, TRAIT_KEEPS)) keep_arguments(ev, value->object, call);
+  return value;
+}
+
+const Value *library_result(Evaluator *ev, const Call *call) {
+  const Symbol *symbol = call->symbol;
+  if (symbol->entry.names || symbol->patterns.count) return makes_object(ev, call);
+  Value *result = opaque_value(ev, call->site);
+  result->object->type = symbol;
+  return result;
+}
+
+const Value *iterator_over(Evaluator *ev, const Elements *elements) {
+  return container_of(ev, OBJECT_ITERATOR, elements);
+}

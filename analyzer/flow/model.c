@@ -1,0 +1,194 @@
+#include "flow/model.h"
+
+#include "flow/tensor.h"
+
+static void add_layers(Evaluator *ev, Layers *layers, IdMap *seen, const Table *table) {
+  ev->heap.work += table->slots.count;
+  array_each (slot, &table->slots) {
+    const Value *held = (*slot)->value;
+    for (uint32_t i = 0; i < alternative_count(held); i++) {
+      Alternative one = alternative_at(held, i);
+      const Object *object = object_of(one.value);
+      bool is_layer =
+          object && (object->is_model || (object->whole && !name_starts_with((*slot)->name, "_")));
+      if (!is_layer || id_map_get(seen, id_of(object))) continue;
+      id_map_put(ev->arena, seen, id_of(object), object);
+      array_push(ev->arena, layers, (Layer){(*slot)->name, one.value, one.doubt});
+    }
+  }
+}
+
+static void add_own_layers(Evaluator *ev, Layers *layers, IdMap *seen, const Object *model) {
+  add_layers(ev, layers, seen, model->attributes);
+  add_layers(ev, layers, seen, model->items);
+}
+
+Layers layers_of(Evaluator *ev, const Value *model, bool deep) {
+  Layers layers = {0};
+  IdMap seen = {0};
+  const Object *top = object_of(model);
+  if (!top) return layers;
+  id_map_put(ev->arena, &seen, id_of(top), top);
+  if (deep)
+    array_push(ev->arena, &layers, (Layer){name_of(""), model, NULL});
+  else
+    add_own_layers(ev, &layers, &seen, top);
+  for (uint32_t i = 0; deep && i < layers.count; i++) {
+    uint32_t first_child = layers.count;
+    add_own_layers(ev, &layers, &seen, layers.items[i].value->object);
+    for (uint32_t child = first_child; child < layers.count; child++)
+      if (!layers.items[child].doubt) layers.items[child].doubt = layers.items[i].doubt;
+  }
+  return layers;
+}
+
+static unsigned traits_of(const Object *object) {
+  if (object->class) return object->class->traits;
+  return object->type ? object->type->entry.traits : 0;
+}
+
+bool has_unseen_weights(const Object *object) {
+  return object->whole || (traits_of(object) & TRAIT_WEIGHTS);
+}
+
+bool is_frozen(const Object *object) {
+  return object->is_frozen || (object->whole && object->whole->is_frozen);
+}
+
+void freeze(Evaluator *ev, Object *model) {
+  if (model->is_frozen) return;
+  if (model->whole) model->whole->is_frozen = true;
+  Layers layers = layers_of(ev, object_value(ev->arena, model), true);
+  array_each (layer, &layers) layer->value->object->is_frozen = true;
+}
+
+void note_weights_read(Evaluator *ev, const Object *owner) {
+  if (ev->probing && owner) array_push(ev->arena, &ev->weights_read, owner);
+}
+
+void place_by_hand(Evaluator *ev, Object *layer) {
+  layer->left_behind = NULL;
+  array_each (slot, &layer->attributes->slots) {
+    const Value *value = (*slot)->value;
+    if (value->kind == VALUE_TENSOR && (value->tensor.weight || (*slot)->is_buffer))
+      slot_write(&ev->heap, *slot, with_placement(ev, value, PLACEMENT_UNKNOWN));
+  }
+}
+
+static bool is_parameter_name(Name name) {
+  return name_starts_with(name, "weight") || name_starts_with(name, "bias") ||
+         name_ends_with(name, "_weight");
+}
+
+// Made on first use, as if it had always been there.
+static const Value *give(Evaluator *ev, Object *model, Name name, const Value *value) {
+  return table_slot(&ev->heap, model->attributes, name)->value = value;
+}
+
+const Value *model_attribute(Evaluator *ev, Object *model, Name name) {
+  if (name_is(name, "training")) return usually(ev->arena, bool_value(!model->in_eval_mode));
+  if (name_is(name, "_modules")) return attribute_view(ev, model, VIEW_MODULES);
+  if (name_is(name, "_parameters")) return attribute_view(ev, model, VIEW_PARAMETERS);
+  if (name_is(name, "_buffers")) return attribute_view(ev, model, VIEW_BUFFERS);
+  if (name_starts_with(name, "_") && name_ends_with(name, "_hooks")) {
+    const Value *hooks = new_container(ev, OBJECT_DICT, NULL);
+    hooks->object->items->birth = model->attributes->birth;
+    return give(ev, model, name, hooks);
+  }
+  if (has_unseen_weights(model) && is_parameter_name(name))
+    return model->left_behind ? model->left_behind
+                              : give(ev, model, name, new_parameter(ev, model));
+  return ABSENT;
+}
+
+const Value *adopt(Evaluator *ev, Object *model, const Slot *slot, const Value *value,
+                   const Node *statement) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    const Value *one = alternative_at(value, i).value;
+    if (one->kind == VALUE_TENSOR && one->tensor.weight && !one->tensor.weight->owner)
+      one->tensor.weight->owner = model;
+  }
+  if (slot->is_buffer) return ev->is_moved ? value : placed_each(ev, value, PLACEMENT_FOLLOWS);
+  if (!statement || ev->forwarding || ev->is_built) return value;
+  if (name_is(slot->name, "device") && (value->kind == VALUE_UNKNOWN || is_textual(value))) {
+    bool is_told = usual_value(value)->kind != VALUE_UNKNOWN;
+    value = device_value(ev->arena, is_told ? placement_of(value) : PLACEMENT_FIXED);
+  }
+  return apply_origins(ev, statement, value);
+}
+
+// weight_norm and its kin compute the weight anew on each call, inside or outside the graph.
+static void recompute_weights(Evaluator *ev, Object *layer) {
+  array_each (slot, &layer->attributes->slots) {
+    const Mark *mark = (*slot)->value->marks;
+    if (!mark || !mark->is_on_layer || mark->is_dormant == !ev->grad_enabled) continue;
+    Check check = check_of(ev->library->index, mark->pattern);
+    if (check != CHECK_RECOMPUTED && check != CHECK_AFTER_FORWARD) continue;
+    Value *weight = value_copy(ev->arena, (*slot)->value);
+    Mark *changed = arena_copy(ev->arena, mark, sizeof(Mark));
+    changed->is_dormant = !ev->grad_enabled;
+    weight->marks = changed;
+    slot_write(&ev->heap, *slot, weight);
+  }
+}
+
+static void run_hooks(Evaluator *ev, const Value *model, const char *table, const Call *call,
+                      const Value *output) {
+  const Value *hooks = table_get(model->object->attributes, name_of(table));
+  if (hooks->kind != VALUE_OBJECT) return;
+  const Value *inputs = new_container(ev, OBJECT_TUPLE, NULL);
+  array_each (argument, &call->arguments) {
+    if (!argument->keyword.length) append_item(ev, inputs->object, argument->value, NULL);
+  }
+  const Table *items = hooks->object->items;
+  for (uint32_t i = 0, count = items->slots.count; i < count; i++)
+    call_with(ev, items->slots.items[i]->value, call->site, model, inputs, output);
+}
+
+static const Value *run_sequence(Evaluator *ev, const Value *sequential, const Call *call) {
+  const Value *value = argument_or(call, 0, "input", UNKNOWN);
+  Layers added = layers_of(ev, sequential, false);
+  Elements listed = elements_of(ev, sequential);
+  if (!added.count) return listed.is_exact && !sequential->object->is_opaque ? value : UNKNOWN;
+  array_each (layer, &added) {
+    const Value *output = call_with(ev, layer->value, call->site, value, NULL, NULL);
+    Choice either = {0};
+    choice_add(&either, output, layer->doubt);
+    if (layer->doubt) choice_add(&either, value, NULL);
+    value = choice_finish(ev->arena, &either);
+  }
+  return value;
+}
+
+const Value *library_forward(Evaluator *ev, const Value *model, const Call *call) {
+  Object *layer = object_of(model);
+  if (!layer) return UNKNOWN;
+  if (layer->inner) return call_value(ev, layer->inner, call);
+  if (layer->kind == OBJECT_LIST) return run_sequence(ev, model, call);
+  if (has_trait(layer->type, TRAIT_IDENTITY)) return argument_or(call, 0, "input", UNKNOWN);
+  bool has_weights = has_unseen_weights(layer);
+  if (!has_weights && (layer->class || !layer->type)) return UNKNOWN;
+  Values operands = {0};
+  array_each (argument, &call->arguments) array_push(ev->arena, &operands, argument->value);
+  if (has_weights) {
+    const Value *weights = layer->left_behind ? layer->left_behind : new_parameter(ev, layer);
+    array_push(ev->arena, &operands, weights);
+  }
+  // Only PyTorch's own layers are known to need all their inputs on one device.
+  bool mixes = has_weights && !layer->whole && !(traits_of(layer) & TRAIT_PARTS);
+  Value *output = value_copy(ev->arena, combined_tensors(ev, operands.items, operands.count,
+                                                         mixes ? call->site : (Site){0}));
+  output->tensor.has_dimensions &= has_weights;
+  return apply_origins(ev, call->site.node, output);
+}
+
+const Value *call_model(Evaluator *ev, const Value *model, const Call *call) {
+  Object *object = model->object;
+  ev->forwarding++;
+  if (object->is_model && ev->marked_layers.count) recompute_weights(ev, object);
+  run_hooks(ev, model, "_forward_pre_hooks", call, NULL);
+  const Value *output = call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
+  run_hooks(ev, model, "_forward_hooks", call, output);
+  ev->forwarding--;
+  return output;
+}

@@ -1,0 +1,19 @@
+; Pruning replaces a parameter by its product with a mask.
+
+((call) @origin
+ (#calls? @origin
+  "torch.nn.utils.prune.identity" "torch.nn.utils.prune.random_unstructured"
+  "torch.nn.utils.prune.l1_unstructured" "torch.nn.utils.prune.random_structured"
+  "torch.nn.utils.prune.ln_structured" "torch.nn.utils.prune.custom_from_mask")
+ (#set! attribute "weight")
+ (#set! named-by "1 name")
+ (#set! check "recomputed")
+ (#set! breaks "deepcopy send")
+ (#set! what "a weight that pruning computes from a mask")
+ (#set! raises "RuntimeError: Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol")
+ (#set! help "Make the pruning permanent with `prune.remove(layer, name)` before copying, or copy first and prune the copy."))
+
+((call) @cure
+ (#calls? @cure "torch.nn.utils.prune.remove")
+ (#set! attribute "weight")
+ (#set! named-by "1 name"))

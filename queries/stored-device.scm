@@ -1,0 +1,14 @@
+; A device is a note where it is stored, and a warning if `forward` puts a tensor on it.
+
+((assignment) @origin
+ (#is-kind? @origin "device")
+ (#set! check "stored-device")
+ (#set! breaks "move")
+ (#set! what "a fixed device")
+ (#set! raises "RuntimeError: Expected all tensors to be on the same device")
+ (#set! help "Use the input's device, as in `device=x.device`, or a property that returns `next(self.parameters()).device`."))
+
+((call) @origin
+ (#is-kind? @origin "fixed-device-tensor")
+ (#set! breaks "move")
+ (#set! what "a tensor on a fixed device"))
