@@ -122,6 +122,9 @@ static bool ends_pattern(const Draft *draft, Word word) {
 
 static bool add_word(Loader *loader, Draft *draft, Word word, Words *open) {
   if (word.kind == WORD_SIGN && !is_sign_of(word, "*+?:.!")) return fail_at(loader, word);
+  // No token is spelled so, and tree-sitter's search for one would read out of bounds.
+  if (word.kind == WORD_STRING && (name_is(word.text, "\"\"") || name_contains(word.text, "\\0")))
+    return fail_at(loader, word);
   if (word.kind == WORD_OPEN) array_push(&loader->scratch, open, word);
   if (word.kind == WORD_CLOSE) {
     if (!open->count || name_is(array_last(open).text, "(") != name_is(word.text, ")"))
