@@ -247,6 +247,16 @@ static TSNode first_error(TSNode node) {
   return node;
 }
 
+static const char *likely_cause(const Reader *reader) {
+  Name entry =
+      name_of_bytes(reader->text + reader->entry.start, reader->entry.end - reader->entry.start);
+  if (name_contains(entry, "\u00A0")) return "not valid TOML: it holds a no-break space";
+  if (name_contains(entry, "\u201C")) return "not valid TOML: it holds curly quotes";
+  if (name_contains(entry, "\r") && !name_contains(entry, "\r\n"))
+    return "not valid TOML: lines must end in LF or CRLF, not in CR alone";
+  return "not valid TOML; look for missing quotes, commas or brackets";
+}
+
 static void report_syntax(Reader *reader, const TSTree *tree) {
   uint32_t line = tree ? line_of(reader, first_error(ts_tree_root_node(tree)))
                        : line_at(reader, reader->entry.start);
@@ -260,7 +270,7 @@ static void report_syntax(Reader *reader, const TSTree *tree) {
     fail(reader, line,
          arena_printf(reader->arena, "brackets nest deeper than the limit of %d", MAX_TOML_DEPTH));
   else
-    fail(reader, line, "not valid TOML; look for missing quotes, commas or brackets");
+    fail(reader, line, likely_cause(reader));
 }
 
 static bool mentions_wanted(const Reader *reader) {

@@ -120,6 +120,8 @@ static void errors_name_the_line_and_the_nearest_name(void) {
   expect_error(file, "fix = true\nfail-on = error", ":2: not valid TOML");
   expect_error(file, "baseline = \"\\ud800\"", "escape");
   expect_error(file, "exclude = ['[a']", "invalid pattern `[a`");
+  expect_error(file, "fix\u00A0= true", "no-break space");
+  expect_error(file, "fix = true\rthreads = 1", "CR alone");
   expect_error(file, "isolated = true", "give it as the flag");
   expect_error(file, "[tool.pickleproof]", "is for pyproject.toml");
   expect_error("pyproject.toml", "[x]\na = [\n[tool.pickleproof]", ":2: not valid TOML");
