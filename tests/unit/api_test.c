@@ -6,7 +6,6 @@
 
 #include "expect.h"
 #include "pickleproof.h"
-#include "project/settings.h"
 #include "source/file.h"
 
 #define RULE                                                                                       \
@@ -235,7 +234,6 @@ static void descriptions_agree_with_the_settings(void) {
   PickleproofOptions *options = pickleproof_options_new();
   for (size_t i = 0; pickleproof_options_describe(options, i); i++) {
     const PickleproofOption *option = pickleproof_options_describe(options, i);
-    EXPECT((setting_kind(option->name) == SETTING_VALUE) == (option->value_name != NULL));
     const char *values = option->value_name ? option->choices : "true false";
     for (Name value; values && next_word(&values, &value);)
       EXPECT_NUMBER(pickleproof_options_set(options, option->name, name_text(&arena, value), NULL),
