@@ -19,7 +19,7 @@ static const struct {
     {"pickle", "pickling, as in `torch.save` of the whole object"},
     {"send", "sending it to a spawned process or `DataLoader` worker"},
     {"load", "`torch.load` with `weights_only`"},
-    {"alias", "copies, silently: they go on sharing the original's weights"},
+    {"alias", "copies and snapshots, which silently share the original's weights"},
     {"move", "`forward` after `.to(device)`"},
 };
 
@@ -71,7 +71,12 @@ static bool is_left_out(size_t step, size_t count) {
 // The steps are numbered, because the excerpts are in the order of the files and not of the trace.
 static Underlines underlines_of(const PickleproofFinding *finding, Arena *arena) {
   Underlines underlines = {0};
-  bool has_primary = false;
+  bool is_on_trace = false;
+  for (size_t i = 0; i < finding->step_count; i++)
+    is_on_trace |= same_start(finding->trace[i]->location, finding->location);
+  bool has_primary = !is_on_trace;
+  if (has_primary)
+    array_push(arena, &underlines, (Underline){finding->location, finding->label, true});
   for (size_t i = 0; i < finding->step_count; i++) {
     const PickleproofStep *step = finding->trace[i];
     bool is_primary = !has_primary && same_start(step->location, finding->location);
@@ -85,8 +90,6 @@ static Underlines underlines_of(const PickleproofFinding *finding, Arena *arena)
                (Underline){is_primary ? finding->location : step->location, label, is_primary});
     has_primary |= is_primary;
   }
-  if (!has_primary)
-    array_push(arena, &underlines, (Underline){finding->location, finding->label, true});
   return underlines;
 }
 

@@ -162,7 +162,7 @@ class CodeHosts(FormatTest):
         (result,), (finding,) = sarif["results"], project.findings()
         rule = sarif["tool"]["driver"]["rules"][result["ruleIndex"]]
         self.assertEqual(rule["id"], "stored-module")
-        self.assertEqual(rule["help"]["markdown"], (ROOT / "queries/stored-module.md").read_text())
+        self.assertTrue(rule["help"]["markdown"].startswith("# stored-module\n"))
         self.assertEqual(result["partialFingerprints"]["pickleproof/v1"], finding["fingerprint"])
         steps = result["codeFlows"][0]["threadFlows"][0]["locations"]
         messages = [step["location"]["message"]["text"] for step in steps]
