@@ -59,8 +59,9 @@ FileStamp file_stamp(const char *path) {
   int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
   int64_t age = (int64_t)time(NULL) - status.st_ctim.tv_sec;
-  return (FileStamp){hash_bytes(HASH_SEED, facts, sizeof facts) | 1,
-                     llabs(age) <= COARSEST_CLOCK_SECONDS};
+  uint64_t hash = HASH_SEED;
+  for (size_t i = 0; i < COUNT_OF(facts); i++) hash = hash_word(hash, (uint64_t)facts[i]);
+  return (FileStamp){hash | 1, llabs(age) <= COARSEST_CLOCK_SECONDS};
 }
 
 static bool refuse_size(unsigned max_mebibytes, Buffer *error) {

@@ -20,6 +20,12 @@ bool file_read(const char *path, unsigned max_mebibytes, Buffer *content, Buffer
 // /dev/stdout, is simply written to.
 bool file_write(const char *path, const void *bytes, size_t length, Buffer *error);
 
+// One step of a quick hash that tells whether something changed. It is never stored.
+static inline uint64_t hash_word(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+  return hash ^ hash >> 29;
+}
+
 // What stat() says of a path, to tell later whether it changed.
 typedef struct {
   uint64_t hash;  // 0 if the path is missing

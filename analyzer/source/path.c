@@ -2,6 +2,7 @@
 
 #include "source/path.h"
 
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
@@ -80,7 +81,7 @@ const char *path_name(const char *path) {
 
 static bool has_extension(const char *path, const char *extension) {
   const char *dot = strrchr(path, '.');
-  return dot && strcmp(dot, extension) == 0;
+  return dot && strcasecmp(dot, extension) == 0;
 }
 
 bool path_is_notebook(const char *path) { return has_extension(path, ".ipynb"); }

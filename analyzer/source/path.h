@@ -19,7 +19,7 @@ const char *path_name(const char *path);
 const char *path_below(const char *folder, const char *path);
 
 bool path_is_notebook(const char *path);
-// Whether it ends in .py or .ipynb.
+// Whether it ends in .py or .ipynb, in either case.
 bool path_is_source(const char *path);
 
 // NULL if the working directory no longer exists.

@@ -55,8 +55,7 @@ static uint64_t hash_file(const char *bytes, size_t length) {
   uint64_t hash = HASH_SEED;
   for (uint64_t word; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
     memcpy(&word, bytes, sizeof word);
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    hash ^= hash >> 29;
+    hash = hash_word(hash, word);
   }
   return hash_bytes(hash, bytes, length);
 }

@@ -83,15 +83,17 @@ class Gitignore(ProjectTest):
         project = self.project(dict.fromkeys(files, ""))
         home = self.project({".config/git/ignore": "t1*/**/b.py\n"}).root
         variables = {"HOME": str(home), "XDG_CONFIG_HOME": "", "GIT_CONFIG_NOSYSTEM": "1"}
-        options = {"cwd": project.root, "env": environment(variables), "text": True, "check": True}
-        subprocess.run(["git", "init", "-q"], **options)
+        options = {"cwd": project.root, "env": environment(variables), "text": True}
+        subprocess.run(["git", "init", "-q"], check=True, **options)
         project.write({".git/info/exclude": "!/t11/b.py\nt2?/a/ab/\n"})
         for tree in trees:
             for folder in ("", "a/", "b/a/"):
                 project.write({f"{tree}{folder}.gitignore": self.random_rules(rng).encode()})
 
         command = ["git", "check-ignore", "-z", "--stdin"]
-        said = subprocess.run(command, input="\0".join(files), capture_output=True, **options)
+        said = subprocess.run(
+            command, input="\0".join(files), capture_output=True, check=True, **options
+        )
         kept = sorted(set(files) - set(said.stdout.split("\0")))
         self.assertTrue(len(files) / 4 < len(kept) < len(files) * 0.9)
         self.assertEqual(project.check("--show-files", env=variables).stdout.splitlines(), kept)

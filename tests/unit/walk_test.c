@@ -43,6 +43,7 @@ static void paths_are_normalized(void) {
   EXPECT_TEXT(path_join(&arena, "/", "a"), "/a");
   EXPECT_TEXT(path_parent(&arena, "/a"), "/");
   EXPECT_TEXT(path_parent(&arena, "/"), NULL);
+  EXPECT(path_is_notebook("/A.IPYNB") && !path_is_source("/a.py/b"));
   arena_free(&arena);
 }
 
