@@ -99,6 +99,16 @@ static bool on_progress(void *server, UNUSED size_t done, UNUSED size_t total) {
   return is_check_wanted(server);
 }
 
+static void refresh(Server *server) {
+  double start = now();
+  server->disk_has_changed = false;
+  workspace_refresh(&server->workspace);
+  server->refreshed_at = now();
+  server->refresh_cost = server->refreshed_at - start;
+  // New settings take long to load, but that is no sign that the next look will.
+  if (workspace_is_stale(&server->workspace)) server->refresh_cost /= POLL_REST;
+}
+
 // False if the findings are still out of date.
 static bool check(Server *server) {
   if (!workspace_is_stale(&server->workspace) && !server->is_behind) return true;
@@ -113,8 +123,10 @@ static bool check(Server *server) {
 // An empty answer is a valid one for every request that needs findings.
 static void answer(Server *server, const Method *method, const cJSON *id, const cJSON *params) {
   Channel *channel = &server->channel;
+  bool needs_findings = method->traits & NEEDS_FINDINGS;
+  if (needs_findings && server->disk_has_changed) refresh(server);
   server->waiting_id = id;
-  bool is_current = !(method->traits & NEEDS_FINDINGS) || check(server);
+  bool is_current = !needs_findings || check(server);
   server->waiting_id = NULL;
   cJSON *result = NULL;
   if (!is_current && is_cancelled(server, id))
@@ -193,16 +205,6 @@ static double refresh_due(const Server *server) {
   if (server->disk_has_changed) return server->refreshed_at + NOTICE_REST * server->refresh_cost;
   return later(server->refreshed_at + later(POLL_MILLISECONDS, POLL_REST * server->refresh_cost),
                server->edited_at + TYPING_MILLISECONDS);
-}
-
-static void refresh(Server *server) {
-  double start = now();
-  server->disk_has_changed = false;
-  workspace_refresh(&server->workspace);
-  server->refreshed_at = now();
-  server->refresh_cost = server->refreshed_at - start;
-  // New settings take long to load, but that is no sign that the next look will.
-  if (workspace_is_stale(&server->workspace)) server->refresh_cost /= POLL_REST;
 }
 
 // Does what is due, and returns how long there is nothing more to do.
