@@ -120,8 +120,45 @@ static bool ends_pattern(const Draft *draft, Word word) {
   return word.kind == WORD_OPEN || word.kind == WORD_STRING || word.kind == WORD_PLAIN;
 }
 
+// Whether the last node has a quantifier already. tree-sitter loops for ever on two.
+static bool is_quantified(const Words *words) {
+  uint32_t count = words->count;
+  while (count && words->items[count - 1].kind == WORD_CAPTURE) count--;
+  return count && is_sign_of(words->items[count - 1], "*+?");
+}
+
+// Moves `*end` back over one element of a pattern, and tells whether that can match nothing.
+static bool may_be_empty(const Word *words, uint32_t *end) {
+  bool is_optional = false;
+  for (; *end && (words[*end - 1].kind == WORD_CAPTURE || words[*end - 1].kind == WORD_SIGN);
+       --*end)
+    is_optional |= is_sign_of(words[*end - 1], "*?");
+  if (!*end || words[*end - 1].kind == WORD_OPEN) return true;
+  Word last = words[--*end];
+  if (last.kind != WORD_CLOSE) return is_optional;
+  bool all = true;
+  bool any = false;
+  while (words[*end - 1].kind != WORD_OPEN) {
+    bool is_empty = may_be_empty(words, end);
+    all &= is_empty;
+    any |= is_empty;
+    if (is_sign_of(words[*end - 1], ":") && words[*end - 2].kind == WORD_PLAIN) *end -= 2;
+  }
+  --*end;
+  return is_optional || (name_is(last.text, "]") ? any : all);
+}
+
+static bool check_quantifier(Loader *loader, const Words *words, Word word) {
+  if (is_quantified(words)) return fail_at(loader, word);
+  uint32_t end = words->count;
+  if (!is_sign_of(word, "+") || !may_be_empty(words->items, &end)) return true;
+  // tree-sitter would loop for ever on this too.
+  return loader_fail(loader, word.line, "`+` repeats what may match nothing; use `*`");
+}
+
 static bool add_word(Loader *loader, Draft *draft, Word word, Words *open) {
   if (word.kind == WORD_SIGN && !is_sign_of(word, "*+?:.!")) return fail_at(loader, word);
+  if (is_sign_of(word, "*+?") && !check_quantifier(loader, &draft->structure, word)) return false;
   // No token is spelled so, and tree-sitter's search for one would read out of bounds.
   if (word.kind == WORD_STRING && (name_is(word.text, "\"\"") || name_contains(word.text, "\\0")))
     return fail_at(loader, word);

@@ -65,6 +65,8 @@ static void broken_queries_say_where_and_why(void) {
       {"((call) @use (#match? @use \"(a\"))", "1: bad regular expression"},
       {"((call) @use (#match? @use \"(a{99}){99}\"))", "1: bad regular expression: it repeats"},
       {"\"\" @use", "1: syntax error at `\"\"`"},
+      {"(call) @use * +", "1: syntax error at `+`"},
+      {"((call)*)+ @use", "1: `+` repeats what may match nothing"},
       {"(call) @x", "1: the pattern needs one of the captures"},
       {"(call (_) @use) @cure", "1: the pattern has both @use and @cure"},
       {"(call) @finding", "1: a @finding needs (#set! message"},
