@@ -1,8 +1,8 @@
 // One check from end to end: select the files, analyse them, triage, and copy out the report.
 
 #include "api/report.h"
-#include "source/file.h"
-#include "source/path.h"
+#include "base/file.h"
+#include "base/path.h"
 
 static Strings absolute_paths(const PickleproofProject *project, const char *const *paths,
                               size_t count, Arena *arena) {

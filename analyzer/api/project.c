@@ -2,10 +2,10 @@
 
 #include "api/project.h"
 
+#include "base/file.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "source/encoding.h"
-#include "source/file.h"
-#include "source/path.h"
 
 static void engine_stop(Engine *engine) {
   if (engine->checker) checker_delete(engine->checker);

@@ -3,7 +3,7 @@
 
 #include "api/report.h"
 
-#include "source/path.h"
+#include "base/path.h"
 
 _Static_assert((int)LEVEL_NOTE == PICKLEPROOF_NOTE && (int)LEVEL_WARNING == PICKLEPROOF_WARNING &&
                    (int)LEVEL_ERROR == PICKLEPROOF_ERROR,

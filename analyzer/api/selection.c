@@ -3,8 +3,8 @@
 #include "api/selection.h"
 
 #include "base/buffer.h"
-#include "source/file.h"
-#include "source/path.h"
+#include "base/file.h"
+#include "base/path.h"
 
 bool same_strings(const Strings *a, const Strings *b) {
   if (a->count != b->count) return false;

@@ -2,8 +2,8 @@
 
 #include "api/setup.h"
 
-#include "source/file.h"
-#include "source/path.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "triage/suppression.h"
 
 enum { MAX_INPUT_MEBIBYTES = 64 };

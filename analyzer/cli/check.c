@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/output.h"
 #include "report/terminal.h"
-#include "source/file.h"
 
 enum { MAX_STDIN_MEBIBYTES = 256, READ_SIZE = 1 << 16, SETTING_NAME_WIDTH = 18 };
 

@@ -9,8 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "report/terminal.h"
-#include "source/file.h"
 
 enum { DEFAULT_WIDTH = 100, MIN_WIDTH = 60, MAX_WIDTH = 140, BAR_WIDTH = 24 };
 

@@ -1,8 +1,8 @@
 // The cache of folders. An import is looked up in listings, so that a name which is not there, as
 // most are not, costs neither a system call nor memory.
 
+#include "base/path.h"
 #include "project/state.h"
-#include "source/path.h"
 
 Folder *folder_at(Project *project, const char *path) {
   Folder *folder = map_get(&project->folders, name_of(path));

@@ -8,9 +8,9 @@
 //   4. if the importer may be run as a script, the packages that step 2 passed over;
 //   5. the other projects of the repository.
 
+#include "base/path.h"
 #include "project/state.h"
 #include "project/stdlib.h"
-#include "source/path.h"
 
 enum {
   MAX_EMPTY_DEPTH = 3, // how far below a bare folder its first Python file may lie

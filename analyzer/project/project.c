@@ -1,8 +1,8 @@
 // The table of modules, their Units, and what drops them again. When a file appears or goes, all
 // that is known of folders and imports is forgotten: that is rare, and cheap to learn again.
 
+#include "base/path.h"
 #include "project/state.h"
-#include "source/path.h"
 
 enum { MAX_REMEMBERED_IMPORTS = 8192 }; // for each module
 

@@ -3,10 +3,10 @@
 #include <stddef.h>
 
 #include "base/nearest.h"
+#include "base/path.h"
 #include "project/options.h"
 #include "project/specifier.h"
 #include "source/landmarks.h"
-#include "source/path.h"
 
 enum { MAX_THREADS = 1024 };
 

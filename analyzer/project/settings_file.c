@@ -1,10 +1,10 @@
 // Finds the settings file, and hands its values to the options.
 
+#include "base/file.h"
+#include "base/path.h"
 #include "project/options.h"
 #include "project/toml.h"
-#include "source/file.h"
 #include "source/landmarks.h"
-#include "source/path.h"
 
 enum { MAX_SETTINGS_MEBIBYTES = 4 };
 

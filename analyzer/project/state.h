@@ -9,8 +9,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/file.h"
 #include "project/project.h"
-#include "source/file.h"
 #include "source/landmarks.h"
 
 typedef struct Folder Folder;

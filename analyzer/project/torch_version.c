@@ -2,11 +2,11 @@
 
 #include "project/torch_version.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "project/specifier.h"
 #include "source/encoding.h"
-#include "source/file.h"
 #include "source/landmarks.h"
-#include "source/path.h"
 
 enum { MAX_LOCK_MEBIBYTES = 64, MAX_OTHER_MEBIBYTES = 1, MAX_FILES_READ = 100 };
 

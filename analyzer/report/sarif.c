@@ -4,10 +4,10 @@
 
 #include <ctype.h>
 
+#include "base/file.h"
 #include "base/map.h"
 #include "report/json.h"
 #include "report/line_hash.h"
-#include "source/file.h"
 
 #define SCHEMA                                                                                     \
   "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

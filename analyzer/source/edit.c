@@ -3,8 +3,8 @@
 
 #include "source/edit.h"
 
+#include "base/file.h"
 #include "source/encoding.h"
-#include "source/file.h"
 
 typedef struct {
   const Source *source;

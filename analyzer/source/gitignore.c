@@ -4,10 +4,10 @@
 
 #include <strings.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "source/encoding.h"
-#include "source/file.h"
 #include "source/glob.h"
-#include "source/path.h"
 
 enum { MAX_IGNORE_MEBIBYTES = 4 };
 

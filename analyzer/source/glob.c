@@ -6,7 +6,7 @@
 #include <ctype.h>
 
 #include "base/buffer.h"
-#include "source/path.h"
+#include "base/path.h"
 
 enum { MAX_PATTERN_LENGTH = 1024, MAX_CHOICES = 256 };
 

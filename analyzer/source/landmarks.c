@@ -5,8 +5,8 @@
 #include <ctype.h>
 #include <sys/stat.h>
 
-#include "source/file.h"
-#include "source/path.h"
+#include "base/file.h"
+#include "base/path.h"
 
 static const char SITE_NAMES[] = "site-packages dist-packages";
 static const char *const PROJECT_FILES[] = {

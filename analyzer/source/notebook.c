@@ -5,8 +5,8 @@
 
 #include <strings.h>
 
+#include "base/file.h"
 #include "source/encoding.h"
-#include "source/file.h"
 #include "source/json.h"
 
 enum { MAX_CODE_BYTES = MAX_CODE_MEBIBYTES * MEBIBYTE, MAX_GAPS = 100, MAX_QUOTED_NAME = 40 };

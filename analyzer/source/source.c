@@ -1,10 +1,10 @@
 // Makes a Source from a file's bytes. Nearly every file is plain UTF-8, and then the buffer that it
 // was read into becomes the text.
 
+#include "base/file.h"
+#include "base/path.h"
 #include "source/encoding.h"
-#include "source/file.h"
 #include "source/notebook.h"
-#include "source/path.h"
 
 static Source *source_new(const char *path) {
   Source *source = must_allocate_zeroed(1, sizeof *source);

@@ -5,11 +5,11 @@
 
 #include <errno.h>
 
+#include "base/file.h"
 #include "base/map.h"
-#include "source/file.h"
+#include "base/path.h"
 #include "source/gitignore.h"
 #include "source/landmarks.h"
-#include "source/path.h"
 
 // How many entries a walk may list that nobody asked for: of a marked project, and of a guess.
 enum { MAX_PROJECT_ENTRIES = 200000, MAX_GUESSED_ENTRIES = 5000, MAX_SHARED_NEIGHBOURS = 50 };

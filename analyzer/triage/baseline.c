@@ -2,8 +2,8 @@
 
 #include "triage/baseline.h"
 
-#include "source/file.h"
-#include "source/path.h"
+#include "base/file.h"
+#include "base/path.h"
 
 // The entries that share a key, in their order.
 typedef struct Candidate {

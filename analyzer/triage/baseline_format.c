@@ -4,9 +4,9 @@
 #include <cJSON.h>
 #include <ctype.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/utf8.h"
-#include "source/file.h"
-#include "source/path.h"
 #include "triage/baseline.h"
 
 enum { MAX_MEBIBYTES = 64, DELETE_CHARACTER = 0x7F };

@@ -5,9 +5,9 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "source/file.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "source/landmarks.h"
-#include "source/path.h"
 
 // Enough of the reported code to tell it from its neighbours.
 enum { MAX_CODE_LETTERS = 256 };

@@ -3,9 +3,9 @@
 
 #include "fuzz.h"
 
+#include "base/path.h"
 #include "source/gitignore.h"
 #include "source/glob.h"
-#include "source/path.h"
 
 enum { MAX_COMPARED_LENGTH = 14 };
 

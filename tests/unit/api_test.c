@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "expect.h"
 #include "pickleproof.h"
-#include "source/file.h"
 
 #define RULE                                                                                       \
   "((call function: (identifier) @name) @finding (#eq? @name \"risky\") (#set! message \"no\"))"

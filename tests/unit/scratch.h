@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "source/file.h"
-#include "source/path.h"
+#include "base/file.h"
+#include "base/path.h"
 
 typedef struct {
   Arena arena;

@@ -1,6 +1,6 @@
 // Path arithmetic. Nothing here looks at the disk, except to ask for the working directory.
 
-#include "source/path.h"
+#include "base/path.h"
 
 #include <strings.h>
 #include <unistd.h>

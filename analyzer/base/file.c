@@ -1,7 +1,7 @@
 // The only code that reads and writes files. A write goes to a new file beside the old one, which
 // is then renamed over it.
 
-#include "source/file.h"
+#include "base/file.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "source/path.h"
+#include "base/path.h"
 
 enum {
   READ_CHUNK = 16384,
