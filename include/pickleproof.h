@@ -168,6 +168,18 @@ PickleproofStatus pickleproof_project_list_files(PickleproofProject *project,
                                                  const char *const *paths, size_t path_count,
                                                  PickleproofReport **report, char **error);
 
+typedef enum {
+  PICKLEPROOF_FIX_PREVIEW, // no file is written
+  PICKLEPROOF_FIX_WRITE,   // files are replaced, except those that have unsaved text
+} PickleproofFixMode;
+
+// As a check, but applies the safe fixes to the files in `paths`, and with `unsafe-fixes` all,
+// until none is left. The report has the changes, and the findings that remain after them. Unsaved
+// text stays as it was set.
+PickleproofStatus pickleproof_project_fix(PickleproofProject *project, const char *const *paths,
+                                          size_t path_count, PickleproofFixMode mode,
+                                          PickleproofReport **report, char **error);
+
 /* Reports */
 
 // A range of a file. Lines and columns start at 1, columns count code points, and the end is
@@ -236,16 +248,28 @@ typedef struct {
   const char *message;
 } PickleproofProblem;
 
+// What pickleproof_project_fix made of a file.
 typedef struct {
-  size_t files;                   // that were reported on
-  size_t findings, problems;      // in the report
-  size_t errors, warnings, notes; // the findings, by level
-  size_t suppressed;              // findings that comments silenced
-  size_t baselined;               // findings that the baseline hid
-  size_t below_min_level;         // findings that `min-level` hid
-  size_t stale_baseline_entries;  // entries for these files that match no finding any more
-  size_t cut_short;               // how often a limit ended a part of the analysis
-  bool fails;                     // a finding is at or above `fail-on`
+  const char *path;           // absolute
+  const char *relative_path;  // as in PickleproofLocation
+  const char *before, *after; // all its bytes, in its own encoding
+  size_t before_length, after_length;
+  size_t fixed;        // findings; 0 if the file was left alone
+  const char *refusal; // why it was left alone, or NULL
+} PickleproofChange;
+
+typedef struct {
+  size_t files;                    // that were reported on
+  size_t findings, problems;       // in the report
+  size_t errors, warnings, notes;  // the findings, by level
+  size_t suppressed;               // findings that comments silenced
+  size_t baselined;                // findings that the baseline hid
+  size_t below_min_level;          // findings that `min-level` hid
+  size_t stale_baseline_entries;   // entries for these files that match no finding any more
+  size_t cut_short;                // how often a limit ended a part of the analysis
+  bool fails;                      // a finding is at or above `fail-on`
+  size_t safe_fixes, unsafe_fixes; // the findings that have one
+  size_t fixed, fixed_files;       // by pickleproof_project_fix
 } PickleproofSummary;
 
 // A report owns all its data, and may outlive its project.
@@ -256,6 +280,8 @@ const PickleproofSummary *pickleproof_report_summary(const PickleproofReport *re
 const PickleproofFinding *pickleproof_report_finding(const PickleproofReport *report, size_t index);
 // Sorted by path, cell and line.
 const PickleproofProblem *pickleproof_report_problem(const PickleproofReport *report, size_t index);
+// Sorted by path.
+const PickleproofChange *pickleproof_report_change(const PickleproofReport *report, size_t index);
 // The files that were reported on, sorted, as relative paths.
 const char *pickleproof_report_file(const PickleproofReport *report, size_t index);
 

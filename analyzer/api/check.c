@@ -37,7 +37,8 @@ static Modules modules_of(Project *code, const Strings *paths, Arena *arena) {
 }
 
 // NULL if the check was cancelled.
-static PickleproofReport *check_selection(PickleproofProject *project, Arena *scratch) {
+static PickleproofReport *check_selection(PickleproofProject *project, Fixes *fixes,
+                                          Arena *scratch) {
   const Engine *engine = &project->engine;
   const Selection *selection = project->selection;
   array_each (path, &selection->paths)
@@ -62,31 +63,37 @@ static PickleproofReport *check_selection(PickleproofProject *project, Arena *sc
       .named = &request.named,
   };
   Triage triage = triage_findings(&triage_request, &result, &report->arena);
-  report_fill(report, project, &result, &triage);
+  FixRequest fix_request = {.named = &request.named, .all = &request.all};
+  array_each (shown, &triage.shown) array_push(scratch, &fix_request.findings, shown->finding);
+  *fixes = fixer_run(engine->fixer, &fix_request, scratch);
+  report_fill(report, project, &result, &triage, fixes);
   return report;
+}
+
+PickleproofStatus check_paths(PickleproofProject *project, const char *const *paths,
+                              size_t path_count, Checked *checked, char **error) {
+  Buffer message = {0};
+  Strings absolute = absolute_paths(project, paths, path_count, &checked->arena);
+  if (!project->selection || !same_strings(&project->selection->paths, &absolute)) {
+    Selection *selection = select_or_explain(project, &absolute, true, &checked->arena, &message);
+    if (!selection) return fail_with(PICKLEPROOF_IO_ERROR, &message, error);
+    selection_delete(project->selection);
+    project->selection = selection;
+  }
+  checked->report = check_selection(project, &checked->fixes, &checked->arena);
+  if (checked->report) return PICKLEPROOF_OK;
+  buffer_add(&message, "the check was cancelled");
+  return fail_with(PICKLEPROOF_CANCELLED, &message, error);
 }
 
 PickleproofStatus pickleproof_project_check(PickleproofProject *project, const char *const *paths,
                                             size_t path_count, PickleproofReport **report,
                                             char **error) {
-  Arena scratch = {0};
-  Buffer message = {0};
-  *report = NULL;
-  Strings absolute = absolute_paths(project, paths, path_count, &scratch);
-  if (!project->selection || !same_strings(&project->selection->paths, &absolute)) {
-    Selection *selection = select_or_explain(project, &absolute, true, &scratch, &message);
-    if (!selection) {
-      arena_free(&scratch);
-      return fail_with(PICKLEPROOF_IO_ERROR, &message, error);
-    }
-    selection_delete(project->selection);
-    project->selection = selection;
-  }
-  *report = check_selection(project, &scratch);
-  arena_free(&scratch);
-  if (*report) return PICKLEPROOF_OK;
-  buffer_add(&message, "the check was cancelled");
-  return fail_with(PICKLEPROOF_CANCELLED, &message, error);
+  Checked checked = {0};
+  PickleproofStatus status = check_paths(project, paths, path_count, &checked, error);
+  arena_free(&checked.arena);
+  *report = checked.report;
+  return status;
 }
 
 PickleproofStatus pickleproof_project_list_files(PickleproofProject *project,

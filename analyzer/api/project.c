@@ -8,6 +8,7 @@
 #include "source/encoding.h"
 
 static void engine_stop(Engine *engine) {
+  fixer_delete(engine->fixer);
   if (engine->checker) checker_delete(engine->checker);
   if (engine->code) project_delete(engine->code);
   setup_delete(engine->setup);
@@ -31,6 +32,7 @@ static bool start_engine(PickleproofProject *project, Setup *setup, Buffer *erro
         .eager = project->options->eager,
     };
     engine.code = project_new(project->directory, &settings->source_roots);
+    engine.fixer = fixer_new(engine.code, setup->rule_set, options.threads);
     engine.checker = checker_new(engine.code, setup->rule_set, &options, error);
   }
   if (!engine.checker) {

@@ -5,12 +5,14 @@
 #include "api/selection.h"
 #include "api/setup.h"
 #include "check/checker.h"
+#include "fix/fix.h"
 
 // The analysis under one Setup.
 typedef struct {
   Setup *setup;
   Project *code;
   Checker *checker;
+  Fixer *fixer;
 } Engine;
 
 // A copy, from which a new Engine gets the text again.

@@ -77,6 +77,16 @@ static const PickleproofEdit *copy_edit(Copier *copier, const Source *source, So
   return copy;
 }
 
+static const PickleproofFix *copy_fix(Copier *copier, const Fix *fix) {
+  if (!fix) return NULL;
+  Arena *arena = &copier->report->arena;
+  const PickleproofEdit **edits = arena_new_array(arena, const PickleproofEdit *, fix->edits.count);
+  for (uint32_t i = 0; i < fix->edits.count; i++)
+    edits[i] = copy_edit(copier, fix->source, fix->edits.items[i]);
+  PickleproofFix copy = {arena_text(arena, fix->title), fix->is_safe, edits, fix->edits.count};
+  return arena_copy(arena, &copy, sizeof copy);
+}
+
 static const PickleproofRule *copy_rule(Copier *copier, const char *name) {
   PickleproofReport *report = copier->report;
   PickleproofRule *rule = map_get(&copier->rules, name_of(name));
@@ -110,7 +120,7 @@ static void copy_trace(Copier *copier, const Finding *finding, PickleproofFindin
   copy->step_count = steps.count;
 }
 
-static PickleproofFinding copy_finding(Copier *copier, const ShownFinding *shown) {
+static PickleproofFinding copy_finding(Copier *copier, const ShownFinding *shown, const Fix *fix) {
   PickleproofReport *report = copier->report;
   const Finding *finding = shown->finding;
   const Source *source = finding->anchor.unit->source;
@@ -126,6 +136,7 @@ static PickleproofFinding copy_finding(Copier *copier, const ShownFinding *shown
       .help = copy_text(report, finding->help),
       .remark = copy_text(report, finding->remark),
       .fingerprint = shown->fingerprint,
+      .fix = copy_fix(copier, fix),
       .suppression = shown->suppression.text ? copy_edit(copier, source, shown->suppression) : NULL,
   };
   copy_breaks(finding->breaks, &copy, &report->arena);
@@ -182,15 +193,18 @@ PickleproofReport *report_new(const PickleproofProject *project, const Selection
 }
 
 void report_fill(PickleproofReport *report, const PickleproofProject *project,
-                 const CheckResult *result, const Triage *triage) {
+                 const CheckResult *result, const Triage *triage, const Fixes *fixes) {
   Copier copier = {report, project};
   PickleproofSummary *summary = &report->summary;
   array_each (shown, &triage->shown) {
-    PickleproofFinding finding = copy_finding(&copier, shown);
+    const Fix *fix = fixes->items[shown - triage->shown.items];
+    PickleproofFinding finding = copy_finding(&copier, shown, fix);
     array_push(&report->arena, &report->findings, finding);
     summary->errors += shown->level == LEVEL_ERROR;
     summary->warnings += shown->level == LEVEL_WARNING;
     summary->notes += shown->level == LEVEL_NOTE;
+    summary->safe_fixes += fix && fix->is_safe;
+    summary->unsafe_fixes += fix && !fix->is_safe;
     summary->fails |= shown->level >= project->engine.setup->settings->fail_on;
   }
   array_sort(&report->findings, compare_findings);

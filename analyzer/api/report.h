@@ -10,6 +10,7 @@ struct PickleproofReport {
   PickleproofSummary summary;
   Array(PickleproofFinding) findings;
   Array(PickleproofProblem) problems;
+  Array(PickleproofChange) changes;
   Strings files;
   const char *directory;
   // For writing a baseline.
@@ -24,4 +25,14 @@ PickleproofReport *report_new(const PickleproofProject *project, const Selection
 
 // Copies in what the check found. The triage must have been done in the report's arena.
 void report_fill(PickleproofReport *report, const PickleproofProject *project,
-                 const CheckResult *result, const Triage *triage);
+                 const CheckResult *result, const Triage *triage, const Fixes *fixes);
+
+typedef struct {
+  PickleproofReport *report;
+  Fixes fixes; // of the report's findings, or NULL for those that have none
+  Arena arena; // of the fixes
+} Checked;
+
+// pickleproof_project_check, which also gives the fixes as they point into the Units.
+PickleproofStatus check_paths(PickleproofProject *project, const char *const *paths,
+                              size_t path_count, Checked *checked, char **error);

@@ -16,6 +16,7 @@ static const Flag OWN_FLAGS[] = {
     {{"stdin-filename", "FILE", NULL, "The file that standard input stands for"},
      0,
      OWN(stdin_filename)},
+    {{"diff", NULL, NULL, "Show what --fix would change, and change nothing"}, 0, OWN(diff)},
     {{"statistics", NULL, NULL, "Count the findings of each rule, and do not list them"},
      0,
      OWN(statistics)},

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "cli/output.h"
 #include "report/terminal.h"
 
@@ -17,7 +18,13 @@ typedef struct {
   const char *stdin_path;  // NULL if standard input is not read
   const char *output_file; // NULL for standard output
   const char *format;
+  Buffer stdin_text;
+  bool fixes; // and writes the result
 } Job;
+
+static bool is_on(const Job *job, const char *option) {
+  return strcmp(pickleproof_project_setting(job->project, option), "true") == 0;
+}
 
 static void gather_paths(Job *job) {
   Invocation *invocation = job->invocation;
@@ -48,7 +55,7 @@ static int read_stdin(Job *job) {
     pickleproof_project_set_text(job->project, job->stdin_path, buffer_text(&text), text.length);
   free(block);
   buffer_free(&reason);
-  buffer_free(&text);
+  job->stdin_text = text;
   return status;
 }
 
@@ -112,9 +119,13 @@ static Renderer *choose_renderer(const Job *job) {
 
 static int print_report(const Job *job, const Results *results) {
   Rendering rendering = {0};
-  Style style = style_for(job->invocation, job->output_file ? -1 : STDOUT_FILENO);
+  // Standard output then carries the fixed text.
+  bool gives_way = job->fixes && job->stdin_path && !job->output_file;
+  int stream = gives_way ? STDERR_FILENO : STDOUT_FILENO;
+  Style style = style_for(job->invocation, job->output_file ? -1 : stream);
   choose_renderer(job)(results, &style, &rendering);
-  int status = deliver(&rendering.text, job->output_file);
+  int status = gives_way ? EXIT_CLEAN : deliver(&rendering.text, job->output_file);
+  if (gives_way) tell(&rendering.text);
   if (rendering.left_out)
     complain("the report was cut to the limits of its format: the %zu mildest of %zu findings are "
              "left out",
@@ -145,13 +156,47 @@ static int write_baseline(const Job *job, const PickleproofReport *report, const
   return is_for_people(job->format) && !job->output_file ? EXIT_CLEAN : print_report(job, results);
 }
 
+static int print_diff(const Job *job, const Results *results) {
+  Buffer text = {0};
+  Style style = style_for(job->invocation, job->output_file ? -1 : STDOUT_FILENO);
+  array_each (change, &results->changes)
+    if ((*change)->fixed) render_diff(*change, &style, &text);
+  if (deliver(&text, job->output_file)) return EXIT_TROUBLE;
+  style = style_for(job->invocation, STDERR_FILENO);
+  render_diff_summary(results, &style, &text);
+  tell(&text);
+  return results->summary.fixed && !is_on(job, "exit-zero") ? EXIT_FINDINGS : EXIT_CLEAN;
+}
+
+// An editor replaces its buffer by this, so it is printed even if nothing was fixed.
+static int print_fixed_stdin(const Job *job, const Results *results) {
+  Arena *arena = &job->invocation->arena;
+  const char *directory = path_working_directory(arena);
+  const char *path = path_absolute(arena, directory ? directory : "/", job->stdin_path);
+  Buffer text = {0};
+  array_each (change, &results->changes)
+    if (strcmp((*change)->path, path) == 0)
+      buffer_append(&text, (*change)->after, (*change)->after_length);
+  if (!text.length) buffer_append(&text, buffer_text(&job->stdin_text), job->stdin_text.length);
+  return deliver(&text, NULL);
+}
+
 static int conclude(const Job *job, const PickleproofReport *report) {
   Results results = results_gather(job->project, report, &job->invocation->arena);
   tell_problems(job, &results);
   if (job->invocation->write_baseline) return write_baseline(job, report, &results);
+  if (job->invocation->diff) return print_diff(job, &results);
+  if (job->fixes && job->stdin_path && print_fixed_stdin(job, &results)) return EXIT_TROUBLE;
   if (print_report(job, &results)) return EXIT_TROUBLE;
-  bool exit_zero = strcmp(pickleproof_project_setting(job->project, "exit-zero"), "true") == 0;
-  return results.summary.fails && !exit_zero ? EXIT_FINDINGS : EXIT_CLEAN;
+  return results.summary.fails && !is_on(job, "exit-zero") ? EXIT_FINDINGS : EXIT_CLEAN;
+}
+
+static PickleproofStatus make_report(const Job *job, PickleproofReport **report, char **error) {
+  const Strings *paths = &job->paths;
+  if (!job->fixes && !job->invocation->diff)
+    return pickleproof_project_check(job->project, paths->items, paths->count, report, error);
+  PickleproofFixMode mode = job->fixes ? PICKLEPROOF_FIX_WRITE : PICKLEPROOF_FIX_PREVIEW;
+  return pickleproof_project_fix(job->project, paths->items, paths->count, mode, report, error);
 }
 
 static int check(const Job *job) {
@@ -162,8 +207,7 @@ static int check(const Job *job) {
   if (!job->invocation->quiet) progress_start(&progress, job->project);
   PickleproofReport *report = NULL;
   char *error = NULL;
-  PickleproofStatus failure =
-      pickleproof_project_check(job->project, job->paths.items, job->paths.count, &report, &error);
+  PickleproofStatus failure = make_report(job, &report, &error);
   progress_end(&progress);
   int status = failure ? complain_of(error) : conclude(job, report);
   pickleproof_report_delete(report);
@@ -172,6 +216,7 @@ static int check(const Job *job) {
 
 static int run_job(Job *job) {
   job->format = pickleproof_project_setting(job->project, "output-format");
+  job->fixes = is_on(job, "fix") && !job->invocation->diff && !job->invocation->write_baseline;
   if (job->invocation->show_settings) return show_settings(job);
   if (job->stdin_path && read_stdin(job)) return EXIT_TROUBLE;
   return job->invocation->show_files ? show_files(job) : check(job);
@@ -182,6 +227,9 @@ int run_check(Invocation *invocation) {
   gather_paths(&job);
   if (invocation->stdin_filename && !job.stdin_path)
     return complain("`--stdin-filename` names standard input, so `-` must be among the paths");
+  if (invocation->diff && (invocation->write_baseline || invocation->statistics))
+    return complain("`--diff` prints only a diff, so it does not go with `--%s`",
+                    invocation->statistics ? "statistics" : "write-baseline");
   if (invocation->output_file && strcmp(invocation->output_file, "-") != 0)
     job.output_file = invocation->output_file;
   // The settings may already name the baseline that is about to be made.
@@ -191,6 +239,7 @@ int run_check(Invocation *invocation) {
   if (pickleproof_project_open(NULL, invocation->options, &job.project, &error))
     return complain_of(error);
   int status = run_job(&job);
+  buffer_free(&job.stdin_text);
   pickleproof_project_delete(job.project);
   return status;
 }

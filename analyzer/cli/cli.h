@@ -14,7 +14,7 @@ typedef struct {
   Strings operands;
   PickleproofOptions *options; // the flags that the library knows
   const char *output_file, *stdin_filename, *write_baseline, *color;
-  bool quiet, statistics, show_files, show_settings, help;
+  bool diff, quiet, statistics, show_files, show_settings, help;
   Arena arena;
 } Invocation;
 

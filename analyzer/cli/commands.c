@@ -23,6 +23,7 @@ const Command COMMANDS[] = {
      "Examples:\n"
      "  pickleproof check\n"
      "  pickleproof check models/ train.ipynb --torch-version 2.3\n"
+     "  pickleproof check --diff --unsafe-fixes\n"
      "  pickleproof check --operations deepcopy,alias,move\n"
      "  pickleproof check --output-format sarif -o pickleproof.sarif\n"
      "  pickleproof check --write-baseline pickleproof-baseline.json\n"
@@ -37,7 +38,7 @@ const Command COMMANDS[] = {
      run_explain},
     {"server", "", "Speak the Language Server Protocol on standard input and output",
      "select extend-select ignore operations min-level no-baseline torch-version config isolated "
-     "threads help",
+     "unsafe-fixes threads help",
      "Settings:\n"
      "  An editor starts this command. Each open file is checked with the settings\n"
      "  that `pickleproof check FILE` would use, and a flag overrides them.\n"
@@ -59,8 +60,8 @@ const Command COMMANDS[] = {
 static const struct {
   const char *first_flag, *heading;
 } GROUPS[] = {
-    {"select", "Rules and levels:"}, {"torch-version", "The project:"}, {"exclude", "Files:"},
-    {"config", "The run:"},          {"output-format", "Output:"},
+    {"select", "Rules and levels:"}, {"fix", "Fixes:"},      {"torch-version", "The project:"},
+    {"exclude", "Files:"},           {"config", "The run:"}, {"output-format", "Output:"},
 };
 
 static const char PURPOSE[] = "Find what stops a PyTorch model from being copied, saved, loaded, "

@@ -27,6 +27,14 @@ void render_problems(const Results *results, const Style *style, Buffer *out) {
     paint(out, style, INK_PLAIN, " %s", problem->message);
     buffer_add_char(out, '\n');
   }
+  array_each (change, &results->changes) {
+    if (!(*change)->refusal) continue;
+    add_place(out, (*change)->relative_path, 0, 0, 0);
+    buffer_add(out, ": ");
+    paint(out, style, INK_WARNING, "not fixed:");
+    paint(out, style, INK_PLAIN, " %s", (*change)->refusal);
+    buffer_add_char(out, '\n');
+  }
 }
 
 typedef struct {
@@ -73,11 +81,36 @@ static void add_hidden(const PickleproofSummary *summary, const Style *style, Bu
   buffer_add(out, ".\n");
 }
 
+static void add_fixed(const PickleproofSummary *summary, const char *verb, Buffer *out) {
+  if (!summary->fixed) return;
+  buffer_printf(out, "%s %zu finding%s in %zu file%s.\n", verb, summary->fixed,
+                plural(summary->fixed), summary->fixed_files, plural(summary->fixed_files));
+}
+
+static void add_fixable(const PickleproofSummary *summary, const Style *style, Buffer *out) {
+  const Tally fixable[] = {{summary->safe_fixes, "with `--fix`", INK_PLAIN},
+                           {summary->unsafe_fixes, "with `--fix --unsafe-fixes`", INK_PLAIN}};
+  if (!summary->safe_fixes && !summary->unsafe_fixes) return;
+  buffer_add(out, "Fixable: ");
+  add_tallies(fixable, COUNT_OF(fixable), false, style, out);
+  buffer_add(out, ".\n");
+}
+
+void render_diff_summary(const Results *results, const Style *style, Buffer *out) {
+  if (style->quiet) return;
+  add_fixed(&results->summary, "Would fix", out);
+  if (!results->summary.fixed) buffer_add(out, "Nothing would be changed.\n");
+  size_t unsafe = results->summary.unsafe_fixes;
+  if (unsafe) buffer_printf(out, "Not shown: %zu with `--unsafe-fixes`.\n", unsafe);
+}
+
 void render_summary(const Results *results, const Style *style, Buffer *out) {
   if (style->quiet) return;
   const PickleproofSummary *summary = &results->summary;
+  add_fixed(summary, "Fixed", out);
   add_found(results, style, out);
   add_hidden(summary, style, out);
+  add_fixable(summary, style, out);
   size_t stale = summary->stale_baseline_entries;
   if (stale)
     buffer_printf(out, "%zu finding%s of the baseline %s gone; `--write-baseline` updates it.\n",

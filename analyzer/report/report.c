@@ -58,6 +58,8 @@ Results results_gather(const PickleproofProject *project, const PickleproofRepor
     array_push(arena, &results.findings, pickleproof_report_finding(report, i));
   for (size_t i = 0; i < results.summary.problems; i++)
     array_push(arena, &results.problems, pickleproof_report_problem(report, i));
+  for (size_t i = 0; pickleproof_report_change(report, i); i++)
+    array_push(arena, &results.changes, pickleproof_report_change(report, i));
   for (size_t i = 0; pickleproof_project_rule(project, i); i++)
     array_push(arena, &results.rules, pickleproof_project_rule(project, i));
   results.torch_version = pickleproof_project_torch_version(project, &results.torch_source);

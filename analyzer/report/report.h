@@ -12,6 +12,7 @@ typedef Array(const PickleproofFinding *) FindingList;
 typedef struct {
   FindingList findings;
   Array(const PickleproofProblem *) problems;
+  Array(const PickleproofChange *) changes;
   Array(const PickleproofRule *) rules; // among them that of every finding
   PickleproofSummary summary;
   const char *torch_version, *torch_source;
@@ -54,10 +55,14 @@ const char *results_repository_path(const Results *results, const char *path, Ar
 const char *message_with_cell(const PickleproofLocation *location, const char *message,
                               Arena *arena);
 
-// One line for each problem.
+// One line for each problem, and for each file that could not be fixed.
 void render_problems(const Results *results, const Style *style, Buffer *out);
 // The closing count.
 void render_summary(const Results *results, const Style *style, Buffer *out);
+// A unified diff of one file.
+void render_diff(const PickleproofChange *change, const Style *style, Buffer *out);
+// The closing count of the diffs.
+void render_diff_summary(const Results *results, const Style *style, Buffer *out);
 // A finding on one line.
 void render_one_line(const PickleproofFinding *finding, const Style *style, Buffer *out);
 // A rule's page.

@@ -10,6 +10,15 @@ typedef struct {
   const char *text; // UTF-8 with LF line ends
 } SourceEdit;
 
+static inline bool edits_overlap(const SourceEdit *a, const SourceEdit *b) {
+  return a->span.start < b->span.end && b->span.start < a->span.end;
+}
+
+static inline bool edits_are_same(const SourceEdit *a, const SourceEdit *b) {
+  return a->span.start == b->span.start && a->span.end == b->span.end &&
+         strcmp(a->text, b->text) == 0;
+}
+
 // Appends the whole edited file to `bytes`. The edits may come in any order (insertions at one
 // place keep theirs), but must not overlap or reach across cells. False, with the reason in
 // `error`, if they cannot be applied exactly.

@@ -1,0 +1,104 @@
+// Spells a library's name with the imports that a file has, or adds one where a person would.
+
+#include "fix/draft.h"
+#include "project/stdlib.h"
+
+static uint32_t line_start(const File *file, uint32_t offset) {
+  return source_line_at(file->unit->source, offset).start;
+}
+
+// Whether the global is bound by nothing but imports, one of which surely runs before the spot.
+static bool is_steady_import(const Spot *spot, const OutlinedImport *import) {
+  Name variable = import_variable(&import->import);
+  bool is_there = false;
+  for (const Binder *binder = body_binders(&spot->file->unit->body, variable); binder;
+       binder = binder->next) {
+    const Piece *piece = binder->piece;
+    const char *text = spot->file->text + piece->span.start;
+    // `torch.manual_seed(0)` is listed as a binder, since it starts with the name.
+    if (piece->kind == PIECE_STATEMENT && text[variable.length] == '.') continue;
+    if (piece->kind != PIECE_IMPORT) return false;
+    is_there |= piece->span.start <= import->offset && import->offset < piece->span.end;
+  }
+  array_each (other, &spot->file->unit->imports) {
+    if (other->is_global && name_equals(import_variable(&other->import), variable) &&
+        !name_equals(import_value(&other->import, arena_of(spot)),
+                     import_value(&import->import, arena_of(spot))))
+      return false;
+  }
+  return is_there && import->offset < spot->node->span.start && !scope_owning(spot, variable);
+}
+
+// The shortest spelling, or NULL.
+static const char *spell_with_imports(const Spot *spot, const char *dotted) {
+  const char *best = NULL;
+  array_each (each, &spot->file->unit->imports) {
+    Name value = import_value(&each->import, arena_of(spot));
+    if (!each->is_global || !value.length || strncmp(dotted, value.data, value.length) != 0)
+      continue;
+    const char *rest = dotted + value.length;
+    if ((*rest && *rest != '.') || !is_steady_import(spot, each)) continue;
+    Name variable = import_variable(&each->import);
+    if (!best || variable.length + strlen(rest) < strlen(best))
+      best = arena_printf(arena_of(spot), "%.*s%s", NAME_ARG(variable), rest);
+  }
+  return best;
+}
+
+static bool is_free(const Spot *spot, Name name) {
+  const Body *body = &spot->file->unit->body;
+  if (body_binders(body, name) || scope_owning(spot, name)) return false;
+  return !body_binders(body, name_of("*"));
+}
+
+// Whether the new statement belongs below this import: the standard library comes first, sorted.
+static bool goes_below(const Spot *import, const char *statement, bool is_standard) {
+  Name text = spot_text(import);
+  if (!is_standard || name_starts_with(text, "from __future__")) return true;
+  if (!spot_is(import, NODE_IMPORT) || !import->node->count) return false;
+  const Import *first = import->node->children[0]->import;
+  return !first->member.length && is_standard_library(first->module) &&
+         strncmp(text.data, statement, text.length) < 0;
+}
+
+static void add_import(Draft *draft, const Spot *spot, const char *statement, bool is_standard) {
+  File *file = spot->file;
+  const Body *body = &file->unit->body;
+  const Piece *last = NULL;
+  array_each (piece, &body->pieces) {
+    if (piece->kind != PIECE_IMPORT ||
+        source_line_at(file->unit->source, piece->span.end).end > spot->node->span.start ||
+        !goes_below(spot_of_piece(file, NULL, piece), statement, is_standard))
+      break;
+    last = piece;
+  }
+  if (last) {
+    uint32_t end = source_line_at(file->unit->source, last->span.end).end;
+    draft_edit(draft, file, (Span){end, end}, arena_printf(draft->arena, "\n%s", statement));
+    return;
+  }
+  const Piece *first = body->pieces.items;
+  uint32_t start = line_start(file, first->span.start);
+  const char *gap = first->kind == PIECE_IMPORT ? "" : "\n";
+  draft_edit(draft, file, (Span){start, start},
+             arena_printf(draft->arena, "%s\n%s", statement, gap));
+}
+
+const char *draft_spell(Draft *draft, const Spot *spot, const char *dotted) {
+  const char *spelling = spell_with_imports(spot, dotted);
+  if (spelling) return spelling;
+  Arena *arena = draft->arena;
+  Name module = name_parent(name_of(dotted));
+  Name package = name_parent(module);
+  Name variable = name_last_part(module);
+  Buffer statement = {0};
+  if (package.length) buffer_printf(&statement, "from %.*s ", NAME_ARG(package));
+  buffer_printf(&statement, "import %.*s", NAME_ARG(variable));
+  if (!is_free(spot, variable)) {
+    do variable = name_of(arena_printf(arena, "_%.*s", NAME_ARG(variable)));
+    while (body_binders(&spot->file->unit->body, variable) || scope_owning(spot, variable));
+    buffer_printf(&statement, " as %.*s", NAME_ARG(variable));
+  }
+  add_import(draft, spot, buffer_finish(&statement, arena), is_standard_library(module));
+  return arena_printf(arena, "%.*s%s", NAME_ARG(variable), dotted + module.length);
+}

@@ -1,0 +1,73 @@
+// A Spot is a node together with all that encloses it, which the lowered tree does not record.
+
+#pragma once
+
+#include "project/project.h"
+
+typedef struct Sketches Sketches;
+
+// What the fixes of one check share. Everything that is worked out for them lives in `arena`.
+typedef struct {
+  Project *project;
+  const Modules *all;
+  Parser *parser;
+  Sketches *sketches;
+  Arena *arena;
+  IdMap files;    // Module to File
+  IdMap scopes;   // Node to what scope.c knows of it
+  IdMap families; // Node to what family.c knows of it
+} Round;
+
+typedef struct {
+  Round *round;
+  const Module *module;
+  const Unit *unit;
+  const char *text;
+  Map new_names; // that the fixes of this round define
+} File;
+
+typedef struct Spot {
+  File *file;
+  const Node *node;
+  const struct Spot *parent; // NULL at the top level
+} Spot;
+
+typedef Array(const Spot *) Spots;
+
+File *file_of(Round *round, const Module *module);
+
+static inline Arena *arena_of(const Spot *spot) { return spot->file->round->arena; }
+
+static inline bool span_holds(Span outer, Span inner) {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+// The innermost node around `span`, or NULL.
+const Spot *spot_around(File *file, Span span);
+// `node` must lie directly below the spot. NULL if it is.
+const Spot *spot_below(const Spot *spot, const Node *node);
+const Spot *spot_child(const Spot *spot, uint32_t index);
+// A statement of the module, or of the class at `parent`.
+const Spot *spot_of_piece(File *file, const Spot *parent, const Piece *piece);
+// The spot itself and all below it, in class bodies too.
+Spots spots_within(const Spot *spot);
+
+static inline bool spot_is(const Spot *spot, NodeKind kind) {
+  return spot && spot->node->kind == kind;
+}
+
+// Whether the parent is of this kind, and has the spot as that child.
+bool spot_is_child(const Spot *spot, NodeKind kind, uint32_t index);
+// The nearest of that kind strictly above the spot, or NULL.
+const Spot *spot_enclosing(const Spot *spot, NodeKind kind);
+const Spot *spot_statement(const Spot *spot);
+// The statement of the module that holds the spot.
+const Spot *spot_top(const Spot *spot);
+// Whether the expression is assigned to or deleted.
+bool spot_is_target(const Spot *spot);
+// The call of which the spot is the callee, or NULL.
+const Spot *spot_called(const Spot *spot);
+// The value of the call's argument with this keyword, or NULL.
+const Node *call_keyword(const Node *call, const char *keyword);
+
+Name spot_text(const Spot *spot);
