@@ -14,10 +14,47 @@ typedef struct {
   Checkpoint *checkpoint;
 } Save;
 
+static const char *package_of(Arena *arena, const Symbol *symbol) {
+  while (symbol->parent && symbol->parent->parent) symbol = symbol->parent;
+  return name_text(arena, symbol->name);
+}
+
+// The family of a class or of an instance, or NULL.
+static const char *family_of(Arena *arena, const Value *value) {
+  if (value->kind == VALUE_CLASS) return name_text(arena, value->class->name);
+  if (value->kind == VALUE_LIBRARY) return package_of(arena, value->symbol);
+  const Object *object = object_of(value);
+  if (!object || !(object->class || object->type)) return NULL;
+  return object->class ? name_text(arena, object->class->name) : package_of(arena, object->type);
+}
+
+static void allow_items(Inspection *in, const Value *list) {
+  RootResult *result = in->result;
+  if (list->kind != VALUE_OBJECT || !list->object->items->slots.count) {
+    result->allowance.is_open = true;
+    return;
+  }
+  array_each (slot, &list->object->items->slots) {
+    const Value *item = (*slot)->value;
+    if (item->kind == VALUE_CLASS || item->kind == VALUE_LIBRARY)
+      array_push(&result->arena, &result->allowance.families, family_of(&result->arena, item));
+    else
+      result->allowance.is_open = true;
+  }
+}
+
+void record_allowance(Inspection *in, const Call *call) {
+  const Value *lists = argument_or(call, 0, "safe_globals", UNKNOWN);
+  for (uint32_t i = 0; i < alternative_count(lists); i++)
+    allow_items(in, alternative_at(lists, i).value);
+}
+
 static void refuse(const Save *save, const Mark *mark, const Path *path, const Doubt *doubt) {
   Inspection *in = save->in;
   Fault fault = fault_from(in, &(Hit){*mark, path, OPERATION_LOAD}, save->use);
   grade(in, &fault, LEVEL_ERROR, doubt);
+  // A library value may be the result of any call, which says nothing about its class.
+  if (path->value->kind == VALUE_OBJECT) fault.family = family_of(&in->result->arena, path->value);
   // An uncalled method is a mistake whichever way it is loaded.
   if (check_of(in->ev.library->index, mark->pattern) == CHECK_NEVER_USEFUL)
     report_fault(in, &fault);
@@ -80,6 +117,8 @@ static Checkpoint checkpoint_at(Inspection *in, const Call *call, const Value *f
   object = object_of(file);
   return (Checkpoint){.place = place_of(ev, call->site),
                       .path = name_text(&in->result->arena, text_of(ev, file)),
+                      .is_exact =
+                          (object && object->inner ? object->inner : file)->kind == VALUE_STRING,
                       .identity = object ? (uint32_t)(id_of(object) >> 3) : 0};
 }
 

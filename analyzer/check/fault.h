@@ -20,6 +20,7 @@ typedef struct {
   const char *location;  // where in a saved container the value is, if no object holds it
   const char *condition; // why this is only a note
   const char *use_name;  // the call that copies, saves, sends or loads
+  const char *family;    // of a value that the loader refuses: see Allowance; NULL if unknown
   Operations performed;  // what that call does
   uint32_t depth;        // of the attribute's path
   bool is_in_model;
@@ -34,6 +35,7 @@ typedef Array(Fault) Faults;
 typedef struct {
   Place place;
   const char *path;  // with wildcards
+  bool is_exact;     // no option can change the path
   uint32_t identity; // within its root, of an unknown path or a buffer; otherwise 0
   Strings keys;      // that are saved, or that are read after loading
   bool is_model;     // a whole model is saved, or what is loaded is used as one
@@ -42,6 +44,13 @@ typedef struct {
 } Checkpoint;
 
 typedef Array(Checkpoint) Checkpoints;
+
+// What the project tells the weights-only loader to accept. A family is a class of the project, or
+// a whole package outside it.
+typedef struct {
+  Strings families;
+  bool is_open; // it allows something that we cannot name
+} Allowance;
 
 typedef struct {
   const Module *module;
@@ -55,6 +64,7 @@ typedef struct {
   Arena arena;
   Faults faults;
   Checkpoints saves, loads;
+  Allowance allowance;
   // Stores whose marked value a model class took away again, and all that it called on the way.
   Array(Place) cleared;
   Nodes entered;

@@ -118,6 +118,7 @@ void check_snapshots(Inspection *in, const Value *value, const Use *use, bool on
 bool holds_snapshot(const Evaluator *ev, const Object *object);
 void record_save(Inspection *in, const Use *use);
 void record_load(Inspection *in, const Call *call, const Value *content);
+void record_allowance(Inspection *in, const Call *call);
 // Notes the keys that were read from each loaded file.
 void finish_loads(Inspection *in);
 

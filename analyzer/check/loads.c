@@ -61,8 +61,10 @@ static Likeness likeness(const Checkpoint *save, const Checkpoint *load, bool in
   const char *loaded = file_name(load->path);
   if (is_telling(saved) && is_telling(loaded)) {
     bool has_folders = !strpbrk(save->path, WILDCARD) && !strpbrk(load->path, WILDCARD);
-    if (has_folders)
-      return strcmp(without_dot(save->path), without_dot(load->path)) == 0 ? SAME : DIFFERENT;
+    if (has_folders && strcmp(without_dot(save->path), without_dot(load->path)) != 0) {
+      bool may_be_redirected = !(save->is_exact && load->is_exact) && strcmp(saved, loaded) == 0;
+      return may_be_redirected ? LIKELY : DIFFERENT;
+    }
     return may_be_equal(saved, loaded) ? SAME : DIFFERENT;
   }
   // The path comes from outside. What is read from the file can still tell which one it is.
@@ -91,34 +93,84 @@ static Fault refused_by(Arena *arena, Fault fault, const Checkpoint *load, Liken
 }
 
 typedef struct {
+  RootResults savers, loaders;
+  Allowance allowance;
+} Traffic;
+
+typedef enum { ELSEWHERE, IN_ONE_FOLDER, IN_ONE_FILE } Nearness;
+
+static Nearness nearness(const Checkpoint *save, const Checkpoint *load) {
+  if (save->place.module == load->place.module) return IN_ONE_FILE;
+  const char *saver = save->place.module->path;
+  const char *loader = load->place.module->path;
+  size_t length = (size_t)(file_name(saver) - saver);
+  bool has_same_folder = file_name(loader) == loader + length && !strncmp(saver, loader, length);
+  return has_same_folder ? IN_ONE_FOLDER : ELSEWHERE;
+}
+
+// Experiments in separate folders often use one file name, and each reads its own.
+static bool has_own_writer(const Traffic *traffic, const Checkpoint *load) {
+  array_each (saver, &traffic->savers) {
+    array_each (save, &(*saver)->saves) {
+      if (nearness(save, load) && likeness(save, load, false) == SAME) return true;
+    }
+  }
+  return false;
+}
+
+typedef struct {
   const Checkpoint *load;
   Likeness likeness;
+  Nearness nearness;
 } Reader;
 
-static Reader best_reader(const RootResults *loaders, const RootResult *saver,
-                          const Checkpoint *save) {
+static bool is_better(Reader a, Reader b) {
+  if (a.likeness != b.likeness) return a.likeness > b.likeness;
+  if (!a.likeness) return false;
+  if (a.load->is_explicit != b.load->is_explicit) return a.load->is_explicit;
+  return a.nearness > b.nearness;
+}
+
+static Reader best_reader(const Traffic *traffic, const RootResult *saver, const Checkpoint *save) {
   Reader best = {0};
-  array_each (loader, loaders) {
+  array_each (loader, &traffic->loaders) {
     array_each (load, &(*loader)->loads) {
-      Likeness found = likeness(save, load, *loader == saver);
-      bool is_stricter =
-          found && found == best.likeness && load->is_explicit && !best.load->is_explicit;
-      if (found > best.likeness || is_stricter) best = (Reader){load, found};
+      Reader reader = {load, likeness(save, load, *loader == saver), nearness(save, load)};
+      if (!is_better(reader, best)) continue;
+      if (reader.nearness || !has_own_writer(traffic, load)) best = reader;
     }
   }
   return best;
 }
 
-void match_loads(const RootResults *results, VersionRange torch, Arena *arena, Faults *faults) {
-  RootResults loaders = {0};
-  array_each (result, results) {
-    if ((*result)->loads.count) array_push(arena, &loaders, *result);
+static bool is_allowed(const Allowance *allowance, const Fault *fault) {
+  if (allowance->is_open) return true;
+  array_each (family, &allowance->families) {
+    if (!fault->family || strcmp(*family, fault->family) == 0) return true;
   }
+  return false;
+}
+
+static Traffic traffic_of(const RootResults *results, Arena *arena) {
+  Traffic traffic = {0};
   array_each (result, results) {
-    array_each (save, &(*result)->saves) {
-      Reader reader = save->refused.count ? best_reader(&loaders, *result, save) : (Reader){0};
+    if ((*result)->saves.count) array_push(arena, &traffic.savers, *result);
+    if ((*result)->loads.count) array_push(arena, &traffic.loaders, *result);
+    traffic.allowance.is_open |= (*result)->allowance.is_open;
+    array_each (family, &(*result)->allowance.families)
+      array_push(arena, &traffic.allowance.families, *family);
+  }
+  return traffic;
+}
+
+void match_loads(const RootResults *results, VersionRange torch, Arena *arena, Faults *faults) {
+  Traffic traffic = traffic_of(results, arena);
+  array_each (saver, &traffic.savers) {
+    array_each (save, &(*saver)->saves) {
+      Reader reader = save->refused.count ? best_reader(&traffic, *saver, save) : (Reader){0};
       if (!reader.load) continue;
       array_each (fault, &save->refused) {
+        if (is_allowed(&traffic.allowance, fault)) continue;
         Fault refused = refused_by(arena, *fault, reader.load, reader.likeness, torch);
         array_push(arena, faults, refused);
       }

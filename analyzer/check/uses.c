@@ -32,7 +32,10 @@ static void check_argument(Inspection *in, Check check, const Use *use) {
 static void record_project_fact(Inspection *in, const Pattern *pattern, Check check,
                                 const Call *call) {
   RootResult *result = in->result;
-  if (check == CHECK_EVERYWHERE)
+  const PatternList *refusals = &in->ev.library->index->by_check[CHECK_REFUSED];
+  if (check == CHECK_EVERYWHERE && refusals->count && refusals->items[0]->rule == pattern->rule)
+    record_allowance(in, call);
+  else if (check == CHECK_EVERYWHERE)
     array_push(&result->arena, &result->cured_rules, pattern->rule);
   else
     result->start_methods |= start_method_named(argument_or(call, 0, "method", UNKNOWN));

@@ -55,7 +55,8 @@ static const char *failed_operations(Operations breaks) {
 static void add_consequence(Buffer *text, const Fault *fault) {
   const Finding *finding = &fault->finding;
   Operations breaks = finding->breaks;
-  const char *object = fault->is_in_model ? "the model" : "it";
+  const char *object =
+      fault->is_in_model && (finding->class_name || fault->location) ? "the model" : "it";
   if (finding->pattern->message && !(breaks & OPERATION_MOVE)) {
     buffer_printf(text, ", %s", finding->pattern->message);
   } else if (breaks & OPERATION_MOVE) {

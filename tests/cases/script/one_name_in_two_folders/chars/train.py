@@ -1,0 +1,5 @@
+import torch
+
+
+def run():
+    torch.save(torch.nn.Linear(2, 2), "model.pt")

@@ -1,0 +1,5 @@
+import torch
+
+
+def run():
+    return torch.load("model.pt")
