@@ -2,9 +2,8 @@
 
 #include "lsp/documents.h"
 
+#include "base/path.h"
 #include "lsp/uri.h"
-
-static const char NOTEBOOK_SUFFIX[] = ".ipynb";
 
 static char *key_of(const char *uri) {
   char *path = uri_to_path(uri);
@@ -48,19 +47,15 @@ Document *document_at(const Documents *documents, const PickleproofLocation *loc
   return document_with_key(documents, file->cells.items[index]);
 }
 
-static bool is_notebook_path(const char *path) {
-  return name_ends_with(name_of(path), NOTEBOOK_SUFFIX);
-}
-
 // The analysis knows a notebook by its name alone.
 static char *path_for(const char *uri, bool is_notebook, const char *folder) {
   char *path = uri_to_path(uri);
-  if (path && (!is_notebook || is_notebook_path(path))) return path;
+  if (path && (!is_notebook || path_is_notebook(path))) return path;
   free(path);
   Buffer made = {0};
   buffer_printf(&made, "%s/untitled-%016llx%s", folder[1] ? folder : "",
                 (unsigned long long)hash_bytes(HASH_SEED, uri, strlen(uri)),
-                is_notebook ? NOTEBOOK_SUFFIX : ".py");
+                is_notebook ? ".ipynb" : ".py");
   return made.data;
 }
 
@@ -73,7 +68,7 @@ OpenFile *open_file(Documents *documents, const char *uri, bool is_notebook, con
   file->path = path_for(uri, is_notebook, folder);
   file->key = key_of(uri);
   // An editor that shows a notebook as a script gives us one long cell.
-  file->is_notebook = is_notebook_path(file->path);
+  file->is_notebook = path_is_notebook(file->path);
   if (!is_notebook) array_push(NULL, &file->cells, key_of(uri));
   file->is_edited = true;
   array_push(NULL, &documents->files, file);

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "base/buffer.h"
-#include "base/name.h"
+#include "base/path.h"
 
 static const char SCHEME[] = "file:";
 
@@ -34,28 +34,16 @@ static void decode(const char *at, Buffer *out) {
   }
 }
 
-static char *without_dot_segments(const char *at) {
-  Buffer path = {0};
-  while (*(at += strspn(at, "/"))) {
-    Name segment = name_of_bytes(at, strcspn(at, "/"));
-    at += segment.length;
-    if (name_is(segment, "..")) {
-      if (path.length) buffer_truncate(&path, (size_t)(strrchr(path.data, '/') - path.data));
-    } else if (!name_is(segment, ".")) {
-      buffer_printf(&path, "/%.*s", NAME_ARG(segment));
-    }
-  }
-  if (!path.length) buffer_add_char(&path, '/');
-  return path.data;
-}
-
 char *uri_to_path(const char *uri) {
   const char *encoded = skip_to_path(uri);
   if (!encoded) return NULL;
   Buffer decoded = {0};
   decode(encoded, &decoded);
   const char *text = buffer_text(&decoded);
-  char *path = strlen(text) == decoded.length ? without_dot_segments(text) : NULL;
+  Arena arena = {0};
+  bool has_nul = strlen(text) < decoded.length;
+  char *path = has_nul ? NULL : must_duplicate(path_absolute(&arena, "/", text));
+  arena_free(&arena);
   buffer_free(&decoded);
   return path;
 }

@@ -3,15 +3,11 @@
 
 #include "lsp/workspace.h"
 
+#include "base/path.h"
 #include "lsp/uri.h"
 
 // Editors close one file before they open the next, and a project is dear to read again.
 enum { MAX_DORMANT_HOMES = 2 };
-
-static bool lies_in(const char *folder, const char *path) {
-  size_t length = folder[1] ? strlen(folder) : 0;
-  return strncmp(folder, path, length) == 0 && path[length] == '/';
-}
 
 void workspace_add_folder(Workspace *workspace, const char *uri) {
   char *path = uri ? uri_to_path(uri) : NULL;
@@ -38,7 +34,7 @@ const char *workspace_main_folder(const Workspace *workspace) {
 static const char *directory_for(const Workspace *workspace, const OpenFile *file) {
   const char *innermost = NULL;
   array_each (folder, &workspace->folders)
-    if (lies_in(*folder, file->path) && (!innermost || lies_in(innermost, *folder)))
+    if (path_below(*folder, file->path) && (!innermost || path_below(innermost, *folder)))
       innermost = *folder;
   return innermost ? innermost : workspace->working_directory;
 }

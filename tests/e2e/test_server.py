@@ -1,6 +1,7 @@
 """The language server as a user meets it: diagnostics, hover, actions, settings and notebooks."""
 
 import json
+import random
 
 from lsp_client import CAPABILITIES, Editor
 from samples import FACTORY, RulesTest, model
@@ -80,6 +81,31 @@ class Diagnostics(ServerTest):
             self.assert_marks(editor, "make.py")
             editor.edit("net.py", "config.width", "[config]")
             self.assert_marks(editor, "make.py", "5 stored-module")
+
+    def test_any_course_of_edits_ends_where_a_fresh_check_does(self):
+        project = self.project({**FACTORY, "copier.py": "import copy, make\nx = 1\n"})
+        switches = [
+            ["net.py", "= config\n", "= None\n"],
+            ["net.py", "(torch.nn.Module)", "(object)"],
+            ["make.py", "=settings)", "=lambda: 0)"],
+            ["make.py", "import Net", "import Net as Other"],
+            ["copier.py", "x = 1", "x = copy.deepcopy(make.make())"],
+        ]
+        editor = self.editor(project)
+        for name in ("net.py", "make.py", "copier.py"):
+            editor.open(name)
+        choices, outcomes = random.Random(0), set()
+        for _ in range(12):
+            switch = choices.choice(switches)
+            for _ in range(choices.randint(1, 2)):
+                editor.edit(*switch)
+                switch[1:] = switch[:0:-1]
+                project.write({switch[0]: editor.texts[editor.uri(switch[0])]})
+                wanted = [each["message"] for each in project.findings("make.py")]
+                shown = [each["message"].split("\n")[0] for each in editor.diagnostics("make.py")]
+                self.assertEqual(shown, wanted)
+                outcomes.add(tuple(shown))
+        self.assertGreater(len(outcomes), 2)
 
     def test_closing_without_saving_brings_back_the_disk(self):
         editor = self.editor(self.project(FACTORY))
@@ -196,6 +222,32 @@ class Hover(ServerTest):
         )
         self.assertIsNone(editor.hover("a.py", "risky("))
         self.assertIsNone(editor.hover("a.py", "agreed"))
+
+
+class Fixing(ServerTest):
+    TWO_FAULTS = model("self.é = lambda x: x", "self.b = '😀', lambda y: y")
+
+    def test_a_fix_is_preferred_and_cures_its_finding(self):
+        editor = self.editing(self.TWO_FAULTS)
+        fix, comment = editor.actions("a.py", "😀", ["quickfix"])
+        self.assertEqual((fix["isPreferred"], comment.get("isPreferred")), (True, None))
+        editor.apply(fix)
+        self.assert_marks(editor, "a.py", "5 local-function")
+
+    def test_fix_all_gives_what_the_command_line_writes(self):
+        without_torch = self.TWO_FAULTS.replace("torch.nn.", "").replace(
+            "import os, sys, torch", "from torch.nn import Module"
+        )
+        for text in (self.TWO_FAULTS.rstrip(), "\ufeff" + without_torch.replace("\n", "\r\n")):
+            project = self.project({"a.py": text})
+            editor = self.editor(project)
+            editor.open("a.py")
+            (action,) = editor.actions("a.py", "class", ["source.fixAll"])
+            editor.apply(action)
+            project.check("--fix")
+            self.assertEqual(editor.texts[editor.uri("a.py")], project.read("a.py"))
+            self.assert_marks(editor, "a.py")
+            self.assertEqual(editor.actions("a.py", "class", ["source"]), [])
 
 
 class Suppressing(ServerTest):

@@ -26,6 +26,7 @@ from pathlib import Path
 
 USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 CACHE = Path(os.environ.get("PICKLEPROOF_TOOLS") or USER_CACHE / "pickleproof-tools")
+EXTENSION = Path(__file__).resolve().parents[2] / "editors" / "vscode"
 TORCH_VERSIONS = ("2.14", "2.3")
 TIMEOUT_SECONDS = 900
 # A make that a test starts must not inherit the settings of the make that runs the tests.
@@ -81,6 +82,19 @@ def npm(folder: Path, packages: list[str]) -> None:
     (folder / "bin").symlink_to("node_modules/.bin")
 
 
+def npm_locked(folder: Path, _digest: list[str]) -> None:
+    """What the lock file of the VS Code extension lists."""
+    folder.mkdir()
+    for name in (".npmrc", "package.json", "package-lock.json"):
+        shutil.copy(EXTENSION / name, folder)
+    execute("npm", "ci", "--no-audit", "--no-fund", cwd=folder)
+
+
+def digest(file: Path) -> str:
+    """Of a file that the source package may lack."""
+    return hashlib.sha256(file.read_bytes()).hexdigest() if file.exists() else ""
+
+
 def conda(folder: Path, packages: list[str]) -> None:
     # All environments share one package cache.
     with locked("micromamba"):
@@ -106,6 +120,9 @@ KITS = {
     "timm": Kit(pip_sources, "timm==1.0.27"),
     "workflows": Kit(conda, "actionlint=1.7.12 shellcheck=0.11.0", "actionlint shellcheck"),
     "neovim": Kit(conda, "nvim=0.12", "nvim"),
+    "helix": Kit(conda, "helix=25.07.1", "hx"),
+    "emacs": Kit(conda, "emacs=30.2", "emacs"),
+    "extension": Kit(npm_locked, digest(EXTENSION / "package-lock.json")),
     "torch-2.14": Kit(conda, "python=3.13 pytorch=2.14.1=cpu* numpy"),
     "torch-2.3": Kit(conda, "python=3.11 pytorch=2.3.1=cpu* numpy<2"),
 }
