@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
   Findings findings; // merged; sorted by path, offset and rule
   Problems problems; // of the named files, with each place where a limit cut the analysis short
-  size_t roots_run, roots_cut_short;
+  size_t roots_cut_short;
 } CheckResult;
 
 typedef struct Checker Checker;

@@ -133,7 +133,15 @@ static void add_keys(Inspection *in, Checkpoint *checkpoint, const Table *table)
   }
 }
 
+// Whether the root's caller would make the value known: it is the root's own code that uses it, or
+// one of the root's arguments.
+static bool is_up_to_caller(const Inspection *in, const Value *value) {
+  const Object *object = object_of(value);
+  return in->ev.call_depth <= 1 || (object && object->is_argument);
+}
+
 void record_save(Inspection *in, const Use *use) {
+  in->is_hot |= is_up_to_caller(in, use->argument->value);
   Checkpoint checkpoint = checkpoint_at(in, use->call, argument_or(use->call, 1, "f", UNKNOWN));
   Save save = {in, use, &checkpoint};
   const Value *content = likeliest(use->argument->value);
@@ -157,6 +165,7 @@ void record_load(Inspection *in, const Call *call, const Value *content) {
   if ((!is_default && !is_explicit) || !object_of(content)) return;
   PendingLoad load = {checkpoint_at(in, call, argument_or(call, 0, "f", UNKNOWN)), content->object};
   load.checkpoint.is_explicit = is_explicit;
+  in->is_hot |= is_up_to_caller(in, argument_or(call, 0, "f", UNKNOWN));
   array_push(in->ev.arena, &in->loads, load);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "check/finding.h"
-#include "flow/pattern_facts.h"
+#include "select/survey.h"
 
 // A piece of code that is evaluated on its own: a function, a class, or a module's statements.
 typedef struct {
@@ -57,6 +57,13 @@ typedef struct {
   uint32_t revision;
 } ModuleRead;
 
+// A definition that a root took to be cold, or a method that it did not try.
+typedef struct {
+  const Module *module;
+  Name name;
+  const Piece *method;
+} Shortcut;
+
 typedef enum { START_FORK = 1, START_SPAWN = 2 } StartMethod;
 
 typedef struct {
@@ -73,6 +80,8 @@ typedef struct {
   unsigned start_methods;          // StartMethod bits
   const char *cut_short;           // the limit that it reached, or NULL
   Array(ModuleRead) reads;         // on the heap
+  Array(Shortcut) shortcuts;       // on the heap
+  HotNames heat;
 } RootResult;
 
 typedef Array(RootResult *) RootResults;

@@ -60,14 +60,18 @@ void inspect_model(Inspection *in, Alternative model) {
 
 void exercise_model(Inspection *in, Alternative model) {
   Evaluator *ev = &in->ev;
-  if (model.value->kind != VALUE_OBJECT) return;
+  if (model.value->kind != VALUE_OBJECT || model.value->object->pending) return;
   Trial trial = trial_begin(ev);
   uint32_t mark_count = ev->mark_count;
   Layers layers = layers_of(ev, model.value, true);
   array_each (layer, &layers) layer->value->object->in_eval_mode = false;
   simulate_move(in, model.value, model.doubt);
   ev->is_built = ev->is_moved = ev->grad_enabled = true;
-  call_on_samples(ev, model.value, (Site){model.value->object->site.module, NULL}, NULL);
+  bool is_needless = in->survey && !in->is_hot;
+  array_each (layer, &layers) is_needless = is_needless && skips_forward(in, layer->value->object);
+  if (!is_needless)
+    note_leak(
+        in, call_on_samples(ev, model.value, (Site){model.value->object->site.module, NULL}, NULL));
   if (ev->mark_count != mark_count) inspect_model(in, model);
   trial_end(ev, &trial);
 }

@@ -33,7 +33,8 @@ static void check_models(Inspection *in, const Values *values, uint32_t since,
         model->value->kind == VALUE_OBJECT && model->value->object->attributes->birth > since;
     if (!is_new && !model->doubt) model->doubt = optional;
     inspect_model(in, *model);
-    if (is_new) exercise_model(in, *model);
+    // One that is built only under an option is tried by the root of its own class.
+    if (is_new && (!model->doubt || models.count == 1)) exercise_model(in, *model);
   }
 }
 
@@ -47,6 +48,12 @@ static void check_call(Inspection *in, const Value *callee, Name name, const Dou
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
   Values values = {0};
   add_value(ev, &values, result);
+  note_leak(in, result);
+  for (uint32_t i = 0; locals && i < locals->names->slots.count; i++) {
+    const Value *variable = locals->names->slots.items[i]->value;
+    if (variable->kind == VALUE_UNKNOWN) note_leak(in, variable);
+  }
+  if (callee->kind == VALUE_METHOD && ev->mark_count != mark_count) note_leak(in, callee->receiver);
   if (result) check_snapshots(in, result, NULL, true);
   if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);
   if (callee->kind == VALUE_METHOD) add_value(ev, &values, callee->receiver);
@@ -93,8 +100,11 @@ static void try_after_training(Inspection *in, const Value *instance, const Piec
 
 static void try_method(Inspection *in, const Value *instance, const Piece *piece) {
   Evaluator *ev = &in->ev;
+  if (piece->kind != PIECE_FUNCTION || skips_method(in, ev->root_module, piece)) return;
   const Value *method = untried_method(ev, instance, piece);
   if (!method) return;
+  bool was_hot = in->is_hot;
+  in->is_hot = false;
   bool is_routine = instance->object->is_model && name_in_list(piece->name, TRAINING_METHODS);
   bool had_snapshot = holds_snapshot(ev, instance->object);
   Trial trial = trial_begin(ev);
@@ -104,6 +114,10 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   if (!had_snapshot && holds_snapshot(ev, instance->object))
     try_after_training(in, instance, piece);
   trial_end(ev, &trial);
+  Name class = instance->object->class->name;
+  bool is_implicit = is_routine || name_is(piece->name, "__call__");
+  note_heat(in, is_implicit ? class : piece->name, is_implicit ? (Name){0} : class);
+  in->is_hot = was_hot;
 }
 
 static bool only_raises(const FunctionSyntax *syntax) {
@@ -125,6 +139,10 @@ static void check_dataset(Inspection *in, const Value *dataset) {
               NULL);
 }
 
+static bool has_own_protocol(const Piece *class) {
+  return body_binders(class->body, name_of("__getattr__"));
+}
+
 static void check_class(Inspection *in, const Value *class, const Piece *definition) {
   Evaluator *ev = &in->ev;
   if (class->class->traits & TRAIT_ENUM) return;
@@ -138,6 +156,9 @@ static void check_class(Inspection *in, const Value *class, const Piece *definit
     check_models(in, &values, 0, after_calling(ev, class->class->name));
     if (class->class->traits & TRAIT_DATASET) check_dataset(in, instance);
   }
+  note_leak(in, instance);
+  in->is_hot |= has_own_protocol(definition);
+  note_heat(in, definition->name, (Name){0});
   in->can_acquit = instance->object->is_model;
   in->cleared_by_use = in->cleared.count;
   // Public methods go first, so that the private ones are seen with their real arguments.
@@ -167,6 +188,8 @@ static void check_definition(Inspection *in, const Piece *piece) {
     if (value->kind != VALUE_FUNCTION || function_syntax(ev, value->function) != node->function)
       value = define_function(ev, node);
     check_call(in, value, piece->name, NULL);
+    if (piece->is_decorated && decorated_function(ev, value)->marks) in->is_hot = true;
+    note_heat(in, piece->name, (Name){0});
     return;
   }
   if (value->kind != VALUE_CLASS || value->class->site.node != node) value = define_class(ev, node);
@@ -200,16 +223,19 @@ static void record_acquittals(Inspection *in) {
   }
 }
 
-// Returns whether the code asked which PyTorch it runs under.
-static bool run_under(const Worker *worker, RootResult *result, VersionRange torch,
-                      unsigned version) {
+typedef struct {
+  bool asked_version, is_unsure;
+} Ending;
+
+static Ending run_under(const Worker *worker, RootResult *result, VersionRange torch,
+                        unsigned version, const Survey *survey) {
   Arena arena = {0};
-  Inspection in = {.torch = torch, .result = result};
+  Inspection in = {.torch = torch, .result = result, .survey = survey};
   in.ev = (Evaluator){.arena = &arena,
                       .project = worker->project,
                       .parser = worker->parser,
                       .library = worker->library,
-                      .observer = {&in, observe_use, observe_mix, observe_clear},
+                      .observer = {&in, observe_use, observe_mix, observe_clear, observe_skips},
                       .torch_version = version,
                       .root_module = result->root.module};
   evaluator_start(&in.ev);
@@ -223,7 +249,7 @@ static bool run_under(const Worker *worker, RootResult *result, VersionRange tor
     array_push(NULL, &result->reads, (ModuleRead){*module, module_revision(*module)});
   if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
   arena_free(&arena);
-  return in.ev.asked_version;
+  return (Ending){in.ev.asked_version, in.is_unsure};
 }
 
 static unsigned known_version(unsigned version) {
@@ -232,19 +258,23 @@ static unsigned known_version(unsigned version) {
   return version > NEWEST_KNOWN_TORCH ? NEWEST_KNOWN_TORCH : version;
 }
 
-RootResult *run_root(const Worker *worker, Root root, VersionRange torch) {
+RootResult *run_root(const Worker *worker, Root root, VersionRange torch, const Survey *survey) {
   RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
   result->root = root;
   unsigned newest = known_version(torch.newest);
   unsigned oldest = known_version(torch.oldest);
-  if (run_under(worker, result, torch, newest) && oldest != newest)
-    run_under(worker, result, torch, oldest);
-  return result;
+  Ending ending = run_under(worker, result, torch, newest, survey);
+  if (ending.asked_version && oldest != newest)
+    ending.is_unsure |= run_under(worker, result, torch, oldest, survey).is_unsure;
+  if (!ending.is_unsure) return result;
+  root_result_delete(result);
+  return run_root(worker, root, torch, NULL);
 }
 
 void root_result_delete(RootResult *result) {
   if (!result) return;
   arena_free(&result->arena);
   array_free(&result->reads);
+  array_free(&result->shortcuts);
   free(result);
 }

@@ -64,6 +64,7 @@ const Value *unknown_argument(Evaluator *ev, const Function *function, const Par
   if (usual && usual->kind != VALUE_NONE) return usually(ev->arena, usual);
   Value *value = opaque_value(ev, (Site){function->scope->module, function->node});
   value->usual = usual;
+  value->object->is_argument = !ev->call_depth;
   value->object->schema = annotated_type(annotation_of(ev, function, parameter));
   return value;
 }

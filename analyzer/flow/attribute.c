@@ -132,6 +132,10 @@ static const Value *object_attribute(Evaluator *ev, const Value *value, Name nam
   if (!may_be_absent(own, &doubt)) return as_switch(ev, own, ev->is_built && object->is_model);
   const Value *found = type_attribute(ev, value, name, node);
   if (own->kind != VALUE_ABSENT) return replace_absent(ev->arena, own, found);
+  if (found->kind == VALUE_ABSENT && object->pending) {
+    catch_up(ev, value);
+    return object_attribute(ev, value, name, node);
+  }
   if (found->kind == VALUE_ABSENT && object->class) found = ask_getattr(ev, value, name, node);
   if (found->kind == VALUE_ABSENT && object->is_opaque) found = opaque_part(ev, object, name);
   return found;
@@ -229,8 +233,8 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   if (slot && slot->value->kind != VALUE_ABSENT) return (Truth){MAYBE, doubt ? NO : YES};
   if (object->is_model && model_attribute(ev, value->object, name)->kind != VALUE_ABSENT)
     return (Truth){MAYBE, YES};
-  bool is_open = object->is_opaque || object->attributes->is_inexact || !object->class ||
-                 own_method(ev, value, "__getattr__");
+  bool is_open = object->is_opaque || object->pending || object->attributes->is_inexact ||
+                 !object->class || own_method(ev, value, "__getattr__");
   if (is_open) return (Truth){MAYBE, MAYBE};
   return (Truth){object->is_sample || object->is_model ? MAYBE : NO, NO};
 }

@@ -190,6 +190,42 @@ static const Value *with_inherited_marks(Evaluator *ev, const Value *instance, c
   return instance;
 }
 
+// It runs as if it had run at once: no branch undoes it, and what was stored since then stays.
+void catch_up(Evaluator *ev, const Value *instance) {
+  Object *object = instance->object;
+  const Call *call = object->pending;
+  Table *stored_since = object->attributes;
+  uint32_t journal_count = ev->heap.journal.count;
+  const bool moment[] = {ev->grad_enabled, ev->is_built, ev->is_moved};
+  const uint32_t depths[] = {ev->forwarding, ev->probing, ev->repeating_since};
+  object->pending = NULL;
+  object->attributes = table_new(&ev->heap);
+  ev->grad_enabled = true;
+  ev->is_built = ev->is_moved = false;
+  ev->forwarding = ev->probing = ev->repeating_since = 0;
+  initialize(ev, instance, call);
+  ev->grad_enabled = moment[0], ev->is_built = moment[1], ev->is_moved = moment[2];
+  ev->forwarding = depths[0], ev->probing = depths[1], ev->repeating_since = depths[2];
+  ev->heap.journal.count = journal_count;
+  array_each (slot, &object->attributes->slots) {
+    if (!(*slot)->name.data) continue;
+    Slot *kept = table_slot(&ev->heap, stored_since, (*slot)->name);
+    if (kept->value->kind != VALUE_ABSENT) continue;
+    kept->value = (*slot)->value;
+    kept->is_buffer = (*slot)->is_buffer;
+  }
+  stored_since->is_inexact |= object->attributes->is_inexact;
+  object->attributes = stored_since;
+}
+
+static bool puts_off(Evaluator *ev, Object *object, const Call *call) {
+  if (!object->is_model || object->kind != OBJECT_INSTANCE || !ev->observer.skips) return false;
+  if (!ev->observer.skips(ev->observer.context, object->class, call)) return false;
+  object->pending = arena_copy(ev->arena, call, sizeof(Call));
+  ev->skipped_models++;
+  return true;
+}
+
 const Value *instantiate(Evaluator *ev, const Value *class, const Call *call) {
   // With a __new__ of its own, a class may give anything.
   bool is_factory =
@@ -197,5 +233,6 @@ const Value *instantiate(Evaluator *ev, const Value *class, const Call *call) {
   if ((class->class->traits & TRAIT_ENUM) || (is_factory && !(class->class->traits & TRAIT_MODEL)))
     return UNKNOWN;
   const Value *instance = bare_instance(ev, class->class, call->site);
+  if (puts_off(ev, instance->object, call)) return instance;
   return initialize(ev, instance, call) ? with_inherited_marks(ev, instance, call) : UNKNOWN;
 }

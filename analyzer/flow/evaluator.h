@@ -101,6 +101,8 @@ typedef struct {
   void (*mix)(void *context, const Value *stray, Site site);
   // A marked value that was stored here has been overwritten, removed or cured.
   void (*clear)(void *context, Site store);
+  // Whether the model's constructor may wait until one of its attributes is read. May be NULL.
+  bool (*skips)(void *context, const Class *class, const Call *call);
 } Observer;
 
 struct Evaluator {
@@ -137,6 +139,7 @@ struct Evaluator {
   bool is_moved; // and .to(device) has been played through on them
   bool asked_version;
   uint32_t mark_count;
+  uint32_t skipped_models;
   uint32_t blind_writes;       // changes to something unknown
   uint32_t updates;            // backward passes and optimizer steps so far
   uint32_t loop_updated_at;    // the clock when a loop that trains last ended
@@ -187,6 +190,9 @@ const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node);
 
 // import.c
 
+// The project's module that an import means, or NULL for a library's.
+const Module *imported_module(Project *project, const Module *importer, uint32_t level,
+                              Name dotted);
 // False if the import is known to fail.
 bool execute_import(Evaluator *ev, const Node *statement);
 // The value of a module's slot, once the imports that wait in it are done.
@@ -319,6 +325,8 @@ const Value *bare_instance(Evaluator *ev, Class *class, Site site);
 const Value *instantiate(Evaluator *ev, const Value *class, const Call *call);
 // Runs the constructor. False if it raises.
 bool initialize(Evaluator *ev, const Value *instance, const Call *call);
+// Runs a constructor that has been put off.
+void catch_up(Evaluator *ev, const Value *instance);
 void initialize_record(Evaluator *ev, const Value *instance, const Call *call);
 // The method that instances of a library's type have under this name, or NULL.
 const Symbol *inherited_method(const Evaluator *ev, const Symbol *type, ObjectKind kind,

@@ -52,8 +52,11 @@ struct Object {
   Name schema;        // of an unknown argument: the class that its annotation names
   Object *whole;      // of an unknown part of a library's model: that model
   View view;
+  const struct Call *pending; // the call of a constructor that has been put off
   bool is_model;
-  bool is_opaque; // attributes that nobody was seen to set may exist
+  bool is_argument; // an unknown one of the root itself
+  bool was_written; // an attribute was stored, and not only guessed
+  bool is_opaque;   // attributes that nobody was seen to set may exist
   bool in_eval_mode;
   bool is_generator;
   bool is_global;           // made while a module was imported

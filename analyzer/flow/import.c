@@ -17,10 +17,10 @@ static const Value *module_value(Evaluator *ev, const Module *module) {
   return value;
 }
 
-static const Module *find_module(Evaluator *ev, const Module *importer, uint32_t level,
-                                 Name dotted) {
+const Module *imported_module(Project *project, const Module *importer, uint32_t level,
+                              Name dotted) {
   if (!level && name_in_list(first_part(dotted), ALWAYS_LIBRARY)) return NULL;
-  return project_import(ev->project, importer, level, dotted);
+  return project_import(project, importer, level, dotted);
 }
 
 // `import torch.nn.utils.weight_norm as f` gives a function, since the package rebinds the name.
@@ -33,7 +33,7 @@ static const Value *library_module(Evaluator *ev, Name dotted) {
 }
 
 const Value *import_by_name(Evaluator *ev, Name dotted) {
-  const Module *module = find_module(ev, ev->frame->scope->module, 0, dotted);
+  const Module *module = imported_module(ev->project, ev->frame->scope->module, 0, dotted);
   return module ? module_value(ev, module) : library_module(ev, dotted);
 }
 
@@ -62,7 +62,8 @@ static const Value *starred_library_name(Evaluator *ev, const Import *import, Na
 
 static const Value *star_source(Evaluator *ev, const Scope *importer, const Import *import,
                                 Name name) {
-  const Module *module = find_module(ev, importer->module, import->level, import->module);
+  const Module *module =
+      imported_module(ev->project, importer->module, import->level, import->module);
   if (!module) return starred_library_name(ev, import, name);
   Scope *scope = module_scope(ev, module);
   const Value *value = scope_get(ev, scope, name);
@@ -93,7 +94,7 @@ static const Value *import_module(Evaluator *ev, const Import *import) {
   const Value *value = import_by_name(ev, import->module);
   Name parent = name_parent(import->module);
   if (value->kind != VALUE_MODULE || !parent.length) return value;
-  const Module *package = find_module(ev, ev->frame->scope->module, 0, parent);
+  const Module *package = imported_module(ev->project, ev->frame->scope->module, 0, parent);
   const Value *rebound =
       package ? module_attribute(ev, package, name_last_part(import->module)) : ABSENT;
   return rebound->kind == VALUE_ABSENT ? value : rebound;
@@ -105,15 +106,11 @@ static const Symbol *imported_symbol(Evaluator *ev, const Import *import) {
 
 // from ..a.b import c
 static const Value *import_member(Evaluator *ev, const Import *import) {
-  const Module *module = find_module(ev, ev->frame->scope->module, import->level, import->module);
+  const Module *module =
+      imported_module(ev->project, ev->frame->scope->module, import->level, import->module);
   if (!module) return import->level ? UNKNOWN : &imported_symbol(ev, import)->value;
   const Value *value = module_attribute(ev, module, import->member);
   return value->kind == VALUE_ABSENT ? UNKNOWN : value;
-}
-
-static Name bound_name(const Import *import) {
-  if (import->alias.length) return import->alias;
-  return import->member.length ? import->member : first_part(import->module);
 }
 
 static const Value *perform_import(Evaluator *ev, const Node *statement, const Node *imported) {
@@ -122,8 +119,8 @@ static const Value *perform_import(Evaluator *ev, const Node *statement, const N
       import->member.length ? import_member(ev, import) : import_module(ev, import);
   Site site = here(ev, imported);
   if (value->marks)
-    return stepped(ev, value, (Step){STEP_IMPORTED, .site = site, .name = bound_name(import)});
-  Occasion occasion = {.node = statement, .origin = imported, .subject = bound_name(import)};
+    return stepped(ev, value, (Step){STEP_IMPORTED, .site = site, .name = import_binding(import)});
+  Occasion occasion = {.node = statement, .origin = imported, .subject = import_binding(import)};
   return apply_occasion(ev, &occasion, apply_origins(ev, imported, value));
 }
 
@@ -167,7 +164,7 @@ bool execute_import(Evaluator *ev, const Node *statement) {
     if (imported->kind != NODE_IMPORTED || name_is(imported->import->member, "*")) continue;
     if (ev->trying && is_too_new(ev, imported->import)) return false;
     Value pending = {.kind = VALUE_IMPORT, .statement = statement, .imported = imported};
-    bind_name(ev, bound_name(imported->import),
+    bind_name(ev, import_binding(imported->import),
               can_wait ? value_copy(ev->arena, &pending) : perform_import(ev, statement, imported));
   }
   return true;

@@ -48,7 +48,7 @@ static unsigned traits_of(const Object *object) {
 }
 
 bool has_unseen_weights(const Object *object) {
-  return object->whole || (traits_of(object) & TRAIT_WEIGHTS);
+  return object->whole || object->pending || (traits_of(object) & TRAIT_WEIGHTS);
 }
 
 bool is_frozen(const Object *object) {
@@ -95,7 +95,7 @@ const Value *model_attribute(Evaluator *ev, Object *model, Name name) {
     hooks->object->items->birth = model->attributes->birth;
     return give(ev, model, name, hooks);
   }
-  if (has_unseen_weights(model) && is_parameter_name(name))
+  if (has_unseen_weights(model) && !model->pending && is_parameter_name(name))
     return model->left_behind ? model->left_behind
                               : give(ev, model, name, new_parameter(ev, model));
   return ABSENT;
@@ -175,19 +175,25 @@ const Value *library_forward(Evaluator *ev, const Value *model, const Call *call
     array_push(ev->arena, &operands, weights);
   }
   // Only PyTorch's own layers are known to need all their inputs on one device.
-  bool mixes = has_weights && !layer->whole && !(traits_of(layer) & TRAIT_PARTS);
+  bool mixes = has_weights && !layer->whole && !layer->pending && !(traits_of(layer) & TRAIT_PARTS);
   Value *output = value_copy(ev->arena, combined_tensors(ev, operands.items, operands.count,
                                                          mixes ? call->site : (Site){0}));
   output->tensor.has_dimensions &= has_weights;
+  output->tensor.is_guessed |= layer->pending != NULL;
   return apply_origins(ev, call->site.node, output);
 }
 
 const Value *call_model(Evaluator *ev, const Value *model, const Call *call) {
   Object *object = model->object;
+  array_each (argument, &call->arguments) {
+    if (object->pending && stray_mark(likeliest(argument->value))) catch_up(ev, model);
+  }
   ev->forwarding++;
   if (object->is_model && ev->marked_layers.count) recompute_weights(ev, object);
   run_hooks(ev, model, "_forward_pre_hooks", call, NULL);
-  const Value *output = call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
+  const Value *output =
+      object->pending ? library_forward(ev, model, call)
+                      : call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
   run_hooks(ev, model, "_forward_hooks", call, output);
   ev->forwarding--;
   return output;

@@ -7,6 +7,7 @@ void store_attribute(Evaluator *ev, Object *object, Name name, const Value *valu
   Slot *slot = table_slot(&ev->heap, object->attributes, name);
   object->attributes->is_inexact |= name_contains(name, WILDCARD);
   slot->is_guess = false;
+  object->was_written = true;
   if (object->is_model) value = adopt(ev, object, slot, value, store.statement);
   Step step = {STEP_STORED, .site = here(ev, store.target), .chosen = store.chosen, .name = name};
   overwrite(ev, slot, stepped(ev, value, step));

@@ -69,12 +69,16 @@ static bool stays_behind(Placement placement) { return placement >= PLACEMENT_DE
 typedef struct {
   Tensor result;
   const Value *stray; // an operand that stays behind, and is no scalar
-  bool has_follower, has_unknown, has_tensor, is_certain;
+  bool has_follower, has_unknown, has_tensor, is_certain, has_sure_grad;
 } Blend;
 
 static void blend_gradient(Blend *blend, Tensor operand) {
   if (operand.grad == GRAD_UNKNOWN && blend->result.grad == GRAD_NONE)
     blend->result.grad = GRAD_UNKNOWN;
+  if (operand.grad >= GRAD_LEAF && !operand.doubt && !operand.is_guessed)
+    blend->has_sure_grad = true;
+  blend->result.is_guessed =
+      (blend->result.is_guessed || operand.is_guessed) && !blend->has_sure_grad;
   if (operand.grad < GRAD_LEAF || blend->is_certain) return;
   blend->result.grad = GRAD_COMPUTED;
   blend->result.doubt = operand.doubt;

@@ -30,8 +30,8 @@ static void forget_imports(ModuleState *state) {
 static void drop_unit(ModuleState *state) {
   Unit *unit = atomic_exchange(&state->unit, NULL);
   if (unit) unit_delete(unit);
-  source_delete(state->unsaved);
-  state->unsaved = NULL;
+  source_delete(state->source);
+  state->source = NULL;
   state->revision++;
   forget_imports(state);
 }
@@ -100,12 +100,28 @@ const Module *project_module(Project *project, const char *path) {
 }
 
 static Source *take_source(ModuleState *state) {
-  Source *source = state->unsaved;
-  state->unsaved = NULL;
+  Source *source = state->source;
+  state->source = NULL;
   if (source) return source;
   if (state->is_bare) return source_from_bytes(state->module.path, "", 0);
   state->stamp = file_stamp(state->module.path);
   return source_read(state->module.path);
+}
+
+// NULL if the file has not been read.
+static const Source *known_source(ModuleState *state) {
+  const Unit *unit = atomic_load(&state->unit);
+  return unit ? unit->source : state->source;
+}
+
+const Source *project_source(Project *project, const Module *module) {
+  (void)project;
+  ModuleState *state = module->state;
+  pthread_mutex_lock(&state->lock);
+  if (!known_source(state)) state->source = take_source(state);
+  const Source *source = known_source(state);
+  pthread_mutex_unlock(&state->lock);
+  return source;
 }
 
 const Unit *project_unit(Project *project, const Module *module) {
@@ -198,8 +214,7 @@ static void mark_unsaved(Project *project, ModuleState *state, bool is_unsaved) 
 
 // Drops the Unit unless `source` is what it was made from, as when an editor opens or saves a file.
 static bool drop_if_different(ModuleState *state, const Source *source) {
-  const Unit *unit = atomic_load(&state->unit);
-  if (unit && source_equals(unit->source, source)) return false;
+  if (known_source(state) && source_equals(known_source(state), source)) return false;
   drop_unit(state);
   return true;
 }
@@ -221,13 +236,13 @@ void project_set_text(Project *project, const char *path, const char *bytes, siz
   }
   Source *source = source_from_bytes(path, bytes, length);
   if (drop_if_different(state, source))
-    state->unsaved = source;
+    state->source = source;
   else
     source_delete(source);
 }
 
 static bool refresh_module(ModuleState *state) {
-  if (state->is_bare || state->is_unsaved || !atomic_load(&state->unit)) return false;
+  if (state->is_bare || state->is_unsaved || !known_source(state)) return false;
   bool may_differ =
       state->stamp.is_recent || file_stamp(state->module.path).hash != state->stamp.hash;
   return may_differ && reload(state);

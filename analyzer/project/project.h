@@ -31,6 +31,8 @@ void project_add_folder(Project *project, const char *folder);
 
 // The module of a file, by its absolute, normalized path. The file need not exist.
 const Module *project_module(Project *project, const char *path);
+// Reads the file on first use, and outlines nothing.
+const Source *project_source(Project *project, const Module *module);
 // Reads and outlines the file on first use. Never NULL; a bare folder has an empty Unit.
 const Unit *project_unit(Project *project, const Module *module);
 

@@ -44,7 +44,7 @@ struct ModuleState {
   FileStamp stamp; // taken before the file was read
   uint32_t revision;
   bool is_unsaved;
-  Source *unsaved; // until a Unit takes it over
+  Source *source; // unsaved or read, until a Unit takes it over
   ImporterStyle style;
   Map imports; // what project_import has answered; the keys are on the heap
 };

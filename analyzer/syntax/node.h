@@ -122,6 +122,9 @@ typedef struct {
   Name module, member, alias;
 } Import;
 
+// The name that the import binds.
+Name import_binding(const Import *import);
+
 typedef enum {
   PARAMETER_POSITIONAL_ONLY,
   PARAMETER_PLAIN,

@@ -50,5 +50,3 @@ typedef Array(OutlinedImport) OutlinedImports;
 
 // Appends, on the heap, the imports of the valid import statement at `token`.
 void read_imports(const Source *source, const Token *token, Arena *arena, OutlinedImports *imports);
-// The name that an import binds: "*" for a star import.
-Name import_binding(const Import *import);

@@ -63,6 +63,8 @@ static const Value *reads_attribute(Evaluator *ev, const Call *call) {
   if (is_vague && !object_of(likeliest(owner))) return UNKNOWN;
   Truth presence = fallback ? attribute_presence(ev, call) : (Truth){YES, YES};
   if (presence.known == NO) return fallback;
+  // A mere probe is not worth building a model for.
+  if (presence.known == MAYBE && object_of(owner) && owner->object->pending) return UNKNOWN;
   const Value *value = get_attribute(ev, owner, name, call->site.node);
   if (presence.known == YES || (presence.usual == MAYBE && !fallback->marks))
     return decorated_function(ev, value);

@@ -123,6 +123,13 @@ static Layers layers_or_part(Evaluator *ev, const Value *model, bool deep, bool 
     const Value *part = opaque_part(ev, object, name_of(WILDCARD));
     if (object_of(part)) part->object->is_model = true;
   }
+  Layers layers = layers_of(ev, model, deep);
+  // One unknown layer stands for all those inside the models whose constructors were put off.
+  Object *skipped = object && object->pending ? object : NULL;
+  for (uint32_t i = 0; deep && !skipped && i < layers.count; i++)
+    if (layers.items[i].value->object->pending) skipped = layers.items[i].value->object;
+  if (!skipped || table_find(skipped->attributes, name_of(WILDCARD))) return layers;
+  opaque_part(ev, skipped, name_of(WILDCARD))->object->is_model = true;
   return layers_of(ev, model, deep);
 }
 
@@ -275,10 +282,12 @@ const LibraryEntry module_entries[] = {
     {"torch.nn.Module.__call__", calls_model, METHOD},
     {"torch.nn.Module.{add_module register_module register_parameter}", registers, TELLING},
     {"torch.nn.Module.register_buffer", registers, TELLING, .detail = "buffer"},
-    {"torch.nn.Module.{children named_children}", lists_layers, TELLING},
-    {"torch.nn.Module.{modules named_modules}", lists_layers, TELLING, .detail = "deep"},
-    {"torch.nn.Module.{parameters named_parameters}", lists_parameters, TELLING},
-    {"torch.nn.Module.{buffers named_buffers}", lists_parameters, TELLING, .detail = "buffers"},
+    {"torch.nn.Module.{children named_children}", lists_layers, TELLING | TRAIT_YIELDS},
+    {"torch.nn.Module.{modules named_modules}", lists_layers, TELLING | TRAIT_YIELDS,
+     .detail = "deep"},
+    {"torch.nn.Module.{parameters named_parameters}", lists_parameters, TELLING | TRAIT_YIELDS},
+    {"torch.nn.Module.{buffers named_buffers}", lists_parameters, TELLING | TRAIT_YIELDS,
+     .detail = "buffers"},
     {"torch.nn.Module.apply", applies, METHOD},
     {"torch.nn.Module.train", switches_mode, METHOD},
     {"torch.nn.Module.eval", switches_mode, METHOD, .detail = "eval"},

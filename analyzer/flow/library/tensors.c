@@ -336,14 +336,14 @@ const LibraryEntry tensor_entries[] = {
     {"torch.Tensor.requires_grad_", switches_grad, METHOD},
     {"torch.Tensor.requires_grad", tells_requires_grad, PROPERTY},
 
-    {"torch.{zeros ones empty full rand randn}", creates},
+    {"torch.{zeros ones empty full rand randn}", creates, TRAIT_CREATES},
     {"torch.{arange linspace logspace eye randperm hann_window hamming_window tril_indices "
      "triu_indices}",
-     creates, .detail = "never a scalar"},
+     creates, TRAIT_CREATES, .detail = "never a scalar"},
     {"torch.{Tensor FloatTensor DoubleTensor LongTensor IntTensor BoolTensor ByteTensor "
      "from_numpy}",
-     creates, TRAIT_EMPTY_BASE},
-    {"torch.{tensor as_tensor}", creates_from_data},
+     creates, TRAIT_CREATES | TRAIT_EMPTY_BASE},
+    {"torch.{tensor as_tensor}", creates_from_data, TRAIT_CREATES},
     {"torch.{zeros_like ones_like empty_like full_like rand_like randn_like randint_like}",
      creates_like},
     {"torch.Tensor.{new new_zeros new_ones new_full new_empty new_tensor}", creates_like, METHOD},

@@ -1,0 +1,166 @@
+// Finds the pieces of one file that name something hot. Names are compared as words. Imports serve
+// only to rule out a namesake, and to follow an alias.
+
+#include "flow/evaluator.h"
+#include "select/survey.h"
+
+enum { MAX_SEARCHED_WORDS = 8 };
+
+// A word to look for, and where it must stand to count.
+typedef struct {
+  bool is_bare, is_dotted;
+  bool is_method; // so it is dotted, and a test of its result passes nothing on
+} Watch;
+
+typedef struct {
+  const Survey *survey;
+  SurveyedFile *file;
+  Map watches;
+  Arena arena;
+  WordReader reader;
+} Search;
+
+// `forward` or `load` may be anybody's method; `enable_gradient_checkpointing` hardly is.
+static bool is_distinctive(Name method) {
+  return method.length > 2 && memchr(method.data + 2, '_', method.length - 2) &&
+         !name_ends_with(method, "__");
+}
+
+uint64_t *keys_of(const HotNames *names) {
+  uint64_t *keys = must_allocate_zeroed(names->count, 2 * sizeof(uint64_t));
+  for (size_t i = 0; i < names->count; i++) {
+    const HotName *name = &names->items[i];
+    keys[2 * i] = word_key(name->name);
+    if (name->is_hidden && !name->module->is_package)
+      keys[2 * i + 1] = word_key(name_last_part(name->module->name));
+    if (name->owner.length && !is_distinctive(name->name)) keys[2 * i + 1] = word_key(name->owner);
+  }
+  return keys;
+}
+
+static Watch *watch_for(Search *search, Name word) {
+  Watch *watch = map_get(&search->watches, word);
+  if (watch) return watch;
+  watch = arena_new(&search->arena, Watch);
+  map_put(&search->arena, &search->watches, word, watch);
+  return watch;
+}
+
+// Whether the module may hand on the hot name, and not another of the same spelling.
+static bool may_provide(const Search *search, const Module *module, const HotName *hot) {
+  if (!module || module == hot->module) return module;
+  if (hot->is_hidden) return false;
+  const Binder *binder =
+      body_binders(&project_unit(search->survey->project, module)->body, hot->name);
+  return !binder || binder->piece->kind > PIECE_CLASS;
+}
+
+// Whether the import may bind the hot name's module, or a package above it.
+static bool may_bind_module(const Import *import, const Module *home) {
+  Name last = import->member.length ? import->member : name_last_part(import->module);
+  for (Name dotted = home->name; dotted.length; dotted = name_parent(dotted))
+    if (name_equals(name_last_part(dotted), last)) return true;
+  return false;
+}
+
+static void watch_imports(Search *search, const HotName *hot) {
+  SurveyedFile *file = search->file;
+  bool is_shadowed = body_binders(&file->unit->body, hot->name);
+  array_each (each, &file->unit->imports) {
+    const Import *import = &each->import;
+    if (may_bind_module(import, hot->module)) watch_for(search, hot->name)->is_dotted = true;
+    bool is_star = name_is(import->member, "*");
+    if (is_star ? is_shadowed : !name_equals(import->member, hot->name)) continue;
+    if (!may_provide(
+            search,
+            imported_module(search->survey->project, file->module, import->level, import->module),
+            hot))
+      continue;
+    Name local = is_star ? hot->name : import_binding(import);
+    watch_for(search, local)->is_bare = true;
+    bool is_new_name = !name_equals(local, hot->name) || hot->is_hidden;
+    if (each->is_global && !is_star && is_new_name)
+      add_file_heat(file, (HotName){file->module, local});
+  }
+}
+
+static void watch(Search *search, const HotName *hot) {
+  if (hot->owner.length)
+    watch_for(search, hot->name)->is_method = true;
+  else if (hot->module == search->file->module)
+    watch_for(search, hot->name)->is_bare = true;
+  else
+    watch_imports(search, hot);
+}
+
+static bool is_mention(const Search *search, const Token *line, const Token *token) {
+  const Watch *watch =
+      token->kind == TOKEN_NAME ? map_get(&search->watches, word_of(&search->reader, token)) : NULL;
+  if (!watch) return false;
+  if (token[-1].kind == TOKEN_DOT)
+    return watch->is_dotted || (watch->is_method && !only_consumes(line));
+  bool is_defined_here = token[-1].kind == TOKEN_DEF || token[-1].kind == TOKEN_CLASS;
+  return watch->is_bare && !is_defined_here && token[1].kind != TOKEN_ASSIGN;
+}
+
+// The decorators of classes and methods never run.
+static bool mentions(Search *search, Span span, bool runs_decorators) {
+  word_reader_start(&search->reader, search->file->unit, span);
+  for (const Token *line; (line = next_line(&search->reader));) {
+    if (line->kind == TOKEN_IMPORT || line->kind == TOKEN_FROM ||
+        (line->kind == TOKEN_AT && !runs_decorators))
+      continue;
+    for (const Token *token = line; token->kind != TOKEN_END; token++)
+      if (is_mention(search, line, token)) return true;
+  }
+  return false;
+}
+
+// Lexing is slower than a plain search, so that comes first.
+static bool may_mention(const Search *search, Span span) {
+  const char *text = search->file->unit->source->text + span.start;
+  if (search->watches.count > MAX_SEARCHED_WORDS) return true;
+  for (uint32_t i = 0; i < search->watches.capacity; i++) {
+    Name word = search->watches.entries[i].key;
+    if (word.length && memmem(text, span.end - span.start, word.data, word.length)) return true;
+  }
+  return false;
+}
+
+static bool search_span(Search *search, const Piece *piece, Span span, bool runs_decorators) {
+  if (is_relevant(search->survey, search->file->module, piece)) return false;
+  if (!may_mention(search, span) || !mentions(search, span, runs_decorators)) return false;
+  state_of(search->file, piece)->is_relevant = true;
+  return true;
+}
+
+static bool search_piece(Search *search, const Piece *piece) {
+  if (piece->kind != PIECE_CLASS)
+    return piece->kind != PIECE_IMPORT && search_span(search, piece, piece->span, true);
+  if (!may_mention(search, piece->span)) return false;
+  const Body *body = piece->body;
+  Span header = {piece->span.start,
+                 body->pieces.count ? body->pieces.items[0].span.start : piece->span.end};
+  bool found = search_span(search, piece, header, false);
+  array_each (member, &body->pieces) found |= search_span(search, member, member->span, false);
+  return found;
+}
+
+void spread_into(const Survey *survey, SurveyedFile *file, const uint64_t *keys) {
+  Search search = {survey, file};
+  for (size_t i = 0; i < survey->spreading.count; i++) {
+    const HotName *hot = &survey->spreading.items[i];
+    if (!may_contain(&file->vocabulary, keys[2 * i])) continue;
+    if (hot->module != file->module && keys[2 * i + 1] &&
+        !may_contain(&file->vocabulary, keys[2 * i + 1]))
+      continue;
+    if (!file->unit) file->unit = project_unit(survey->project, file->module);
+    watch(&search, hot);
+  }
+  bool found = false;
+  for (uint32_t i = 0; search.watches.count && i < file->unit->body.pieces.count; i++)
+    found |= search_piece(&search, &file->unit->body.pieces.items[i]);
+  if (found) settle_file(survey, file);
+  word_reader_free(&search.reader);
+  arena_free(&search.arena);
+}

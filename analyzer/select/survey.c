@@ -1,0 +1,238 @@
+#include "select/survey.h"
+
+#include "base/parallel.h"
+
+static SurveyedFile *file_of(const Survey *survey, const Module *module) {
+  return id_map_get(&survey->files, id_of(module));
+}
+
+static void end_run(SurveyedFile *file) {
+  arena_free(&file->arena);
+  *file = (SurveyedFile){file->module, file->revision, file->vocabulary};
+}
+
+void survey_begin(Survey *survey, const Modules *modules) {
+  array_each (file, &survey->present) end_run(*file);
+  survey->present.count = 0;
+  survey->is_contagious = false;
+  array_each (module, modules) {
+    SurveyedFile *file = file_of(survey, *module);
+    if (!file) {
+      file = must_allocate_zeroed(1, sizeof(SurveyedFile));
+      id_map_put(NULL, &survey->files, id_of(*module), file);
+    }
+    if (file->revision != module_revision(*module)) vocabulary_free(&file->vocabulary);
+    file->module = *module;
+    file->revision = module_revision(*module);
+    file->is_present = true;
+    array_push(NULL, &survey->present, file);
+  }
+}
+
+void survey_free(Survey *survey) {
+  for (uint32_t i = 0; i < survey->files.capacity; i++) {
+    SurveyedFile *file = survey->files.entries[i].value;
+    if (!file) continue;
+    arena_free(&file->arena);
+    vocabulary_free(&file->vocabulary);
+    free(file);
+  }
+  id_map_free(&survey->files);
+  array_free(&survey->present);
+  array_free(&survey->spreading);
+}
+
+PieceState *state_of(SurveyedFile *file, const Piece *piece) {
+  PieceState *state = id_map_get(&file->states, id_of(piece));
+  if (state) return state;
+  state = arena_new(&file->arena, PieceState);
+  id_map_put(&file->arena, &file->states, id_of(piece), state);
+  return state;
+}
+
+static bool is_relevant_in(const SurveyedFile *file, const Piece *piece) {
+  const PieceState *state = id_map_get(&file->states, id_of(piece));
+  return state && state->is_relevant;
+}
+
+bool is_relevant(const Survey *survey, const Module *module, const Piece *piece) {
+  const SurveyedFile *file = file_of(survey, module);
+  return file && is_relevant_in(file, piece);
+}
+
+bool is_hot(const Survey *survey, const Module *module, Name name) {
+  const SurveyedFile *file = file_of(survey, module);
+  return file && map_get(&file->hot, name);
+}
+
+bool has_relevant_pieces(const Survey *survey, const Module *module) {
+  return file_of(survey, module)->states.count > 0;
+}
+
+bool is_surveyed(const Survey *survey, const Module *module) {
+  const SurveyedFile *file = file_of(survey, module);
+  return file && file->is_present;
+}
+
+static bool is_left_out_of_all(const SurveyedFile *file, Name name, Arena *arena) {
+  const Binder *binder = body_binders(&file->unit->body, name_of("__all__"));
+  const char *text = name_text(arena, name);
+  if (!binder) return false;
+  for (; binder; binder = binder->next) {
+    Span span = binder->piece->span;
+    if (name_contains((Name){file->unit->source->text + span.start, span.end - span.start}, text))
+      return false;
+  }
+  return true;
+}
+
+// Methods of one name are told apart by their class.
+void add_file_heat(SurveyedFile *file, HotName name) {
+  Name key = name_join(&file->arena, name.owner, name.name);
+  if (map_get(&file->hot, key)) return;
+  map_put(&file->arena, &file->hot, key, file);
+  name.is_hidden |= !name.owner.length && is_left_out_of_all(file, name.name, &file->arena);
+  array_push(&file->arena, &file->news, name);
+}
+
+bool survey_add_heat(Survey *survey, HotName name) {
+  SurveyedFile *file = file_of(survey, name.module);
+  uint32_t count = file->hot.count;
+  add_file_heat(file, name);
+  // All that could name it is relevant already.
+  if (survey->is_contagious) file->news.count = 0;
+  return file->hot.count > count;
+}
+
+// A method that calls a relevant one decides with which arguments.
+static void settle_class(SurveyedFile *file, const Piece *class) {
+  uint64_t relevant = 0;
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    array_each (member, &class->body->pieces) {
+      PieceState *state = id_map_get(&file->states, id_of(member));
+      if (!state || (!state->is_relevant && !(state->calls & relevant))) continue;
+      state->is_relevant = true;
+      has_grown |= !(relevant & name_bit(member->name));
+      relevant |= name_bit(member->name);
+    }
+  }
+  if (relevant) state_of(file, class)->is_relevant = true;
+}
+
+// Statements are not run for their heat: what a relevant one binds is taken to be hot.
+void settle_file(const Survey *survey, SurveyedFile *file) {
+  const Body *body = &file->unit->body;
+  array_each (piece, &body->pieces) {
+    if (piece->kind == PIECE_CLASS) settle_class(file, piece);
+  }
+  for (uint32_t i = 0; i < body->binders.capacity; i++) {
+    const MapEntry *entry = &body->binders.entries[i];
+    for (const Binder *binder = entry->value; binder; binder = binder->next) {
+      const Piece *piece = binder->piece;
+      if (!is_relevant_in(file, piece) || name_is(entry->key, "*") ||
+          name_starts_with(entry->key, "__"))
+        continue;
+      HotName name = {file->module, entry->key, .is_hidden = piece->kind == PIECE_IMPORT};
+      if (piece->kind == PIECE_STATEMENT || survey->is_contagious) add_file_heat(file, name);
+    }
+  }
+}
+
+typedef struct {
+  Survey *survey;
+  ClueWords words;
+  LibrarySource *library;
+  void *context;
+} ClueSearch;
+
+static void find_clues_in(const ClueFinder *finder, SurveyedFile *file, const Body *body,
+                          bool are_members) {
+  array_each (piece, &body->pieces) {
+    uint64_t calls = 0;
+    bool is_outer_class = piece->kind == PIECE_CLASS && !are_members;
+    if (is_outer_class) find_clues_in(finder, file, piece->body, true);
+    bool found = !is_outer_class && has_clue(finder, piece, are_members, &calls);
+    if (found || calls) *state_of(file, piece) = (PieceState){calls, found};
+  }
+}
+
+static void find_clues(void *context, size_t index, unsigned thread) {
+  const ClueSearch *search = context;
+  SurveyedFile *file = search->survey->present.items[index];
+  Project *project = search->survey->project;
+  Library *library = search->library(search->context, thread);
+  Arena scratch = {0};
+  WordReader reader = {0};
+  file->unit = project_unit(project, file->module);
+  ClueFinder finder = {library,    &search->words,
+                       file->unit, imported_names(project, library, file->module, &scratch),
+                       &reader,    &scratch};
+  find_clues_in(&finder, file, &file->unit->body, false);
+  settle_file(search->survey, file);
+  word_reader_free(&reader);
+  arena_free(&scratch);
+}
+
+void survey_clues(Survey *survey, LibrarySource *library, void *context) {
+  Arena scratch = {0};
+  ClueSearch search = {survey, clue_words(library(context, 0), &scratch), library, context};
+  parallel_for(survey->present.count, survey->threads, find_clues, &search);
+  arena_free(&scratch);
+}
+
+typedef struct {
+  Survey *survey;
+  const uint64_t *keys;
+} Spread;
+
+static void spread_task(void *context, size_t index, unsigned thread) {
+  const Spread *spread = context;
+  SurveyedFile *file = spread->survey->present.items[index];
+  (void)thread;
+  if (!file->vocabulary.bits)
+    file->vocabulary = vocabulary_of(project_source(spread->survey->project, file->module));
+  spread_into(spread->survey, file, spread->keys);
+}
+
+static bool spread_once(Survey *survey) {
+  survey->spreading.count = 0;
+  array_each (file, &survey->present) {
+    array_each (name, &(*file)->news) array_push(NULL, &survey->spreading, *name);
+    (*file)->news.count = 0;
+  }
+  if (!survey->spreading.count) return false;
+  uint64_t *keys = keys_of(&survey->spreading);
+  parallel_for(survey->present.count, survey->threads, spread_task, &(Spread){survey, keys});
+  free(keys);
+  return true;
+}
+
+void survey_spread(Survey *survey) {
+  while (spread_once(survey)) continue;
+}
+
+static void make_relevant(SurveyedFile *file, const Body *body) {
+  array_each (piece, &body->pieces) {
+    state_of(file, piece)->is_relevant = true;
+    if (piece->kind == PIECE_CLASS && body == &file->unit->body) make_relevant(file, piece->body);
+  }
+}
+
+bool survey_reach(Survey *survey, const Modules *modules, uint32_t limit) {
+  survey->is_contagious = true;
+  array_each (module, modules) {
+    SurveyedFile *file = file_of(survey, *module);
+    if (!file) continue;
+    file->unit = project_unit(survey->project, *module);
+    make_relevant(file, &file->unit->body);
+    settle_file(survey, file);
+  }
+  for (uint32_t reached = 0; spread_once(survey);) {
+    array_each (name, &survey->spreading) reached += !name->is_hidden;
+    if (reached > limit) return false;
+  }
+  // So far "hot" has only meant "reached".
+  array_each (file, &survey->present) (*file)->hot = (Map){0};
+  return true;
+}

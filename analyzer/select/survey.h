@@ -1,0 +1,79 @@
+// Which pieces of a project are worth running, judged by their words.
+//
+// A piece is *relevant* if it has a clue of its own (clues.h), or names something that is *hot*.
+// A definition is hot once running it has shown a fault, or a marked value that its callers get.
+// So heat climbs from a fault to the code that builds, configures or copies the faulty model, and
+// stops at the first caller where nothing comes of it.
+
+#pragma once
+
+#include "select/clues.h"
+#include "select/vocabulary.h"
+
+// A name that has become hot.
+typedef struct {
+  const Module *module;
+  Name name;
+  Name owner;     // the class, if the name is a method's
+  bool is_hidden; // its module's __all__ leaves it out, so only a direct import reaches it
+} HotName;
+
+typedef Array(HotName) HotNames;
+
+typedef struct {
+  uint64_t calls; // of a method: the names that it reads from `self`
+  bool is_relevant;
+} PieceState;
+
+typedef struct {
+  const Module *module;
+  uint32_t revision;
+  Vocabulary vocabulary; // kept from run to run, as long as the revision holds
+  // The rest lasts for one run.
+  bool is_present;
+  Arena arena;
+  const Unit *unit; // NULL until a piece of the file is looked at
+  IdMap states;     // Piece to its PieceState
+  Map hot;          // the file's own hot names
+  HotNames news;    // those that are still to be spread
+} SurveyedFile;
+
+typedef struct {
+  Project *project;
+  unsigned threads;
+  IdMap files;                   // Module to its SurveyedFile; on the heap
+  Array(SurveyedFile *) present; // the files of this run, in order
+  bool is_contagious;            // whatever names something relevant is as good as hot
+  HotNames spreading;
+} Survey;
+
+// Each thread's Library, by the thread's number.
+typedef Library *LibrarySource(void *context, unsigned thread);
+
+void survey_begin(Survey *survey, const Modules *modules);
+void survey_free(Survey *survey);
+
+// Makes each piece with a clue relevant.
+void survey_clues(Survey *survey, LibrarySource *library, void *context);
+// Makes the whole module relevant, and all that can reach it. False if that is more than `limit`
+// definitions.
+bool survey_reach(Survey *survey, const Modules *modules, uint32_t limit);
+// False if the name was hot already.
+bool survey_add_heat(Survey *survey, HotName name);
+// Makes the pieces that name something newly hot relevant.
+void survey_spread(Survey *survey);
+
+// These may be asked from any thread, between the calls above. A class is relevant if a member is.
+bool is_relevant(const Survey *survey, const Module *module, const Piece *piece);
+bool is_hot(const Survey *survey, const Module *module, Name name);
+bool has_relevant_pieces(const Survey *survey, const Module *module);
+bool is_surveyed(const Survey *survey, const Module *module);
+
+// For mentions.c, which does the spreading within one file.
+PieceState *state_of(SurveyedFile *file, const Piece *piece);
+void add_file_heat(SurveyedFile *file, HotName name);
+// Draws the consequences of the pieces that have become relevant.
+void settle_file(const Survey *survey, SurveyedFile *file);
+void spread_into(const Survey *survey, SurveyedFile *file, const uint64_t *keys);
+// Two keys for each name: the word itself, and one that a file must have to see it, or 0.
+uint64_t *keys_of(const HotNames *names);

@@ -1,0 +1,45 @@
+#include "select/words.h"
+
+void word_reader_start(WordReader *reader, const Unit *unit, Span span) {
+  reader->text = unit->source->text;
+  lexer_start(&reader->lexer, reader->text, span);
+}
+
+const Token *next_line(WordReader *reader) {
+  reader->tokens.count = 0;
+  array_push(NULL, &reader->tokens, (Token){.kind = TOKEN_END});
+  for (uint32_t depth = 0;;) {
+    Token token = lexer_next(&reader->lexer);
+    bool ends_line = token.kind == TOKEN_NEWLINE || token.kind == TOKEN_SEMICOLON;
+    if (token.kind == TOKEN_END || (ends_line && !depth && reader->tokens.count > 1)) break;
+    if (ends_line || token.kind == TOKEN_COMMENT) continue;
+    if (token_opens(token.kind)) depth++;
+    if (token_closes(token.kind) && depth) depth--;
+    array_push(NULL, &reader->tokens, token);
+    // What follows a header on its line is a statement of its own.
+    if (token.kind == TOKEN_COLON && !depth && reader->tokens.items[1].kind >= TOKEN_AS) {
+      bool has_lambda = false;
+      array_each (each, &reader->tokens) has_lambda |= each->kind == TOKEN_LAMBDA;
+      if (!has_lambda) break;
+    }
+  }
+  array_push(NULL, &reader->tokens, (Token){.kind = TOKEN_END});
+  return reader->tokens.count > 2 ? reader->tokens.items + 1 : NULL;
+}
+
+void word_reader_free(WordReader *reader) { array_free(&reader->tokens); }
+
+const Token *closing_token(const Token *opening) {
+  const Token *token = opening;
+  for (int depth = 0; token->kind != TOKEN_END; token++) {
+    depth += token_opens(token->kind) - token_closes(token->kind);
+    if (depth <= 0) break;
+  }
+  return token;
+}
+
+bool only_consumes(const Token *line) {
+  TokenKind kind = line->kind;
+  return kind == TOKEN_IF || kind == TOKEN_ELIF || kind == TOKEN_WHILE || kind == TOKEN_FOR ||
+         kind == TOKEN_ASSERT || kind == TOKEN_RAISE || kind == TOKEN_EXCEPT;
+}
