@@ -85,12 +85,12 @@ static const Value *untried_method(Evaluator *ev, const Value *instance, const P
   return method->kind == VALUE_METHOD || method->kind == VALUE_FUNCTION ? method : NULL;
 }
 
-// A keeper of the best weights takes them in one method and hands them back in another.
-static void try_after_training(Inspection *in, const Value *instance, const Piece *taker) {
+// A keeper of the best weights takes them in one call and hands them back in a later one.
+static void try_after_training(Inspection *in, const Value *instance) {
   Evaluator *ev = &in->ev;
   ev->updates++;
   array_each (piece, &instance->object->class->scope->body->pieces) {
-    const Value *method = piece == taker ? NULL : untried_method(ev, instance, piece);
+    const Value *method = untried_method(ev, instance, piece);
     if (!method) continue;
     Trial trial = trial_begin(ev);
     call_on_samples(ev, method, here(ev, NULL), NULL);
@@ -111,8 +111,7 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   ev->is_built = true;
   ev->grad_enabled = !is_evaluation_step(piece->name);
   check_call(in, method, piece->name, is_routine ? NULL : after_calling(ev, piece->name));
-  if (!had_snapshot && holds_snapshot(ev, instance->object))
-    try_after_training(in, instance, piece);
+  if (!had_snapshot && holds_snapshot(ev, instance->object)) try_after_training(in, instance);
   trial_end(ev, &trial);
   Name class = instance->object->class->name;
   bool is_implicit = is_routine || name_is(piece->name, "__call__");

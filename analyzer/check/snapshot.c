@@ -2,9 +2,20 @@
 
 #include "check/inspection.h"
 
-static bool is_stale(const Evaluator *ev, const Object *state) {
+// Words in the name of an attribute, or of its class, which say that training goes on elsewhere.
+#define KEEPER_WORDS "best Best EarlyStop"
+
+static bool follows_training(const Object *state, const Use *use) {
+  if (state->is_trained) return true;
   const Object *model = state->inner ? object_of(state->inner) : NULL;
-  if (!model || !(model->is_trained || (model->whole && model->whole->is_trained))) return false;
+  if (!model) return false;
+  if (model->is_trained || (model->whole && model->whole->is_trained)) return true;
+  // Nobody restores a model's own weights without expecting them to have changed.
+  return use && use->call->receiver && object_of(use->call->receiver) == model;
+}
+
+static bool is_stale(const Evaluator *ev, const Object *state, const Use *use) {
+  if (!follows_training(state, use)) return false;
   // One pass stands for a whole loop, so its training also comes after a snapshot at its end.
   bool is_in_training_loop = state->is_conditional && ev->loop_updated_at > state->items->birth;
   return ev->updates != state->updates || is_in_training_loop;
@@ -14,7 +25,8 @@ static void check_one(Inspection *in, const Value *value, const Use *use, bool o
   Evaluator *ev = &in->ev;
   const Mark *mark =
       value->kind == VALUE_OBJECT ? mark_with_check(ev, value, CHECK_SNAPSHOT) : NULL;
-  if (!mark || !is_stale(ev, value->object) || (only_conditional && !value->object->is_conditional))
+  if (!mark || !is_stale(ev, value->object, use) ||
+      (only_conditional && !value->object->is_conditional))
     return;
   Hit hit = {*mark, path_below_holder(ev, (Path){.value = value}), OPERATION_ALIAS};
   hit.mark.is_on_layer = true;
@@ -38,14 +50,23 @@ void check_snapshots(Inspection *in, const Value *value, const Use *use, bool on
   }
 }
 
-// Holding one is evidence that its model is being trained elsewhere, if it is called the best.
-bool holds_snapshot(const Evaluator *ev, const Object *object) {
-  array_each (slot, &object->attributes->slots) {
-    const Value *value = likeliest((*slot)->value);
-    if (!name_contains((*slot)->name, "best") || !mark_with_check(ev, value, CHECK_SNAPSHOT))
-      continue;
-    if (object_of(value->object->inner)) value->object->inner->object->is_trained = true;
-    return true;
+static bool names_a_keeper(Name name) {
+  const char *words = KEEPER_WORDS;
+  for (Name word; next_word(&words, &word);) {
+    for (uint32_t at = 0; at + word.length <= name.length; at++)
+      if (memcmp(name.data + at, word.data, word.length) == 0) return true;
   }
   return false;
+}
+
+bool holds_snapshot(const Evaluator *ev, const Object *object) {
+  bool holds = false;
+  array_each (slot, &object->attributes->slots) {
+    const Value *value = likeliest((*slot)->value);
+    if (value->kind != VALUE_OBJECT || !mark_with_check(ev, value, CHECK_SNAPSHOT)) continue;
+    if (names_a_keeper((*slot)->name) || names_a_keeper(object->class->name))
+      value->object->is_trained = true;
+    holds = true;
+  }
+  return holds;
 }
