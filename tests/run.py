@@ -165,8 +165,7 @@ def main() -> None:
     if arguments.parts:
         jobs = [job for job in jobs if any(part in job[0] for part in arguments.parts)]
     total = run_jobs(jobs, arguments.jobs, arguments.slow)
-    skipped = f", {total.skipped} skipped" if total.skipped else ""
-    print(f"{total.passed} passed, {total.failed} failed{skipped}")
+    print(f"{total.passed} passed, {total.failed} failed")
     sys.exit(1 if total.failed or not total.passed + total.skipped else 0)
 
 
