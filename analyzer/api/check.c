@@ -40,12 +40,16 @@ static Modules modules_of(Project *code, const Strings *paths, Arena *arena) {
 static PickleproofReport *check_selection(PickleproofProject *project, Fixes *fixes,
                                           Arena *scratch) {
   const Engine *engine = &project->engine;
-  const Selection *selection = project->selection;
+  Selection *selection = project->selection;
   array_each (path, &selection->paths)
     if (file_kind(*path) == FILE_FOLDER) project_add_folder(engine->code, *path);
+  if (!selection->all_modules.count) {
+    selection->named_modules = modules_of(engine->code, &selection->named, &selection->arena);
+    selection->all_modules = modules_of(engine->code, &selection->all, &selection->arena);
+  }
   CheckRequest request = {
-      .named = modules_of(engine->code, &selection->named, scratch),
-      .all = modules_of(engine->code, &selection->all, scratch),
+      .named = selection->named_modules,
+      .all = selection->all_modules,
       .progress = project->progress,
       .progress_context = project->progress_context,
   };

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "project/project.h"
 #include "source/walk.h"
 
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
   Strings named;     // the files to report on
   Strings all;       // the files of the project
   Problems problems; // folders that could not be listed
+  // `named` and `all` as modules, once a check has looked them up.
+  Modules named_modules, all_modules;
   Arena arena;
 } Selection;
 

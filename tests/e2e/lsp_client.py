@@ -161,7 +161,7 @@ class Editor(Connection):
 
     def offset(self, text: str, position: Json) -> int:
         """Fails for a position that the text does not have."""
-        start = [0, *(end.end() for end in LINE_END.finditer(text))][position["line"]]
+        start: int = [0, *(end.end() for end in LINE_END.finditer(text))][position["line"]]
         codec, width = CODECS[self.server["positionEncoding"]]
         line = LINE_END.split(text[start:], maxsplit=1)[0].encode(codec, "surrogatepass")
         assert position["character"] * width <= len(line), position

@@ -22,6 +22,7 @@ from tools import EXTENSION, execute, kit, program
 
 HERE = Path(__file__).resolve().parent
 PATIENCE_SECONDS = 60
+FILE = "a nét.py"
 FAULT = "lambda x: x"
 # The characters before the fault take another number of units in each encoding.
 TYPED = f'        self.name = "é😀"; self.skip = {FAULT}'
@@ -36,7 +37,7 @@ def snippet(language):
 
 class EditorTest(ProjectTest):
     def setUp(self):
-        self.code = self.project({"pyproject.toml": "", "net.py": model()})
+        self.code = self.project({"pyproject.toml": "", FILE: model()})
         self.home = self.project()
         folders = ("CONFIG", "CACHE", "DATA", "STATE")
         self.variables = {
@@ -47,10 +48,10 @@ class EditorTest(ProjectTest):
         }
 
     def session(self, *command):
-        return execute(*command, "net.py", TYPED, cwd=self.code.root, env=self.variables).stdout
+        return execute(*command, FILE, TYPED, cwd=self.code.root, env=self.variables).stdout
 
     def assert_cured(self):
-        self.assertRegex(self.code.read("net.py"), r'"é😀"; self.skip = [\w.]*Identity\(\)\n')
+        self.assertRegex(self.code.read(FILE), r'"é😀"; self.skip = [\w.]*Identity\(\)\n')
         self.assertEqual(self.code.findings(), [])
 
 
@@ -80,7 +81,7 @@ class Helix(EditorTest):
         self.addCleanup(os.close, self.terminal)
         fcntl.ioctl(inner, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
         helix = subprocess.Popen(
-            [program("hx"), "net.py"],
+            [program("hx"), FILE],
             cwd=self.code.root,
             env=environment({**self.variables, "TERM": "xterm-256color"}),
             start_new_session=True,
