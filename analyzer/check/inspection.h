@@ -38,6 +38,12 @@ typedef struct {
   const Object *content;
 } PendingLoad;
 
+// A loop that begins by restoring a state dict. It is at fault if it goes on to train.
+typedef struct {
+  Fault fault;
+  uint32_t updates; // Evaluator.updates at that time
+} Reset;
+
 typedef struct {
   Evaluator ev;
   VersionRange torch;
@@ -47,6 +53,7 @@ typedef struct {
   const Object *moved; // the model of that move
   const Doubt *moved_doubt;
   Array(PendingLoad) loads;
+  Array(Reset) resets;
   Array(Site) cleared;     // stores whose marked value was taken away again
   uint32_t cleared_by_use; // how many of them by building and running the root's model
   bool can_acquit;
@@ -132,6 +139,7 @@ void observe_mix(void *context, const Value *stray, Site site);
 void observe_use(void *context, const Pattern *pattern, const Call *call, const Value *result);
 // Reports the state dicts in `value` that training has changed since they were taken.
 void check_snapshots(Inspection *in, const Value *value, const Use *use, bool only_conditional);
+void finish_resets(Inspection *in);
 bool holds_snapshot(const Evaluator *ev, const Object *object);
 void record_save(Inspection *in, const Use *use);
 void record_load(Inspection *in, const Call *call, const Value *content);

@@ -243,6 +243,7 @@ static Ending run_under(const Worker *worker, RootResult *result, VersionRange t
   else
     check_script(&in, in.ev.frame->scope);
   finish_loads(&in);
+  finish_resets(&in);
   record_acquittals(&in);
   array_each (module, &in.ev.modules_read)
     array_push(NULL, &result->reads, (ModuleRead){*module, module_revision(*module)});

@@ -5,34 +5,55 @@
 // Words in the name of an attribute, or of its class, which say that training goes on elsewhere.
 #define KEEPER_WORDS "best Best EarlyStop"
 
-static bool follows_training(const Object *state, const Use *use) {
-  if (state->is_trained) return true;
+// Whether the call puts a model's own weights back, as they were taken.
+static bool is_restored(const Object *state, const Use *use) {
   const Object *model = state->inner ? object_of(state->inner) : NULL;
-  if (!model) return false;
-  if (model->is_trained || (model->whole && model->whole->is_trained)) return true;
-  // Nobody restores a model's own weights without expecting them to have changed.
-  return use && use->call->receiver && object_of(use->call->receiver) == model;
+  return model && use && use->call->receiver && object_of(use->call->receiver) == model &&
+         !state->items->slots.count;
+}
+
+static bool is_of_trained_model(const Object *state) {
+  const Object *model = state->inner ? object_of(state->inner) : NULL;
+  return state->is_trained ||
+         (model && (model->is_trained || (model->whole && model->whole->is_trained)));
 }
 
 static bool is_stale(const Evaluator *ev, const Object *state, const Use *use) {
-  if (!follows_training(state, use)) return false;
+  // Nobody restores weights without expecting them to have changed, even if we see no training.
+  if (is_restored(state, use) && state->is_conditional && state->is_in_loop && !ev->repeating_since)
+    return true;
+  if (!is_restored(state, use) && !is_of_trained_model(state)) return false;
   // One pass stands for a whole loop, so its training also comes after a snapshot at its end.
   bool is_in_training_loop = state->is_conditional && ev->loop_updated_at > state->items->birth;
   return ev->updates != state->updates || is_in_training_loop;
+}
+
+static Fault snapshot_fault(Inspection *in, const Value *value, Mark mark, const Use *use) {
+  mark.is_on_layer = true;
+  Hit hit = {mark, path_below_holder(&in->ev, (Path){.value = value}), OPERATION_ALIAS};
+  Fault fault = fault_from(in, &hit, use);
+  grade(in, &fault, use ? LEVEL_ERROR : LEVEL_WARNING, NULL);
+  return fault;
 }
 
 static void check_one(Inspection *in, const Value *value, const Use *use, bool only_conditional) {
   Evaluator *ev = &in->ev;
   const Mark *mark =
       value->kind == VALUE_OBJECT ? mark_with_check(ev, value, CHECK_SNAPSHOT) : NULL;
-  if (!mark || !is_stale(ev, value->object, use) ||
-      (only_conditional && !value->object->is_conditional))
-    return;
-  Hit hit = {*mark, path_below_holder(ev, (Path){.value = value}), OPERATION_ALIAS};
-  hit.mark.is_on_layer = true;
-  Fault fault = fault_from(in, &hit, use);
-  grade(in, &fault, use ? LEVEL_ERROR : LEVEL_WARNING, NULL);
-  report_fault(in, &fault);
+  if (!mark || (only_conditional && !value->object->is_conditional)) return;
+  const Object *state = value->object;
+  if (is_stale(ev, state, use)) {
+    Fault fault = snapshot_fault(in, value, *mark, use);
+    report_fault(in, &fault);
+  } else if (is_restored(state, use) && state->items->birth < ev->repeating_since) {
+    array_push(ev->arena, &in->resets, (Reset){snapshot_fault(in, value, *mark, use), ev->updates});
+  }
+}
+
+void finish_resets(Inspection *in) {
+  array_each (reset, &in->resets) {
+    if (reset->updates != in->ev.updates) report_fault(in, &reset->fault);
+  }
 }
 
 static void check_each(Inspection *in, const Value *value, const Use *use, bool only_conditional) {

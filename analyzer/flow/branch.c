@@ -14,8 +14,14 @@ void branch_enter(Evaluator *ev, Branch *branch, const Doubt *doubt) {
   ev->frame->doubt = doubt ? doubt : branch->outer_doubt;
 }
 
+// A state dict that is taken on the way out of a loop sees no more of its training.
+static void release_snapshot(Frame *frame) {
+  if (frame->snapshot && frame->snapshot_doubt == frame->doubt) frame->snapshot->inner = NULL;
+}
+
 static void set_aside(Evaluator *ev, Flow flow) {
   Frame *frame = ev->frame;
+  if (frame->loop && flow != FLOW_CONTINUE) release_snapshot(frame);
   if (flow == FLOW_RETURN) {
     fork_capture(&ev->heap, &frame->returns, frame->result, frame->doubt);
   } else if (frame->loop) {

@@ -90,6 +90,8 @@ typedef struct Frame {
   const Value *result; // of the present path
   Object *yields;
   uint32_t open_branches;
+  Object *snapshot; // the latest state dict that was taken here
+  const Doubt *snapshot_doubt;
 } Frame;
 
 // What the checks want to be told.

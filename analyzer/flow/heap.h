@@ -65,6 +65,7 @@ struct Object {
   bool is_trained;          // it was called with gradients on, or gave away its parameters
   bool was_moved;           // the project calls .to(device) on it
   bool is_conditional;      // of a state dict: taken on only some passes of a loop
+  bool is_in_loop;          // of a state dict
   uint32_t updates;         // of a state dict: Evaluator.updates when it was taken
   const Value *left_behind; // of a layer that .to() misses: a tensor that stands for its weights
 };

@@ -206,8 +206,16 @@ static const Value *sets_requires_grad(Evaluator *ev, const Call *call) {
   return call->receiver;
 }
 
+// `epoch == last` singles out one pass, where `loss < lowest` holds on any number of them.
+static bool picks_one_pass(const Doubt *doubt) {
+  const Node *test = doubt && doubt->holds ? doubt->condition.node : NULL;
+  return test && test->kind == NODE_COMPARE && test->op == OP_EQUAL &&
+         test->children[0]->kind != NODE_CALL && test->children[1]->kind != NODE_CALL;
+}
+
 static bool is_on_some_passes(const Evaluator *ev) {
   for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
+    if (picks_one_pass(frame->doubt)) return false;
     if (frame->loop) return frame->doubt != frame->loop->outer_doubt;
     if (frame->doubt) return true;
   }
@@ -220,6 +228,9 @@ static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
   state->object->inner = call->receiver;
   state->object->updates = ev->updates;
   state->object->is_conditional = is_on_some_passes(ev);
+  state->object->is_in_loop = ev->repeating_since != 0;
+  ev->frame->snapshot = state->object;
+  ev->frame->snapshot_doubt = ev->frame->doubt;
   return state;
 }
 
