@@ -79,7 +79,10 @@ static void place_fault(Inspection *in, const Hit *hit, const Use *use, Finding 
   finding->anchor = place_of(ev, anchor);
   finding->origin = place_of(ev, hit->mark.origin);
   if (store) finding->store = place_of(ev, store->site);
+  const Step *nearest = last_store(hit->path->value);
+  if (nearest) finding->held = place_of(ev, (Site){nearest->site.module, nearest->chosen});
   if (use) finding->use = place_of(ev, use->call->site);
+  if (use) finding->performed = use->performed;
 }
 
 static void add_name(Buffer *text, Name name) {

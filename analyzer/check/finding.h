@@ -21,9 +21,11 @@ typedef struct {
   const Pattern *pattern;
   Level level;
   Operations breaks;
+  Operations performed;   // what the project does at `use`
   Place anchor;           // where the value was chosen, which is where the finding is shown
   Place origin;           // where it was made
   Place store;            // where an object took it
+  Place held;             // the expression by which it entered its nearest holder or container
   Place use;              // where the project does what breaks
   const char *class_name; // of the object that holds the value
   const char *attribute;  // the whole path from that object: "decoder.rnn.weight"

@@ -7,7 +7,7 @@
 
 typedef struct {
   const Finding *finding;
-  const Spot *anchor, *origin, *store, *use; // NULL where the finding has none
+  const Spot *anchor, *origin, *held, *use; // NULL where the finding has none
   Arena *arena;
   File *file; // that of the edits
   Fix fix;

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "fix/cures.h"
+#include "fix/sketch.h"
 
 // The first cure of a rule that fits is taken.
 static const struct {
@@ -9,24 +10,37 @@ static const struct {
   Cure *cure;
 } CURES[] = {
     {"local-function", cure_identity},
+    {"local-function unpicklable-hook", cure_function},
+    {"local-class", cure_local_class},
+    {"misnamed-class", cure_misnamed_class},
+    {"stored-module", cure_stored_module},
+    {"dict-view", cure_dict_view},
+    {"stored-generator", cure_generator},
+    {"state-dict-snapshot", cure_snapshot},
+    {"uncalled-method", cure_uncalled_method},
+    {"weights-only-load", cure_refused_value},
+    {"plain-tensor", cure_plain_tensor},
+    {"non-leaf-tensor", cure_non_leaf},
+    {"tensor-without-device", cure_default_device},
+    {"unregistered-layer", cure_plain_container},
 };
 
 struct Fixer {
   Project *project;
-  const RuleSet *rules;
-  unsigned threads;
   Parser *parser;
+  Sketches *sketches;
 };
 
 Fixer *fixer_new(Project *project, const RuleSet *rules, unsigned threads) {
   Fixer *fixer = must_allocate(sizeof *fixer);
-  *fixer = (Fixer){project, rules, threads, parser_new(rules)};
+  *fixer = (Fixer){project, parser_new(rules), sketches_new(threads)};
   return fixer;
 }
 
 void fixer_delete(Fixer *fixer) {
   if (!fixer) return;
   parser_delete(fixer->parser);
+  sketches_delete(fixer->sketches);
   free(fixer);
 }
 
@@ -46,7 +60,7 @@ static Draft draft_for(Round *round, const Finding *finding) {
       .finding = finding,
       .anchor = spot_at(round, finding->anchor),
       .origin = spot_at(round, finding->origin),
-      .store = spot_at(round, finding->store),
+      .held = spot_at(round, finding->held),
       .use = spot_at(round, finding->use),
       .arena = round->arena,
       .fix = {.is_safe = true},
@@ -58,7 +72,7 @@ static const Fix *fix_of(Run *run, const Finding *finding) {
   for (size_t i = 0; i < COUNT_OF(CURES); i++) {
     if (!name_in_list(name_of(finding->rule->name), CURES[i].rules)) continue;
     Draft draft = draft_for(&run->round, finding);
-    if (!draft.anchor || !CURES[i].cure(&draft) || draft.is_void) continue;
+    if (!draft.anchor || !draft.origin || !CURES[i].cure(&draft) || draft.is_void) continue;
     if (!id_map_get(&run->named, id_of(draft.file->module))) continue;
     draft.fix.source = draft.file->unit->source;
     return arena_copy(draft.arena, &draft.fix, sizeof draft.fix);
@@ -76,7 +90,7 @@ static void find_fixes(void *context, size_t index, unsigned thread) {
 }
 
 Fixes fixer_run(Fixer *fixer, const FixRequest *request, Arena *arena) {
-  Run run = {request, {fixer->project, request->all, fixer->parser, NULL, arena}};
+  Run run = {request, {fixer->project, request->all, fixer->parser, fixer->sketches, arena}};
   // For the size of its stack.
   if (request->findings.count) parallel_for(1, 1, find_fixes, &run);
   return run.fixes;

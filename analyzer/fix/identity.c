@@ -1,20 +1,48 @@
-// `lambda x: x` becomes `nn.Identity()`.
+// `self.skip = lambda x: x` becomes `nn.Identity()`. That is a child of the model, takes one
+// positional argument, and can be replaced only by another layer. Where any of this could show,
+// the lambda is left to function.c, which changes nothing but its name.
 
 #include "fix/cures.h"
+#include "fix/layout.h"
+#include "fix/naming.h"
 
-static bool is_identity(const Spot *spot) {
-  if (!spot_is(spot, NODE_LAMBDA)) return false;
-  const FunctionSyntax *lambda = spot->node->function;
-  const Parameter *parameter = lambda->parameters.items;
-  return lambda->parameters.count == 1 && parameter->kind <= PARAMETER_PLAIN &&
-         !parameter->default_value && lambda->body->kind == NODE_NAME &&
-         name_equals(lambda->body->name, parameter->name);
+#define CHILD_LISTS "children named_children _modules"
+
+static bool is_harmless_read(const Spot *read) {
+  const Spot *call = spot_called(read);
+  if (call)
+    return call->node->count == 2 && call->node->children[1]->kind != NODE_KEYWORD &&
+           !has_starred_argument(call->node);
+  return spot_is_child(read, NODE_COMPARE, 0) && read->parent->node->children[1]->kind == NODE_NONE;
+}
+
+static bool is_harmless_store(const Spot *store, const Spot *target) {
+  return store->node == target->node || are_exclusive(store, target) ||
+         runs_before(store, target) || makes_layer(value_of(store));
+}
+
+static bool can_be_child(const Spot *target) {
+  const Family *family = family_of(class_of_attribute(target));
+  if (!family->is_model || family->has_unknown_base || !follows_base_init(target) ||
+      family_has_word(family, CHILD_LISTS) || project_reaches_for(target->file->round, CHILD_LISTS))
+    return false;
+  AttributeUses uses = attribute_uses(target, REACH_ANY);
+  array_each (read, &uses.reads)
+    if (!is_harmless_read(*read)) return false;
+  array_each (use, &uses.outside)
+    if (!is_harmless_read(*use)) return false;
+  array_each (store, &uses.stores)
+    if (!is_harmless_store(*store, target)) return false;
+  return !uses.is_partial && !uses.is_in_class;
 }
 
 bool cure_identity(Draft *draft) {
   const Spot *lambda = draft->origin;
   if (!is_identity(lambda)) return false;
+  const Spot *target = target_of(choice_around(lambda));
+  if (!class_of_attribute(target) || !can_be_child(target)) return false;
   const char *identity = draft_spell(draft, lambda, "torch.nn.Identity");
-  draft_replace(draft, lambda, arena_printf(draft->arena, "%s()", identity));
+  draft_edit(draft, lambda->file, span_with_parentheses(lambda),
+             arena_printf(draft->arena, "%s()", identity));
   return draft_title(draft, "Replace the lambda by `nn.Identity()`");
 }

@@ -14,9 +14,7 @@ static bool is_steady_import(const Spot *spot, const OutlinedImport *import) {
   for (const Binder *binder = body_binders(&spot->file->unit->body, variable); binder;
        binder = binder->next) {
     const Piece *piece = binder->piece;
-    const char *text = spot->file->text + piece->span.start;
-    // `torch.manual_seed(0)` is listed as a binder, since it starts with the name.
-    if (piece->kind == PIECE_STATEMENT && text[variable.length] == '.') continue;
+    if (!piece_rebinds(spot->file, piece, variable)) continue;
     if (piece->kind != PIECE_IMPORT) return false;
     is_there |= piece->span.start <= import->offset && import->offset < piece->span.end;
   }

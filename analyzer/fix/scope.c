@@ -2,6 +2,8 @@
 
 #include "fix/scope.h"
 
+#include "fix/search.h"
+
 typedef struct {
   Spots spots; // in inner scopes too
   bool is_bound, is_global, is_nonlocal;
@@ -122,6 +124,41 @@ Variable scope_variable(const Spot *scope, Name name) {
   return variable;
 }
 
+static Variable global_variable(File *file, Name name) {
+  Arena *arena = file->round->arena;
+  Variable *variable = map_get(&file->globals, name);
+  if (variable) return *variable;
+  variable = arena_new(arena, Variable);
+  Uses mentions = {0};
+  add_mentions(&mentions, file, file_span(file), name);
+  const Node *last = NULL; // `import a as a` has the word twice
+  array_each (spot, &mentions.spots) {
+    const Node *node = (*spot)->node;
+    if (node == last || !name_equals(variable_named_by(node), name) || scope_owning(*spot, name))
+      continue;
+    Spots *list = binds(*spot) ? &variable->bindings : &variable->reads;
+    array_push(arena, list, *spot);
+    last = node;
+  }
+  map_put(arena, &file->globals, name, variable);
+  return *variable;
+}
+
+Variable variable_at(const Spot *spot, Name name) {
+  const Spot *scope = scope_owning(spot, name);
+  return scope ? scope_variable(scope, name) : global_variable(spot->file, name);
+}
+
+bool is_built_in_at(const Spot *spot, const char *name) {
+  return !scope_owning(spot, name_of(name)) &&
+         !body_binders(&spot->file->unit->body, name_of(name));
+}
+
+bool piece_rebinds(const File *file, const Piece *piece, Name name) {
+  const char *text = file->text + piece->span.start;
+  return strncmp(text, name.data, name.length) != 0 || text[name.length] != '.';
+}
+
 const Spot *sole_value_of(const Spot *name) {
   const Spot *scope = spot_is(name, NODE_NAME) ? scope_owning(name, name->node->name) : NULL;
   if (!scope) return NULL;
@@ -151,6 +188,7 @@ const Spot *method_of_self(const Spot *spot) {
 
 static Name global_value(const File *file, Name name) {
   const Binder *binders = body_binders(&file->unit->body, name);
+  // It may as well come from a star import, but then nothing that we ask about has its name.
   if (!binders) return name;
   for (const Binder *binder = binders; binder; binder = binder->next)
     if (binder->piece->kind == PIECE_FUNCTION || binder->piece->kind == PIECE_CLASS)

@@ -17,6 +17,16 @@ typedef struct {
 } Variable;
 
 Variable scope_variable(const Spot *scope, Name name);
+// The variable that `name` is at the spot. Of a global, only its own file is searched.
+Variable variable_at(const Spot *spot, Name name);
+bool is_built_in_at(const Spot *spot, const char *name);
+// False for a statement that only starts with the global's name, as `torch.manual_seed(0)` does.
+bool piece_rebinds(const File *file, const Piece *piece, Name name);
+
+// Python renames `__name` inside a class.
+static inline bool is_mangled(Name name) {
+  return name_starts_with(name, "__") && !name_ends_with(name, "__");
+}
 
 // What a name, a definition or an import reads or binds; empty for any other node.
 Name variable_named_by(const Node *node);

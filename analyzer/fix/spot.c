@@ -46,14 +46,16 @@ static Nodes parts_of(const Node *node) {
   return parts.nodes;
 }
 
-static bool node_holds(const Node *node, Span span) {
+static Span node_span(const Node *node) {
   const Nodes *decorators = NULL;
   if (node->kind == NODE_FUNCTION) decorators = &node->function->decorators;
   if (node->kind == NODE_CLASS) decorators = &node->class_syntax->decorators;
   Span whole = node->span;
   if (decorators && decorators->count) whole.start = decorators->items[0]->span.start;
-  return span_holds(whole, span);
+  return whole;
 }
+
+Span spot_span(const Spot *spot) { return node_span(spot->node); }
 
 static const Spot *piece_around(File *file, const Spot *parent, const Body *body, Span span) {
   array_each (piece, &body->pieces)
@@ -65,7 +67,7 @@ static const Spot *part_around(const Spot *spot, Span span) {
   const Spot *found = NULL;
   Nodes parts = parts_of(spot->node);
   for (uint32_t i = 0; i < parts.count && !found; i++)
-    if (node_holds(parts.items[i], span)) found = spot_below(spot, parts.items[i]);
+    if (span_holds(node_span(parts.items[i]), span)) found = spot_below(spot, parts.items[i]);
   array_free(&parts);
   if (found || !spot_is(spot, NODE_CLASS)) return found;
   return piece_around(spot->file, spot, spot->node->class_syntax->body, span);
@@ -140,6 +142,28 @@ bool spot_is_target(const Spot *spot) {
 
 const Spot *spot_called(const Spot *spot) {
   return spot_is_child(spot, NODE_CALL, 0) ? spot->parent : NULL;
+}
+
+Name called_method(const Spot *call) {
+  const Node *callee = spot_is(call, NODE_CALL) ? call->node->children[0] : NULL;
+  return callee && callee->kind == NODE_ATTRIBUTE ? callee->name : (Name){0};
+}
+
+Name attribute_taken_of(const Spot *object) {
+  return spot_is_child(object, NODE_ATTRIBUTE, 0) ? object->parent->node->name : (Name){0};
+}
+
+bool has_starred_argument(const Node *call) {
+  for (uint32_t i = 1; i < call->count; i++) {
+    NodeKind kind = call->children[i]->kind;
+    if (kind == NODE_STARRED || kind == NODE_DOUBLE_STARRED) return true;
+  }
+  return false;
+}
+
+bool spot_hides_code(const Spot *spot) {
+  return spot_is(spot, NODE_UNKNOWN) || spot_is(spot, NODE_ASSERT) || spot_is(spot, NODE_RAISE) ||
+         spot_is(spot, NODE_FORMATTED) || spot_is(spot, NODE_CASE);
 }
 
 const Node *call_keyword(const Node *call, const char *keyword) {

@@ -4,6 +4,7 @@
 
 #include "project/project.h"
 
+typedef struct Sketch Sketch;
 typedef struct Sketches Sketches;
 
 // What the fixes of one check share. Everything that is worked out for them lives in `arena`.
@@ -13,8 +14,10 @@ typedef struct {
   Parser *parser;
   Sketches *sketches;
   Arena *arena;
+  Sketch **drawn; // one for each of `all`, once they are needed
   IdMap files;    // Module to File
   IdMap scopes;   // Node to what scope.c knows of it
+  IdMap moves;    // Node of a function to the Draft that moves it
   IdMap families; // Node to what family.c knows of it
 } Round;
 
@@ -23,7 +26,10 @@ typedef struct {
   const Module *module;
   const Unit *unit;
   const char *text;
-  Map new_names; // that the fixes of this round define
+  char quote;        // that its strings prefer, once that is known
+  Map new_names;     // that the fixes of this round define
+  Map new_functions; // the same, by their text
+  Map globals;       // what scope.c knows of them
 } File;
 
 typedef struct Spot {
@@ -34,7 +40,14 @@ typedef struct Spot {
 
 typedef Array(const Spot *) Spots;
 
+typedef struct {
+  Spots spots;
+  bool is_partial; // there may be more than could be listed
+} Uses;
+
 File *file_of(Round *round, const Module *module);
+
+static inline Span file_span(const File *file) { return (Span){0, file->unit->source->length}; }
 
 static inline Arena *arena_of(const Spot *spot) { return spot->file->round->arena; }
 
@@ -56,6 +69,20 @@ static inline bool spot_is(const Spot *spot, NodeKind kind) {
   return spot && spot->node->kind == kind;
 }
 
+// With its decorators, if it is a definition.
+Span spot_span(const Spot *spot);
+
+static inline bool spot_holds(const Spot *outer, const Spot *inner) {
+  return outer->file == inner->file && span_holds(spot_span(outer), inner->node->span);
+}
+
+static inline bool spot_precedes(const Spot *a, const Spot *b) {
+  return a->file == b->file && a->node->span.end <= b->node->span.start;
+}
+
+// Whether a part of its text is code that has no node, as the message of an `assert` is.
+bool spot_hides_code(const Spot *spot);
+
 // Whether the parent is of this kind, and has the spot as that child.
 bool spot_is_child(const Spot *spot, NodeKind kind, uint32_t index);
 // The nearest of that kind strictly above the spot, or NULL.
@@ -67,6 +94,11 @@ const Spot *spot_top(const Spot *spot);
 bool spot_is_target(const Spot *spot);
 // The call of which the spot is the callee, or NULL.
 const Spot *spot_called(const Spot *spot);
+// The NAME of `object.NAME(...)` at the spot; empty for anything else.
+Name called_method(const Spot *call);
+// The NAME if the spot is the object of `object.NAME`; else empty.
+Name attribute_taken_of(const Spot *object);
+bool has_starred_argument(const Node *call);
 // The value of the call's argument with this keyword, or NULL.
 const Node *call_keyword(const Node *call, const char *keyword);
 

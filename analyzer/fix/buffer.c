@@ -1,0 +1,140 @@
+// `self.mask = tensor` becomes a buffer that is not persistent, so that `.to()` moves it and
+// checkpoints stay as they are. A buffer is also cast with the model, is made equal across
+// distributed workers, takes only tensors and None, and cannot replace another attribute.
+
+#include "fix/consumers.h"
+#include "fix/cures.h"
+#include "fix/layout.h"
+
+enum { MAX_DERIVATIONS = 12, LINE_WIDTH = 88 };
+
+// Such a tensor was meant to be trained, and has another cure.
+#define WEIGHT_WORDS "Parameter requires_grad requires_grad_ weight bias"
+// It is on the CPU on purpose, or differs between workers.
+#define DELIBERATE_WORDS "cpu pin_memory rand randn randint randperm rand_like randn_like"
+#define CASTS "half bfloat16 float16 double float64 to_empty"
+#define EXACT_TYPES "long bool int64 int32 uint8 LongTensor BoolTensor"
+#define MOVING_METHODS "to cuda type_as"
+#define LEAVING_METHODS "item tolist numpy size dim numel"
+
+static bool is_surely_tensor(const Spot *value, int depth) {
+  if (!value || !depth--) return false;
+  switch (value->node->kind) {
+  case NODE_NAME: return is_surely_tensor(sole_value_of(value), depth);
+  case NODE_UNARY:
+  case NODE_SUBSCRIPT: return is_surely_tensor(spot_child(value, 0), depth);
+  case NODE_BINARY:
+  case NODE_COMPARE:
+    return is_surely_tensor(spot_child(value, 0), depth) ||
+           is_surely_tensor(spot_child(value, 1), depth);
+  case NODE_CALL:
+    if (name_starts_with(called_name_of(value), "torch.")) return true;
+    return called_method(value).length && !name_in_list(called_method(value), LEAVING_METHODS) &&
+           is_surely_tensor(spot_child(spot_child(value, 0), 0), depth);
+  default: return false;
+  }
+}
+
+// Looks through the local variables that the value is made from as well.
+static bool is_made_with(const Spot *value, const char *words, int depth) {
+  if (!value || !depth) return false;
+  if (spot_has_word(value, words)) return true;
+  Spots spots = spots_within(value);
+  array_each (spot, &spots)
+    if (is_made_with(sole_value_of(*spot), words, depth / 4)) return true;
+  return false;
+}
+
+// Casts of the model leave integers and booleans alone.
+static bool has_exact_type(const Spot *value) {
+  if (!spot_is(value, NODE_CALL)) return false;
+  const Node *dtype = call_keyword(value->node, "dtype");
+  const Node *last = dtype ? dtype : value->node->children[0];
+  return last->kind == NODE_ATTRIBUTE && name_in_list(last->name, EXACT_TYPES);
+}
+
+static bool is_refused_by_buffer(const Spot *value) {
+  if (!value) return false;
+  NodeKind kind = value->node->kind;
+  return (kind > NODE_NONE && kind <= NODE_FSTRING) ||
+         (kind >= NODE_TUPLE && kind <= NODE_COMPREHENSION);
+}
+
+// Returns false if the buffer would surely raise.
+static bool weigh_stores(Draft *draft, const Spot *target, const AttributeUses *uses) {
+  array_each (store, &uses->stores) {
+    if ((*store)->node == target->node || are_exclusive(*store, target)) continue;
+    const Spot *scope = scope_around(*store);
+    bool may_be_earlier = scope->node == scope_around(target)->node
+                              ? !runs_before(target, *store)
+                              : name_is(variable_named_by(scope->node), "__init__");
+    if (may_be_earlier || is_refused_by_buffer(value_of(*store))) return false;
+    draft_doubt(draft, true);
+  }
+  draft_doubt(draft, uses->is_partial || uses->outside.count);
+  return !uses->is_in_class;
+}
+
+// With no failure in sight, the tensor may be wanted on the CPU, unless each read moves it.
+static void weigh_reads(Draft *draft, const AttributeUses *uses) {
+  array_each (read, &uses->reads) {
+    Name method = spot_is_child(*read, NODE_ATTRIBUTE, 0) ? (*read)->parent->node->name : (Name){0};
+    draft_doubt(draft, !draft->use && !name_in_list(method, MOVING_METHODS));
+    draft_doubt(draft, spot_has_word(spot_statement(*read), "numpy np cpu"));
+  }
+}
+
+static void write_registration(Draft *draft, const Spot *target) {
+  File *file = target->file;
+  Span statement = target->parent->node->span;
+  Tokens head = tokens_in(file, (Span){target->node->span.end, value_of(target)->node->span.start});
+  uint32_t start = statement.start;
+  array_each (token, &head)
+    if (token->kind == TOKEN_ASSIGN) start = token->span.end;
+  start += (uint32_t)strspn(file->text + start, " ");
+  const char *call = arena_printf(draft->arena, "%.*s.register_buffer(",
+                                  NAME_ARG(spot_text(spot_child(target, 0))));
+  const char *outer = indentation_at(file, statement.start);
+  const char *name = quoted(file, target->node->name);
+  Span value = {start, statement.end};
+  const char *text =
+      arena_printf(draft->arena, "%s%s, %s, persistent=False)", call, name, text_in(file, value));
+  if (strlen(outer) + strlen(text) > LINE_WIDTH) {
+    const char *inner = arena_printf(draft->arena, "%s%s", outer, indentation_step(file));
+    text = arena_printf(draft->arena, "%s\n%s%s,\n%s%s,\n%spersistent=False,\n%s)", call, inner,
+                        name, inner, reindented(file, value, outer, inner), inner, outer);
+  }
+  draft_edit(draft, file, statement, text);
+}
+
+// A tensor that a later call caches is registered where `__init__` sets it to None.
+static const Spot *first_store(const Draft *draft, const Spot *target, const AttributeUses *uses) {
+  if (follows_base_init(target)) return target;
+  array_each (store, &uses->stores)
+    if (draft->use && follows_base_init(*store) && spot_is(value_of(*store), NODE_NONE) &&
+        (*store)->file == target->file)
+      return *store;
+  return NULL;
+}
+
+bool cure_plain_tensor(Draft *draft) {
+  const Spot *value = draft->anchor;
+  const Spot *target = target_of(value);
+  const Spot *class = class_of_attribute(target);
+  if (!class || is_mangled(target->node->name) ||
+      is_made_with(value, WEIGHT_WORDS, MAX_DERIVATIONS))
+    return false;
+  AttributeUses uses = attribute_uses(target, REACH_ASSIGN);
+  target = first_store(draft, target, &uses);
+  if (!target || target->parent->node->count != 2 || !spot_is(target->parent->parent, NODE_BLOCK) ||
+      !weigh_stores(draft, target, &uses))
+    return false;
+  weigh_reads(draft, &uses);
+  draft_doubt(draft, !is_surely_tensor(value, MAX_DERIVATIONS) ||
+                         is_made_with(value, DELIBERATE_WORDS, MAX_DERIVATIONS));
+  draft_doubt(draft, !has_exact_type(value) && (family_has_word(family_of(class), CASTS) ||
+                                                project_reaches_for(target->file->round, CASTS)));
+  write_registration(draft, target);
+  return draft_title(draft, "Register `%.*s` as a buffer that is not persistent",
+                     NAME_ARG(target->node->name));
+}

@@ -1,0 +1,30 @@
+// Where a value ends up, once it has been followed through variables and attributes of `self`.
+
+#pragma once
+
+#include "fix/family.h"
+
+// The expressions at which something other than a plain assignment is done with the value.
+Uses consumers_of(const Spot *value);
+// The same for whatever the variable, the `def` or the attribute of `self` at the spot holds.
+Uses consumers_of_variable(const Spot *variable);
+
+// The outermost `a if c else b`, `a or b` that may give the value; else the spot itself.
+const Spot *choice_around(const Spot *value);
+// The only target that a statement assigns the value to, or NULL.
+const Spot *target_of(const Spot *value);
+// The value that a statement assigns to the target, or NULL if it is not spelled out.
+const Spot *value_of(const Spot *target);
+// Whether the value is stored as it is, and not unpacked or merged into something.
+bool is_single_value(const Spot *value);
+// The call that has the spot as an argument, or NULL.
+const Spot *call_taking(const Spot *argument);
+
+// Whether at most one of the two runs in one pass, as they lie in different branches of an `if`.
+bool are_exclusive(const Spot *a, const Spot *b);
+// Whether a loop or a comprehension holds both.
+bool share_loop(const Spot *a, const Spot *b);
+// Whether `earlier` lies in the same function and can only run before `later`.
+bool runs_before(const Spot *earlier, const Spot *later);
+// Whether the variable surely has a value when the spot is reached.
+bool is_bound_at(const Variable *variable, const Spot *spot);
