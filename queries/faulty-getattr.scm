@@ -3,21 +3,21 @@
 ((function_definition) @origin
  (#set! check "endless-getattr")
  (#set! breaks "deepcopy pickle send")
- (#set! what "a `{}`, whose `__getattr__` calls itself on the empty object that a copy starts from")
+ (#set! what "an object of the class `{}`, whose `__getattr__` calls itself on the empty object that a copy starts from")
  (#set! raises "RecursionError: maximum recursion depth exceeded")
  (#set! help "Begin `__getattr__` with `if name.startswith(\"__\"): raise AttributeError(name)`."))
 
 ((function_definition) @origin
  (#set! check "key-error-getattr")
  (#set! breaks "deepcopy")
- (#set! what "a `{}`, whose `__getattr__` raises `KeyError` for a missing name")
+ (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
  (#set! raises "KeyError: '__deepcopy__'")
  (#set! help "Catch the `KeyError` in `__getattr__`, and raise `AttributeError`."))
 
 ((assignment) @origin
  (#set! check "key-error-getattr")
  (#set! breaks "deepcopy")
- (#set! what "a `{}`, whose `__getattr__` raises `KeyError` for a missing name")
+ (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
  (#set! raises "KeyError: '__deepcopy__'")
  (#set! help "Write a `__getattr__` that catches the `KeyError`, and raises `AttributeError`."))
 
@@ -26,7 +26,7 @@
  (#set! check "key-error-getattr")
  (#set! torch "<2.0")
  (#set! breaks "pickle send")
- (#set! what "a `{}`, whose `__getattr__` raises `KeyError` for a missing name")
+ (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
  (#set! raises "KeyError: '__getstate__'")
  (#set! help "Catch the `KeyError` in `__getattr__`, and raise `AttributeError`."))
 
@@ -34,6 +34,6 @@
  (#set! check "key-error-getattr")
  (#set! torch "<2.0")
  (#set! breaks "pickle send")
- (#set! what "a `{}`, whose `__getattr__` raises `KeyError` for a missing name")
+ (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
  (#set! raises "KeyError: '__getstate__'")
  (#set! help "Write a `__getattr__` that catches the `KeyError`, and raises `AttributeError`."))

@@ -4,5 +4,5 @@
  (#is-kind? @origin "local-class")
  (#set! breaks "pickle send")
  (#set! what "an object of the local class `{}`")
- (#set! raises "AttributeError: Can't get local object '{}'")
+ (#set! raises "AttributeError: Can't get local object '...<locals>.{}'")
  (#set! help "Define the class at the top of the file, and pass what it needs to its constructor."))

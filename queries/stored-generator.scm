@@ -11,3 +11,8 @@
  (#is-kind? @origin "generator")
  (#set! breaks "deepcopy pickle send")
  (#set! what "a generator"))
+
+((call) @origin
+ (#calls? @origin "os.walk" "os.fwalk" "glob.iglob" "pathlib.Path.glob" "pathlib.Path.rglob")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "the generator that `{}` returns"))

@@ -13,3 +13,9 @@
  (#set! torch "<2.4")
  (#set! breaks "deepcopy pickle send")
  (#set! what "a `torch.Generator`"))
+
+((import_from_statement) @origin
+ (#resolves-to? @origin "torch.default_generator")
+ (#set! torch "<2.4")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "a `torch.Generator`"))

@@ -6,7 +6,7 @@
  (#set! breaks "load")
  (#set! what "the method `state_dict`, not its result")
  (#set! message "so the checkpoint cannot be restored")
- (#set! raises "TypeError: Expected state_dict to be dict-like, got <class 'method'>")
+ (#set! raises "TypeError: Expected state_dict to be dict-like, got <class 'method'>.")
  (#set! help "Call it: `state_dict()`."))
 
 ((attribute) @origin

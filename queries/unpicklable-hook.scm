@@ -14,5 +14,5 @@
  (#set! check "hook")
  (#set! breaks "pickle send")
  (#set! what "a hook that is a lambda or a local function")
- (#set! raises "AttributeError: Can't get local object '{}'")
+ (#set! raises "AttributeError: Can't get local object '...<locals>.{}'")
  (#set! help "Register a method, a function at the top of the file, or `functools.partial` of either. Or call `remove()` on the hook's handle when it has done its work."))

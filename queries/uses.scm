@@ -25,9 +25,52 @@
 ((call) @use
  (#calls? @use
   "torch.ao.quantization.prepare_qat" "torch.ao.quantization.convert"
-  "torch.ao.quantization.fuse_modules")
+  "torch.ao.quantization.fuse_modules" "torch.ao.quantization.fuse_modules_qat")
  (#set! on "0 model, module")
  (#set! unless "2 inplace")
+ (#set! performs "deepcopy"))
+
+((call) @use
+ (#calls? @use "torch.ao.quantization.quantize_qat")
+ (#set! on "0 model")
+ (#set! unless "3 inplace")
+ (#set! performs "deepcopy"))
+
+((call) @use
+ (#calls? @use "torch.ao.quantization.quantize" "torch.ao.quantization.quantize_dynamic")
+ (#set! on "0 model")
+ (#set! unless "4 inplace")
+ (#set! performs "deepcopy"))
+
+((call) @use
+ (#calls? @use "torch.nn.Transformer")
+ (#set! on "6 activation")
+ (#set! performs "deepcopy"))
+
+((call) @use
+ (#calls? @use "torch.nn.utils.fuse_conv_bn_eval" "torch.nn.utils.fuse_linear_bn_eval")
+ (#set! on "0 conv, linear")
+ (#set! performs "deepcopy"))
+
+((call) @use
+ (#calls? @use
+  "functorch.make_functional" "functorch.make_functional_with_buffers" "timm.utils.ModelEma"
+  "timm.utils.ModelEmaV2" "timm.utils.ModelEmaV3")
+ (#set! on "0 model")
+ (#set! performs "deepcopy"))
+
+((call) @use
+ (#calls? @use "timm.utils.reparameterize_model")
+ (#set! on "0 model")
+ (#set! unless "1 inplace")
+ (#set! performs "deepcopy"))
+
+; Lightning's `Trainer.fit` calls these.
+((call) @use
+ (#calls? @use
+  "lightning.callbacks.StochasticWeightAveraging.setup" "lightning.callbacks.WeightAveraging.setup"
+  "lightning.callbacks.EMAWeightAveraging.setup")
+ (#set! on "1 pl_module")
  (#set! performs "deepcopy"))
 
 ; Another pickle_module, such as dill, may well cope.
@@ -41,6 +84,23 @@
 ((call) @use
  (#calls? @use "pickle.dump" "pickle.dumps")
  (#set! on "0 obj")
+ (#set! performs "pickle"))
+
+((call) @use
+ (#calls? @use "joblib.dump")
+ (#set! on "0 value")
+ (#set! performs "pickle"))
+
+((call) @use
+ (#calls? @use
+  "torch.distributed.gather_object" "torch.distributed.broadcast_object_list"
+  "torch.distributed.send_object_list")
+ (#set! on "0 obj, object_list")
+ (#set! performs "pickle"))
+
+((call) @use
+ (#calls? @use "torch.distributed.all_gather_object" "torch.distributed.scatter_object_list")
+ (#set! on "1 obj, scatter_object_input_list")
  (#set! performs "pickle"))
 
 ((call) @use
@@ -72,6 +132,31 @@
  (#set! on "0 dataset, 6 collate_fn, 10 worker_init_fn")
  (#set! given "5 num_workers")
  (#set! check "may-fork")
+ (#set! performs "send"))
+
+((call) @use
+ (#calls? @use "multiprocessing.Pool")
+ (#set! on "1 initializer, 2 initargs")
+ (#set! check "may-fork")
+ (#set! performs "send"))
+
+((call) @use
+ (#calls? @use "concurrent.futures.ProcessPoolExecutor")
+ (#set! on "2 initializer, 3 initargs")
+ (#set! unless "1 mp_context")
+ (#set! check "may-fork")
+ (#set! performs "send"))
+
+; Tasks go through a queue, so they are pickled even for forked workers. `map` and its kin come down
+; to these calls.
+((call) @use
+ (#calls? @use "multiprocessing.Pool.apply" "multiprocessing.Pool.apply_async")
+ (#set! on "0 func, 1 args, 2 kwds")
+ (#set! performs "send"))
+
+((call) @use
+ (#calls? @use "concurrent.futures.ProcessPoolExecutor.submit")
+ (#set! on "0, 1, 2, 3, 4, 5, 6, 7")
  (#set! performs "send"))
 
 ((call) @use

@@ -23,11 +23,71 @@
 
 ((call) @origin
  (#calls? @origin
-  "numpy.mean" "numpy.median" "numpy.std" "numpy.var" "numpy.sum" "numpy.max" "numpy.min"
-  "numpy.array" "numpy.asarray" "numpy.zeros" "numpy.ones" "numpy.eye" "torch.Tensor.numpy")
+  "numpy.array" "numpy.asarray" "numpy.zeros" "numpy.ones" "numpy.full" "numpy.empty" "numpy.eye"
+  "numpy.arange" "numpy.linspace" "numpy.stack" "numpy.concatenate" "numpy.mean" "numpy.nanmean"
+  "numpy.median" "numpy.average" "numpy.percentile" "numpy.std" "numpy.var" "numpy.sum" "numpy.max"
+  "numpy.min" "numpy.amax" "numpy.amin" "numpy.sqrt" "numpy.exp" "numpy.log" "numpy.abs" "numpy.round"
+  "numpy.float16" "numpy.float32" "numpy.float64" "numpy.int32" "numpy.int64" "torch.Tensor.numpy")
+ (#not-is-kind? @origin "tensor")
  (#set! breaks "load")
  (#set! what "a NumPy value")
  (#set! help "Save `.tolist()` of it, which is a plain number for a scalar. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "numpy.dtype")
+ (#set! breaks "load")
+ (#set! what "a NumPy dtype")
+ (#set! help "Save its `name`. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "numpy.random.get_state")
+ (#set! breaks "load")
+ (#set! what "NumPy's random state, which has an array in it")
+ (#set! help "Save the array as `.tolist()`; `set_state` takes it back in that form. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "random.Random" "numpy.random.default_rng" "numpy.random.RandomState")
+ (#set! breaks "load")
+ (#set! what "a random generator")
+ (#set! help "Save its state as plain values. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "torch.optim.*" "torch.optim.lr_scheduler.*")
+ (#set! breaks "load")
+ (#set! what "a whole optimizer or scheduler")
+ (#set! help "Save its `state_dict()`. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "collections.defaultdict")
+ (#set! breaks "load")
+ (#set! what "a `defaultdict`")
+ (#set! help "Save `dict(...)` of it. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "collections.deque" "frozenset" "range")
+ (#set! breaks "load")
+ (#set! what "a `{}`")
+ (#set! help "Save `list(...)` of it. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "slice")
+ (#set! breaks "load")
+ (#set! what "a `slice`")
+ (#set! help "Save its bounds. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin
+  "datetime.datetime" "datetime.datetime.now" "datetime.datetime.today" "datetime.date"
+  "datetime.date.today" "datetime.timedelta")
+ (#set! breaks "load")
+ (#set! what "a date or a time")
+ (#set! help "Save `str(...)` of it. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
+ (#calls? @origin "decimal.Decimal" "fractions.Fraction" "uuid.uuid4")
+ (#set! breaks "load")
+ (#set! what "the result of `{}`")
+ (#set! help "Save `str(...)` of it. If you trust the file, load it with `weights_only=False`."))
 
 ((attribute) @origin
  (#resolves-to? @origin "torch.__version__")

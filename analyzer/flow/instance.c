@@ -7,7 +7,8 @@ enum { MAX_TUPLE_NESTING = 4 };
 static Answer library_subclass(const Evaluator *ev, const Symbol *type, const Symbol *wanted) {
   if (type == wanted) return YES;
   if (wanted == ev->library->module_type) return answer_of(has_trait(type, TRAIT_MODEL));
-  bool are_siblings = type->parent == wanted->parent && has_trait(type, TRAIT_MODEL);
+  bool are_siblings = type->parent == wanted->parent && has_trait(type, TRAIT_MODEL) &&
+                      type->parent == ev->library->module_type->parent;
   if (type == ev->library->module_type || has_trait(type, TRAIT_EMPTY_BASE)) return NO;
   // PyTorch's layers derive only from private classes, such as _BatchNorm, and from RNNBase.
   Name name = name_last_part(wanted->name);

@@ -160,12 +160,22 @@ static const Value *run_sequence(Evaluator *ev, const Value *sequential, const C
   return value;
 }
 
+// A call of a network's unknown part that gets only constants asks about the network, as in
+// `feature_info.channels()`.
+static bool gets_only_constants(const Call *call) {
+  array_each (argument, &call->arguments) {
+    if (!is_constant(usual_value(argument->value))) return false;
+  }
+  return !call->has_more_positional && !call->has_more_keywords;
+}
+
 const Value *library_forward(Evaluator *ev, const Value *model, const Call *call) {
   Object *layer = object_of(model);
   if (!layer) return UNKNOWN;
   if (layer->inner) return call_value(ev, layer->inner, call);
   if (layer->kind == OBJECT_LIST) return run_sequence(ev, model, call);
   if (has_trait(layer->type, TRAIT_IDENTITY)) return argument_or(call, 0, "input", UNKNOWN);
+  if (layer->whole && gets_only_constants(call)) return UNKNOWN;
   bool has_weights = has_unseen_weights(layer);
   if (!has_weights && (layer->class || !layer->type)) return UNKNOWN;
   Values operands = {0};

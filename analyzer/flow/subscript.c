@@ -102,6 +102,9 @@ const Value *get_item(Evaluator *ev, const Value *container, const Value *key, c
   if (own) return call_with(ev, own, here(ev, node), key, NULL, NULL);
   if (object->kind != OBJECT_INSTANCE) return required_item(ev, object, key, node);
   if (has_trait(object->type, TRAIT_ARRAY)) return container;
+  const Symbol *read = object->type ? listed_member(object->type, name_of("__getitem__")) : NULL;
+  if (read)
+    return call_with(ev, library_method(ev, read, container), here(ev, node), key, NULL, NULL);
   if (!object->is_opaque) return UNKNOWN;
   return opaque_part(ev, object, key->kind == VALUE_STRING ? key->text : name_of(WILDCARD));
 }

@@ -53,7 +53,9 @@ ClueWords clue_words(const Library *library, Arena *arena) {
     const Symbol *parent = (*symbol)->parent;
     bool is_method = has_trait(*symbol, TRAIT_METHOD) ||
                      (parent->parent && !parent->is_module && parent->is_listed);
-    map_put(arena, is_method ? &words.methods : &words.functions, word, *symbol);
+    Map *map = is_method ? &words.methods : &words.functions;
+    // A bare `open` is the built-in, whichever libraries have one too.
+    if (!has_trait(map_get(map, word), TRAIT_BUILT_IN)) map_put(arena, map, word, *symbol);
   }
   return words;
 }

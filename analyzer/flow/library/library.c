@@ -36,8 +36,9 @@ static void apply_wildcards(Library *library, Symbol *symbol) {
   const LibraryEntry *entry =
       parent->member_entry ? parent->member_entry : parent->descendant_entry;
   if (!entry || symbol->entry.names || symbol->is_module || is_private(part)) return;
-  if (!(entry->traits & TRAIT_CLASSES_ONLY) || is_class_name(part))
-    set_entry(library, symbol, entry);
+  if ((entry->traits & TRAIT_CLASSES_ONLY) && !is_class_name(part)) return;
+  if (entry->row_for) entry = entry->row_for(symbol);
+  if (entry) set_entry(library, symbol, entry);
 }
 
 static bool is_listed_model(const Library *library, Name name) {

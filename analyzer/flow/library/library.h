@@ -47,13 +47,15 @@ typedef enum {
 
 // A row of the table. In `names`, "a.*" is any member of `a` that no other row names, "a.**" any
 // name below it, and "{a b}.{c d}" is short for "a.c a.d b.c b.d".
-typedef struct {
+typedef struct LibraryEntry {
   const char *names;
   Behaviour *behaviour;
   unsigned traits;
   ObjectKind kind;    // of its instances
   const char *family; // the type whose methods its results have
   const char *detail; // for the behaviour
+  // Of a wildcard that tells its names apart by their form: the row for this one, or NULL.
+  const struct LibraryEntry *(*row_for)(const Symbol *symbol);
 } LibraryEntry;
 
 typedef struct {

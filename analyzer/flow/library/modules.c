@@ -50,6 +50,19 @@ static const Value *changes_layer(Evaluator *ev, const Call *call) {
   return as_layer(ev, argument_or(call, 0, "module", UNKNOWN), call->site);
 }
 
+// global_unstructured gives each (layer, name) its share of one mask.
+static const Value *prunes_each(Evaluator *ev, const Call *call) {
+  const Symbol *prune =
+      library_member(ev->library, call->symbol->parent, name_of("custom_from_mask"));
+  Elements pairs = elements_of(ev, argument_or(call, 0, "parameters", UNKNOWN));
+  array_each (pair, &pairs.items) {
+    const Value *layer = get_item(ev, pair->value, integer_value(ev->arena, 0), NULL);
+    const Value *name = get_item(ev, pair->value, integer_value(ev->arena, 1), NULL);
+    call_with(ev, &prune->value, call->site, layer, name, NULL);
+  }
+  return NONE;
+}
+
 // Quantization works on a copy unless told otherwise; the detail is the position of `inplace`.
 static const Value *changes_copy(Evaluator *ev, const Call *call) {
   const Value *model = as_layer(ev, first_argument(call), call->site);
@@ -276,7 +289,7 @@ const LibraryEntry module_entries[] = {
     {"torch.jit.ScriptModule torch.ao.quantization.{QuantStub DeQuantStub}", makes_object,
      TRAIT_MODEL},
     {"torch.compile", compiles},
-    {"torch.jit.{script trace}", returns_argument},
+    {"torch.jit.{script trace trace_module}", returns_argument},
 
     {"torch.nn.utils.{weight_norm spectral_norm remove_weight_norm remove_spectral_norm} "
      "torch.nn.utils.parametrizations.{weight_norm spectral_norm orthogonal} "
@@ -286,7 +299,11 @@ const LibraryEntry module_entries[] = {
      "custom_from_mask remove}",
      changes_layer},
     {"torch.ao.quantization.prepare", changes_copy, .detail = "1"},
-    {"torch.ao.quantization.{prepare_qat convert fuse_modules}", changes_copy, .detail = "2"},
+    {"torch.ao.quantization.{prepare_qat convert fuse_modules fuse_modules_qat}", changes_copy,
+     .detail = "2"},
+    {"torch.ao.quantization.quantize_qat", changes_copy, .detail = "3"},
+    {"torch.ao.quantization.{quantize quantize_dynamic}", changes_copy, .detail = "4"},
+    {"torch.nn.utils.prune.global_unstructured", prunes_each},
 
     {"torch.nn.Module.__init__", returns_none, METHOD},
     {"torch.nn.Module.forward", forwards, METHOD},
@@ -342,5 +359,7 @@ const LibraryEntry module_entries[] = {
     {"torch.utils.data.{Dataset IterableDataset}", makes_object, TRAIT_DATASET | TRAIT_EMPTY_BASE},
     {"torch.utils.data.{Subset ConcatDataset ChainDataset DataLoader}", makes_object, TRAIT_KEEPS,
      .detail = "dataset"},
+    {"torch.utils.data.{RandomSampler SubsetRandomSampler WeightedRandomSampler}", makes_object,
+     TRAIT_KEEPS, .detail = "_"},
     {0},
 };

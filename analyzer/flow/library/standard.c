@@ -157,11 +157,34 @@ static const Value *parses_known_options(Evaluator *ev, const Call *call) {
   return tuple_of(ev, call_value(ev, library_method(ev, parse, call->receiver), call), UNKNOWN);
 }
 
+// A pool hands out the items, and not the iterable. The detail names the method that takes one
+// task.
+static const Value *maps_tasks(Evaluator *ev, const Call *call) {
+  const Argument *function = find_argument(call, 0, "func");
+  if (!function) return UNKNOWN;
+  Elements items = elements_of(ev, argument_or(call, 1, "iterable", UNKNOWN));
+  Call task = {call->site, .receiver = call->receiver};
+  task.symbol =
+      library_member(ev->library, call->symbol->parent, name_of(call->symbol->entry.detail));
+  add_argument(ev, &task, function->value, function->node);
+  add_argument(ev, &task, container_of(ev, OBJECT_LIST, &items), NULL);
+  call_library(ev, &task);
+  return UNKNOWN;
+}
+
+// It may as well be None, so a test of it decides no branch.
+static const Value *may_give_object(Evaluator *ev, const Call *call) {
+  return opaque_value(ev, call->site);
+}
+
 const LibraryEntry standard_entries[] = {
     {"functools.partial", makes_partial, TRAIT_KEEPS, .detail = "func"},
     {"functools.partial.__call__", calls_partial, TRAIT_METHOD},
-    {"functools.{lru_cache cache} torch.{vmap func.vmap func.grad}", wraps_function},
-    {"{functools.lru_cache torch.compile}.__call__", returns_argument, TRAIT_METHOD},
+    {"functools.{lru_cache cache} torch.vmap torch.func.{vmap grad grad_and_value jacrev jacfwd "
+     "hessian}",
+     wraps_function},
+    {"{functools.lru_cache torch.compile torch.enable_grad torch.autocast}.__call__",
+     returns_argument, TRAIT_METHOD},
     {"functools.wraps", remembers_argument, TRAIT_DECORATOR},
     {"functools.wraps.__call__", applies_wraps, TRAIT_METHOD},
     {"functools.update_wrapper", updates_wrapper},
@@ -188,7 +211,11 @@ const LibraryEntry standard_entries[] = {
     {"argparse.ArgumentParser.parse_args", parses_options, TRAIT_METHOD | TRAIT_DISTINCTIVE},
     {"argparse.ArgumentParser.parse_known_args", parses_known_options, TRAIT_METHOD},
     {"multiprocessing.get_context", remembers_argument, .family = "multiprocessing"},
-    {"multiprocessing.{Pool pool.Pool}", makes_object, .family = "multiprocessing.Pool"},
+    {"multiprocessing.Pool", makes_object},
+    {"multiprocessing.Pool.{map map_async imap imap_unordered starmap starmap_async}", maps_tasks,
+     TRAIT_METHOD, .detail = "apply"},
+    {"concurrent.futures.ProcessPoolExecutor.map", maps_tasks, TRAIT_METHOD, .detail = "submit"},
+    {"re.{match search fullmatch}", may_give_object},
     {"itertools.{cycle islice repeat}", makes_object, TRAIT_KEEPS},
     {0},
 };

@@ -379,6 +379,7 @@ const LibraryEntry tensor_entries[] = {
     {"torch.distributions.Distribution.{rsample log_prob entropy}", samples, METHOD},
     {"torch.distributions.Distribution.sample", samples, METHOD, .detail = "detached"},
     {"torch.Generator.{manual_seed set_state}", returns_receiver, METHOD},
+    {"torch.Tensor.{to_sparse_csr to_sparse_csc}", makes_object, METHOD | TRAIT_DISTINCTIVE},
     {"torch.load", loads},
     {0},
 };

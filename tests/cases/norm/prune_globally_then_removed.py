@@ -1,0 +1,13 @@
+"""Each layer that global_unstructured pruned is made plain again."""
+
+from torch import nn
+from torch.nn.utils import prune
+
+
+def build():
+    model = nn.Sequential(nn.Linear(4, 4), nn.ReLU(), nn.Linear(4, 2))
+    targets = [(layer, "weight") for layer in model.modules() if isinstance(layer, nn.Linear)]
+    prune.global_unstructured(targets, prune.L1Unstructured, amount=0.5)
+    for layer, name in targets:
+        prune.remove(layer, name)
+    return model

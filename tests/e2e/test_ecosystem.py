@@ -1,0 +1,116 @@
+"""Projects that use Lightning, timm, transformers or torchvision without holding their source."""
+
+from support import ProjectTest
+
+IMPORTS = """import joblib, threading, timm, torch, torchvision, transformers
+import lightning as L
+import pytorch_lightning as pl
+from lightning.pytorch.callbacks import EarlyStopping, StochasticWeightAveraging
+from lightning.pytorch.strategies import DDPStrategy
+from timm.utils.model_ema import ModelEmaV2
+from torch import nn
+"""
+LOCKED = """
+class Net({base}):
+    def __init__(self):
+        super().__init__()
+        self.lock = threading.Lock()
+"""
+RECORDING = """
+class Net(L.LightningModule):
+    def __init__(self, width, config):
+        super().__init__()
+        self.save_hyperparameters({arguments})
+
+Net(3, torch)
+"""
+
+
+class Ecosystem(ProjectTest):
+    def assert_levels(self, programs):
+        """`programs` has the code of each file, and the levels that are to be found in it."""
+        files = {f"p{number}.py": code for number, code in enumerate(programs)}
+        findings = self.project({name: IMPORTS + code for name, code in files.items()}).findings()
+        found = {
+            code: " ".join(f["level"] for f in findings if f["path"] == name)
+            for name, code in files.items()
+        }
+        self.assertEqual(found, programs)
+
+    def test_base_classes(self):
+        models = """L.LightningModule pl.LightningModule pl.core.lightning.LightningModule
+            L.pytorch.core.module.LightningModule transformers.BertModel
+            transformers.PreTrainedModel
+            transformers.BertPreTrainedModel transformers.LlamaForCausalLM
+            transformers.models.bert.modeling_bert.BertLayer timm.layers.Mlp
+            timm.models.vision_transformer.VisionTransformer torchvision.models.resnet.Bottleneck"""
+        others = """L.Callback L.LightningDataModule transformers.Trainer transformers.BertConfig
+            transformers.TFBertModel transformers.DataCollatorForSeq2Seq timm.models.PretrainedCfg
+            transformers.Mask2FormerImageProcessor torchvision.models.ResNet50_Weights"""
+        self.assert_levels({LOCKED.format(base=base): "warning" for base in models.split()})
+        self.assert_levels({LOCKED.format(base=base): "" for base in others.split()})
+
+    def test_finished_networks(self):
+        networks = (
+            "transformers.AutoModel.from_pretrained",
+            "transformers.BertModel.from_pretrained",
+            "timm.create_model",
+            "torchvision.models.resnet50",
+            "torchvision.models.segmentation.fcn_resnet50",
+        )
+        others = ("transformers.AutoTokenizer.from_pretrained", "torchvision.models.get_weight")
+        code = "net = {}(name)\nnet.scale = lambda x: x\n"
+        self.assert_levels({code.format(name): "warning" for name in networks})
+        self.assert_levels({code.format(name): "" for name in others})
+
+    def test_what_a_network_tells_of_itself_is_no_tensor(self):
+        code = """
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.body = {}
+        self.fact = self.body.{}
+"""
+        bert = 'transformers.AutoModel.from_pretrained("bert")'
+        facts = ("config.to_dict()", "get_input_embeddings()", "config.hidden_size * 2")
+        self.assert_levels({code.format(bert, fact): "" for fact in facts})
+        self.assert_levels({code.format('timm.create_model("a")', "feature_info.channels()"): ""})
+
+    def test_a_network_may_be_an_instance_of_any_class_of_its_library(self):
+        code = """
+net = transformers.AutoModel.from_pretrained("bert")
+net.lock = threading.Lock()
+if isinstance(net, transformers.PreTrainedModel):
+    del net.lock
+"""
+        self.assert_levels({code: "note"})
+
+    def test_calls_that_copy_or_pickle(self):
+        calls = {
+            "ModelEmaV2(net)": "error",
+            "timm.utils.ModelEmaV3(model=net)": "error",
+            "timm.utils.reparameterize_model(net)": "error",
+            "timm.utils.reparameterize_model(net, inplace=True)": "warning",
+            'joblib.dump(net, "a")': "error",
+            "L.Trainer(callbacks=[other, StochasticWeightAveraging(1)]).fit(net)": "error",
+            "L.Trainer(callbacks=pl.callbacks.WeightAveraging()).fit(model=net)": "error",
+            "L.Trainer(callbacks=[EarlyStopping()]).fit(net)": "warning",
+            'pl.Trainer(strategy="ddp_spawn").fit(net)': "error",
+            'L.Trainer(strategy=DDPStrategy(start_method="spawn")).fit(net)': "error",
+            'L.Trainer(strategy="ddp").fit(net)': "warning",
+            "L.Trainer(strategy=DDPStrategy()).fit(net)": "warning",
+        }
+        start = LOCKED.format(base="L.LightningModule") + "net = Net()\n"
+        self.assert_levels({f"{start}{call}\n": level for call, level in calls.items()})
+
+    def test_save_hyperparameters_copies_the_arguments_that_it_records(self):
+        levels = {
+            "": "error",
+            '"config"': "error",
+            'ignore=["width"]': "error",
+            '"width"': "",
+            'ignore="config"': "",
+            'ignore=["config"]': "",
+            "ignore=unknown()": "",
+        }
+        self.assert_levels({RECORDING.format(arguments=a): level for a, level in levels.items()})
