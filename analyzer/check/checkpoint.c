@@ -140,6 +140,21 @@ static bool is_up_to_caller(const Inspection *in, const Value *value) {
   return in->ev.call_depth <= 1 || (object && object->is_argument);
 }
 
+static bool is_same_file(const Checkpoint *a, const Checkpoint *b) {
+  return a->is_exact && b->is_exact && strcmp(a->path, b->path) == 0;
+}
+
+// What is written over before anyone has read it can do no harm.
+static void forget_overwritten(Inspection *in, const Checkpoint *later) {
+  if (!later->is_exact || path_doubt(&in->ev)) return;
+  array_each (load, &in->loads) {
+    if (is_same_file(&load->checkpoint, later)) return;
+  }
+  array_each (save, &in->result->saves) {
+    if (is_same_file(save, later)) save->refused.count = 0;
+  }
+}
+
 void record_save(Inspection *in, const Use *use) {
   in->is_hot |= is_up_to_caller(in, use->argument->value);
   Checkpoint checkpoint = checkpoint_at(in, use->call, argument_or(use->call, 1, "f", UNKNOWN));
@@ -154,6 +169,7 @@ void record_save(Inspection *in, const Use *use) {
     checkpoint.is_model = true;
   else if (content->kind == VALUE_OBJECT)
     add_keys(in, &checkpoint, content->object->items);
+  forget_overwritten(in, &checkpoint);
   array_push(&in->result->arena, &in->result->saves, checkpoint);
 }
 

@@ -4,7 +4,11 @@
 #include "check/wording.h"
 #include "flow/value.h"
 
-enum { WEIGHTS_ONLY_BY_DEFAULT = TORCH_VERSION(2, 6), KEYS_THAT_IDENTIFY = 2 };
+enum {
+  WEIGHTS_ONLY_BY_DEFAULT = TORCH_VERSION(2, 6),
+  KEYS_THAT_IDENTIFY = 2,
+  SHARED_PER_MISSING_KEY = 3
+};
 
 typedef enum { DIFFERENT, LIKELY, SAME } Likeness;
 
@@ -45,14 +49,16 @@ static const char *without_dot(const char *path) {
   return strncmp(path, "./", 2) == 0 ? path + 2 : path;
 }
 
-// How many keys are read, or -1 if one of them was not saved.
+// How many of the keys that are read were saved, or 0 if too many were not. A loader may look for
+// a few that only other versions of the file have.
 static int shared_keys(const Checkpoint *save, const Checkpoint *load) {
+  int shared = 0;
   array_each (wanted, &load->keys) {
     bool is_saved = false;
     array_each (key, &save->keys) is_saved |= strcmp(*key, *wanted) == 0;
-    if (!is_saved) return -1;
+    shared += is_saved;
   }
-  return (int)load->keys.count;
+  return ((int)load->keys.count - shared) * SHARED_PER_MISSING_KEY <= shared ? shared : 0;
 }
 
 static Likeness likeness(const Checkpoint *save, const Checkpoint *load, bool in_one_root) {
