@@ -222,8 +222,7 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   const Pattern *pattern = hit->mark.pattern;
   Fault fault = {.finding = {.rule = pattern->rule, .pattern = pattern, .breaks = hit->breaks},
                  .root = in->result->root};
-  in->is_hot = true;
-  in->is_unsure |= rests_on_shortcut(in, hit);
+  note_fault(in, hit);
   fault.subject = name_text(arena, hit->mark.subject);
   place_fault(in, hit, use, &fault.finding);
   Chain chain = {.count = 0};

@@ -62,6 +62,7 @@ typedef struct {
   const Module *module;
   Name name;
   const Piece *method;
+  Name owner; // the class of `name`, if that is a method
 } Shortcut;
 
 typedef enum { START_FORK = 1, START_SPAWN = 2 } StartMethod;

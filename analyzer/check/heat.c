@@ -17,6 +17,10 @@ static void note_shortcut(Inspection *in, Shortcut shortcut, const void *key) {
   array_push(NULL, &in->result->shortcuts, shortcut);
 }
 
+static bool is_foreign(const Inspection *in, const Module *module) {
+  return in->survey && module != in->ev.root_module && is_shared(in->survey, module);
+}
+
 static bool is_cold(Inspection *in, const Scope *home, Name name, const void *key) {
   if (!in->survey || home->kind != SCOPE_MODULE || !is_surveyed(in->survey, home->module))
     return false;
@@ -31,9 +35,15 @@ static bool is_cold_class(Inspection *in, const Class *class) {
   return is_root && is_cold(in, class->scope->enclosing, class->name, class);
 }
 
+static bool is_warm_class(Inspection *in, const Class *class) {
+  return class->scope->enclosing->kind == SCOPE_MODULE &&
+         !is_cold(in, class->scope->enclosing, class->name, class);
+}
+
 static bool has_warm_marks(const Inspection *in, const Value *value, bool is_argument) {
   for (const Mark *mark = value->marks; mark; mark = mark->next) {
     Check check = check_of(in->ev.library->index, mark->pattern);
+    if (!is_argument && is_foreign(in, mark->origin.module)) continue;
     // Nearly every method returns a non-leaf tensor.
     if ((mark->pattern->breaks & KEPT_FAULTS) && (is_argument || check != CHECK_NON_LEAF))
       return true;
@@ -60,7 +70,7 @@ static bool is_warm_object(const Probe *probe, const Value *value, int depth) {
   const Object *object = value->object;
   if (!object) return false;
   if (object->is_model) return probe->is_argument && !object->pending;
-  if (object->class && probe->is_argument && !is_cold_class(probe->in, object->class)) return true;
+  if (object->class && probe->is_argument && is_warm_class(probe->in, object->class)) return true;
   // Settings are read often and written seldom, and looking through them each time would be slow.
   if (!depth || (value->kind == VALUE_UNKNOWN && !object->was_written)) return false;
   return has_warm_slot(probe, object->attributes, depth - 1) ||
@@ -79,7 +89,7 @@ static bool is_warm(const Probe *probe, const Value *value, int depth) {
     return function->scope->kind == SCOPE_MODULE &&
            !is_cold(probe->in, function->scope, function->name, function);
   }
-  case VALUE_CLASS: return !is_cold_class(probe->in, value->class);
+  case VALUE_CLASS: return is_warm_class(probe->in, value->class);
   case VALUE_METHOD: return probe->is_argument;
   case VALUE_LIBRARY:
     return value->symbol->patterns.count && !has_trait(value->symbol, TRAIT_MODEL);
@@ -89,17 +99,64 @@ static bool is_warm(const Probe *probe, const Value *value, int depth) {
   }
 }
 
+static bool has_warm_argument(Inspection *in, const Call *call, const Value *except) {
+  array_each (argument, &call->arguments) {
+    if (except && same_value(argument->value, except)) continue;
+    if (is_warm(&(Probe){in, true}, argument->value, MAX_WARMTH_DEPTH)) return true;
+  }
+  return false;
+}
+
 bool observe_skips(void *context, const Class *class, const Call *call) {
   Inspection *in = context;
-  if (!in->survey) return false;
-  array_each (argument, &call->arguments) {
-    if (is_warm(&(Probe){in, true}, argument->value, MAX_WARMTH_DEPTH)) return false;
-  }
-  return is_cold_class(in, class);
+  return in->survey && !has_warm_argument(in, call, NULL) && is_cold_class(in, class);
+}
+
+// The base class of a whole library does much in its constructor, and the same for every model. Its
+// methods run, but what they call in turn does not, unless that is hot or a subclass's own.
+bool observe_skips_call(void *context, const Function *function, const Call *call) {
+  Inspection *in = context;
+  const Scope *caller = in->ev.frame->scope;
+  const Scope *home = function->scope;
+  if (!in->survey || !caller->class || caller->kind != SCOPE_FUNCTION ||
+      home->kind == SCOPE_FUNCTION)
+    return false;
+  if (!is_foreign(in, caller->module) || home->module == in->ev.root_module ||
+      in->ev.marked_layers.count)
+    return false;
+  if (function->binding == BINDS_PROPERTY || name_starts_with(function->name, "__")) return false;
+  if (home->class && !is_foreign(in, home->module) && (home->class->traits & TRAIT_MODEL))
+    return false;
+  Name owner = home->class ? home->class->name : (Name){0};
+  if (is_hot_method(in->survey, home->module, owner, function->name) ||
+      has_warm_argument(in, call, caller->self))
+    return false;
+  note_shortcut(in, (Shortcut){home->module, function->name, .owner = owner}, function);
+  return true;
+}
+
+static bool rests_on_shortcut(const Inspection *in, const Hit *hit) {
+  if ((hit->breaks & OPERATION_ALIAS) && in->ev.skipped_models) return true;
+  if (hit->path->value->kind == VALUE_TENSOR && hit->path->value->tensor.is_guessed) return true;
+  for (const Path *link = hit->path; link; link = link->parent)
+    if (link->holder && link->holder->pending) return true;
+  return false;
+}
+
+// An option of such a base class would otherwise make every model hot.
+void note_fault(Inspection *in, const Hit *hit) {
+  bool is_shared_option =
+      hit->doubt && in->survey && is_shared(in->survey, hit->mark.origin.module);
+  // What merely stays behind in a move concerns a caller only if that reads it.
+  bool is_mere_note = hit->breaks == OPERATION_MOVE && !in->ev.is_moved;
+  in->has_strays |= is_mere_note;
+  in->is_hot |= !is_shared_option && !is_mere_note;
+  in->has_fault |= in->is_hot;
+  in->is_unsure |= !is_shared_option && rests_on_shortcut(in, hit);
 }
 
 bool skips_method(Inspection *in, const Module *module, const Piece *method) {
-  if (!in->survey || in->is_hot || is_relevant(in->survey, module, method)) return false;
+  if (!in->survey || is_relevant(in->survey, module, method)) return false;
   note_shortcut(in, (Shortcut){module, .method = method}, method);
   return true;
 }
@@ -125,24 +182,16 @@ void note_leak(Inspection *in, const Value *value) {
 }
 
 void note_heat(Inspection *in, Name name, Name owner) {
-  if (in->is_hot)
-    array_push(&in->result->arena, &in->result->heat,
-               (HotName){in->result->root.module, name, owner});
-}
-
-bool rests_on_shortcut(const Inspection *in, const Hit *hit) {
-  if ((hit->breaks & OPERATION_ALIAS) && in->ev.skipped_models) return true;
-  if (hit->path->value->kind == VALUE_TENSOR && hit->path->value->tensor.is_guessed) return true;
-  for (const Path *link = hit->path; link; link = link->parent)
-    if (link->holder && link->holder->pending) return true;
-  return false;
+  HotName heat = {in->result->root.module, name, owner, .is_quiet = !in->is_hot};
+  if (in->is_hot || (in->has_strays && !owner.length))
+    array_push(&in->result->arena, &in->result->heat, heat);
 }
 
 bool has_stale_shortcut(const Survey *survey, const RootResult *result) {
   array_each (shortcut, &result->shortcuts) {
     if (!survey) return true;
     if (shortcut->method ? is_relevant(survey, shortcut->module, shortcut->method)
-                         : is_hot(survey, shortcut->module, shortcut->name))
+                         : is_hot_method(survey, shortcut->module, shortcut->owner, shortcut->name))
       return true;
   }
   return false;

@@ -60,7 +60,8 @@ typedef struct {
   const Doubt *doubt;   // that all findings lie under for now, or NULL
   const Survey *survey; // NULL if no shortcuts are taken
   IdMap shortcuts;
-  bool is_hot;    // the definition or method that is being tried has shown or leaked a fault
+  bool is_hot; // the definition or method that is being tried has shown or leaked a fault
+  bool has_fault, has_strays;
   bool is_unsure; // a fault rests on a shortcut
 } Inspection;
 
@@ -78,13 +79,14 @@ RootResult *run_root(const Worker *worker, Root root, VersionRange torch, const 
 // heat.c
 
 bool observe_skips(void *context, const Class *class, const Call *call);
+bool observe_skips_call(void *context, const Function *function, const Call *call);
 bool skips_method(Inspection *in, const Module *module, const Piece *method);
 bool skips_forward(Inspection *in, const Object *layer);
 // Makes the root hot if its caller would get a marked value through this one.
 void note_leak(Inspection *in, const Value *value);
 // Tells the survey, if the root is hot. `owner` is the class of a method, or empty.
 void note_heat(Inspection *in, Name name, Name owner);
-bool rests_on_shortcut(const Inspection *in, const Hit *hit);
+void note_fault(Inspection *in, const Hit *hit);
 bool has_stale_shortcut(const Survey *survey, const RootResult *result);
 
 // trial.c

@@ -67,7 +67,7 @@ void exercise_model(Inspection *in, Alternative model) {
   array_each (layer, &layers) layer->value->object->in_eval_mode = false;
   simulate_move(in, model.value, model.doubt);
   ev->is_built = ev->is_moved = ev->grad_enabled = true;
-  bool is_needless = in->survey && !in->is_hot;
+  bool is_needless = in->survey && !in->strays.count;
   array_each (layer, &layers) is_needless = is_needless && skips_forward(in, layer->value->object);
   if (!is_needless)
     note_leak(

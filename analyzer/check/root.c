@@ -98,9 +98,16 @@ static void try_after_training(Inspection *in, const Value *instance) {
   }
 }
 
+// Any method of a trainer may copy or save the faulty model that it holds. A model's own seldom do.
+static bool is_worth_trying(Inspection *in, const Object *instance, const Piece *method) {
+  bool may_use = !instance->is_model || name_in_list(method->name, TRAINING_METHODS) ||
+                 (in->survey && names_a_use(in->survey, in->ev.root_module, method));
+  return (in->has_fault && may_use) || !skips_method(in, in->ev.root_module, method);
+}
+
 static void try_method(Inspection *in, const Value *instance, const Piece *piece) {
   Evaluator *ev = &in->ev;
-  if (piece->kind != PIECE_FUNCTION || skips_method(in, ev->root_module, piece)) return;
+  if (piece->kind != PIECE_FUNCTION || !is_worth_trying(in, instance->object, piece)) return;
   const Value *method = untried_method(ev, instance, piece);
   if (!method) return;
   bool was_hot = in->is_hot;
@@ -109,10 +116,12 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   bool had_snapshot = holds_snapshot(ev, instance->object);
   Trial trial = trial_begin(ev);
   ev->is_built = true;
+  ev->is_optional = instance->object->is_model && !is_routine;
   ev->grad_enabled = !is_evaluation_step(piece->name);
   check_call(in, method, piece->name, is_routine ? NULL : after_calling(ev, piece->name));
   if (!had_snapshot && holds_snapshot(ev, instance->object)) try_after_training(in, instance);
   trial_end(ev, &trial);
+  ev->is_optional = false;
   Name class = instance->object->class->name;
   bool is_implicit = is_routine || name_is(piece->name, "__call__");
   note_heat(in, is_implicit ? class : piece->name, is_implicit ? (Name){0} : class);
@@ -138,10 +147,6 @@ static void check_dataset(Inspection *in, const Value *dataset) {
               NULL);
 }
 
-static bool has_own_protocol(const Piece *class) {
-  return body_binders(class->body, name_of("__getattr__"));
-}
-
 static void check_class(Inspection *in, const Value *class, const Piece *definition) {
   Evaluator *ev = &in->ev;
   if (class->class->traits & TRAIT_ENUM) return;
@@ -156,8 +161,10 @@ static void check_class(Inspection *in, const Value *class, const Piece *definit
     if (class->class->traits & TRAIT_DATASET) check_dataset(in, instance);
   }
   note_leak(in, instance);
-  in->is_hot |= has_own_protocol(definition);
+  if (!in->is_hot && body_binders(definition->body, name_of("__getattr__")))
+    in->is_hot = walk_from(in, instance, OPERATION_DEEPCOPY).count > 0;
   note_heat(in, definition->name, (Name){0});
+  in->has_fault |= in->is_hot && (instance->object->class->traits & TRAIT_DATASET);
   in->can_acquit = instance->object->is_model;
   in->cleared_by_use = in->cleared.count;
   // Public methods go first, so that the private ones are seen with their real arguments.
@@ -230,13 +237,14 @@ static Ending run_under(const Worker *worker, RootResult *result, VersionRange t
                         unsigned version, const Survey *survey) {
   Arena arena = {0};
   Inspection in = {.torch = torch, .result = result, .survey = survey};
-  in.ev = (Evaluator){.arena = &arena,
-                      .project = worker->project,
-                      .parser = worker->parser,
-                      .library = worker->library,
-                      .observer = {&in, observe_use, observe_mix, observe_clear, observe_skips},
-                      .torch_version = version,
-                      .root_module = result->root.module};
+  in.ev = (Evaluator){
+      .arena = &arena,
+      .project = worker->project,
+      .parser = worker->parser,
+      .library = worker->library,
+      .observer = {&in, observe_use, observe_mix, observe_clear, observe_skips, observe_skips_call},
+      .torch_version = version,
+      .root_module = result->root.module};
   evaluator_start(&in.ev);
   if (result->root.piece)
     check_definition(&in, result->root.piece);

@@ -6,6 +6,7 @@
 
 // A wrapper may rightly appear twice on the stack. More is taken for recursion, and is unknown.
 enum { MAX_ACTIVATIONS = 2 };
+enum { MAX_NESTED_DOUBTS = 3 };
 
 void add_argument(Evaluator *ev, Call *call, const Value *value, const Node *node) {
   array_push(ev->arena, &call->arguments, (Argument){.value = value, .node = node});
@@ -185,6 +186,33 @@ static bool may_enter(Evaluator *ev, const Function *function) {
   return activations < MAX_ACTIVATIONS;
 }
 
+static bool carries_something(const Value *value, const Value *self) {
+  value = likeliest(value);
+  if (value->kind == VALUE_TENSOR || (self && same_value(value, self))) return false;
+  if (value->marks || (value->kind == VALUE_OBJECT && value->object->is_model)) return true;
+  if (value->kind != VALUE_OBJECT) return false;
+  array_each (slot, &value->object->items->slots) {
+    const Value *item = likeliest((*slot)->value);
+    if (item->kind != VALUE_TENSOR && item->marks) return true;
+  }
+  return false;
+}
+
+// Options multiply with each call. Behind several of them a call could add only a note, which the
+// callee's own root gives too, unless it is handed a model or a marked value.
+static bool is_far_fetched(const Evaluator *ev, const Call *call) {
+  uint32_t doubts = ev->is_optional;
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
+    if (!frame->function && frame->caller) break;
+    doubts += frame->doubt != NULL;
+  }
+  if (doubts < MAX_NESTED_DOUBTS) return false;
+  array_each (argument, &call->arguments) {
+    if (carries_something(argument->value, ev->frame->scope->self)) return false;
+  }
+  return true;
+}
+
 static const Value *run_body(Evaluator *ev, const Node *body) {
   Frame *frame = ev->frame;
   if (body && body->kind != NODE_BLOCK) return returned_value(ev, evaluate(ev, body), body);
@@ -205,6 +233,12 @@ static const Value *run_generator(Evaluator *ev, const Function *function, const
 
 const Value *call_function(Evaluator *ev, Function *function, const Value *self, const Call *call,
                            Scope **locals) {
+  if (ev->observer.skips_call && ev->observer.skips_call(ev->observer.context, function, call))
+    return UNKNOWN;
+  if (is_far_fetched(ev, call)) {
+    ev->blind_writes++;
+    return UNKNOWN;
+  }
   const FunctionSyntax *syntax = function_syntax(ev, function);
   if (!syntax || !may_enter(ev, function)) return UNKNOWN;
   id_map_put(ev->arena, &ev->entered, id_of(function->node), function->node);

@@ -31,7 +31,7 @@ typedef struct Scope {
   const Value *self;       // a method's first argument
   Map outer_names;         // declared global or nonlocal: Name to the Scope that holds it
   bool is_main;
-  bool ran_decorators;
+  IdMap registries; // the modules whose decorators have been run here
 } Scope;
 
 typedef enum { BINDS_INSTANCE, BINDS_NOTHING, BINDS_CLASS, BINDS_PROPERTY } Binding;
@@ -92,6 +92,7 @@ typedef struct Frame {
   uint32_t open_branches;
   Object *snapshot; // the latest state dict that was taken here
   const Doubt *snapshot_doubt;
+  const Name *wanted; // if set, only the statements that may bind this name run
 } Frame;
 
 // What the checks want to be told.
@@ -105,6 +106,8 @@ typedef struct {
   void (*clear)(void *context, Site store);
   // Whether the model's constructor may wait until one of its attributes is read. May be NULL.
   bool (*skips)(void *context, const Class *class, const Call *call);
+  // Whether a call of the function may be left out, and give an unknown value. May be NULL.
+  bool (*skips_call)(void *context, const Function *function, const Call *call);
 } Observer;
 
 struct Evaluator {
@@ -137,8 +140,9 @@ struct Evaluator {
 
   uint32_t repeating_since; // the clock when a pass that stands for many began, or 0
   bool grad_enabled;
-  bool is_built; // the models are finished, and are now being used
-  bool is_moved; // and .to(device) has been played through on them
+  bool is_built;    // the models are finished, and are now being used
+  bool is_moved;    // and .to(device) has been played through on them
+  bool is_optional; // a method is being tried that nobody need ever call
   bool asked_version;
   uint32_t mark_count;
   uint32_t skipped_models;
@@ -182,12 +186,14 @@ const Value *scope_get(Evaluator *ev, Scope *scope, Name name);
 const Value *look_up_name(Evaluator *ev, Name name);
 void bind_name(Evaluator *ev, Name name, const Value *value);
 void declare_outer_names(Evaluator *ev, const Node *declaration);
+// Whether the statement may give the name a value, or change the one that it has.
+bool may_bind(const Node *node, Name name);
 // Runs a module as the main program.
 void run_module(Evaluator *ev, Scope *scope);
 // Runs one piece of a module or class, unless it has run.
 void run_piece(Evaluator *ev, Scope *scope, const Piece *piece);
-// Runs the decorators of a module's definitions, which may fill a registry.
-void run_decorators(Evaluator *ev, Scope *scope);
+// Runs those decorators of a module's definitions that come from where a registry does.
+void run_decorators(Evaluator *ev, Scope *scope, const Module *registry_home);
 const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node);
 
 // import.c

@@ -108,7 +108,13 @@ static const Symbol *imported_symbol(Evaluator *ev, const Import *import) {
 static const Value *import_member(Evaluator *ev, const Import *import) {
   const Module *module =
       imported_module(ev->project, ev->frame->scope->module, import->level, import->module);
-  if (!module) return import->level ? UNKNOWN : &imported_symbol(ev, import)->value;
+  if (!module && import->level) return UNKNOWN;
+  if (!module) {
+    const Symbol *symbol = imported_symbol(ev, import);
+    bool is_variable = has_trait(symbol, TRAIT_VARIABLE);
+    return is_variable ? call_library(ev, &(Call){.site = here(ev, NULL), .symbol = symbol})
+                       : &symbol->value;
+  }
   const Value *value = module_attribute(ev, module, import->member);
   return value->kind == VALUE_ABSENT ? UNKNOWN : value;
 }
@@ -163,6 +169,7 @@ bool execute_import(Evaluator *ev, const Node *statement) {
     const Node *imported = statement->children[i];
     if (imported->kind != NODE_IMPORTED || name_is(imported->import->member, "*")) continue;
     if (ev->trying && is_too_new(ev, imported->import)) return false;
+    if (ev->frame->wanted && !may_bind(imported, *ev->frame->wanted)) continue;
     Value pending = {.kind = VALUE_IMPORT, .statement = statement, .imported = imported};
     bind_name(ev, import_binding(imported->import),
               can_wait ? value_copy(ev->arena, &pending) : perform_import(ev, statement, imported));

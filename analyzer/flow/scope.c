@@ -3,6 +3,8 @@
 
 #include "flow/evaluator.h"
 
+enum { LONG_TABLE = 4000, LONG_BLOCK = 400 }; // in bytes
+
 Scope *scope_new(Evaluator *ev, ScopeKind kind, Scope *outer) {
   Scope *scope = arena_new(ev->arena, Scope);
   scope->kind = kind;
@@ -43,10 +45,22 @@ static bool has_started(const Evaluator *ev, const Scope *scope, const Piece *pi
   return id_map_get(&ev->started_pieces, piece_key(scope, piece));
 }
 
-static void execute_piece(Evaluator *ev, Scope *scope, const Piece *piece) {
-  id_map_put(ev->arena, &ev->started_pieces, piece_key(scope, piece), piece);
+// Long tables of names and settings are common, and say nothing about what a model holds.
+static bool is_long_table(Evaluator *ev, const Scope *scope, const Piece *piece) {
+  uint32_t length = piece->span.end - piece->span.start;
+  if (length < LONG_TABLE || piece->kind != PIECE_STATEMENT) return false;
+  const char *text = unit_of(ev, scope->module)->source->text + piece->span.start;
+  size_t target = strcspn(text, " :=(.[\n");
+  bool is_assignment = body_binders(scope->body, name_of_bytes(text, target));
+  return is_assignment && !memmem(text, length, "lambda", strlen("lambda"));
+}
+
+static void execute_piece(Evaluator *ev, Scope *scope, const Piece *piece, const Name *wanted) {
+  if (!wanted) id_map_put(ev->arena, &ev->started_pieces, piece_key(scope, piece), piece);
+  if (is_long_table(ev, scope, piece)) return;
   const Piece *outer = scope->running;
   Frame frame = {.scope = scope, .caller = ev->frame, .returns = fork_begin_exits(&ev->heap)};
+  frame.wanted = wanted;
   scope->running = piece;
   ev->frame = &frame;
   if (piece->kind == PIECE_FUNCTION && !piece->is_decorated)
@@ -59,7 +73,7 @@ static void execute_piece(Evaluator *ev, Scope *scope, const Piece *piece) {
 
 // The piece really ran at import time, so the state of the code that asks for it must not show,
 // and a branch around that code must not undo it.
-void run_piece(Evaluator *ev, Scope *scope, const Piece *piece) {
+static void run_for(Evaluator *ev, Scope *scope, const Piece *piece, const Name *wanted) {
   if (has_started(ev, scope, piece) || !take_step(ev)) return;
   uint32_t journal_count = ev->heap.journal.count;
   uint32_t repeating_since = ev->repeating_since;
@@ -69,7 +83,7 @@ void run_piece(Evaluator *ev, Scope *scope, const Piece *piece) {
   ev->repeating_since = ev->probing = 0;
   ev->grad_enabled = true;
   ev->importing++;
-  execute_piece(ev, scope, piece);
+  execute_piece(ev, scope, piece, wanted);
   ev->importing--;
   ev->grad_enabled = grad_enabled;
   ev->blind_writes = blind_writes;
@@ -78,16 +92,66 @@ void run_piece(Evaluator *ev, Scope *scope, const Piece *piece) {
   ev->heap.journal.count = journal_count;
 }
 
+void run_piece(Evaluator *ev, Scope *scope, const Piece *piece) { run_for(ev, scope, piece, NULL); }
+
 void run_module(Evaluator *ev, Scope *scope) {
   scope->is_main = true;
   array_each (piece, &scope->body->pieces) {
     if (piece->kind == PIECE_STATEMENT && !has_started(ev, scope, piece))
-      execute_piece(ev, scope, piece);
+      execute_piece(ev, scope, piece, NULL);
   }
 }
 
 static bool lies_ahead(const Scope *scope, const Piece *piece) {
   return scope->running && piece > scope->running;
+}
+
+// Of a long `if` or `try`, or a long import, only what concerns the name runs.
+static void run_binder(Evaluator *ev, Scope *scope, const Piece *piece, Name name) {
+  bool is_long = piece->kind >= PIECE_IMPORT && piece->span.end - piece->span.start >= LONG_BLOCK;
+  if (!is_long || scope->kind != SCOPE_MODULE || is_long_table(ev, scope, piece)) {
+    run_piece(ev, scope, piece);
+    return;
+  }
+  NodeKind kind = lower_piece(ev, scope->module, piece)->kind;
+  uint64_t key = (piece_key(scope, piece) * UINT64_C(0x9e3779b97f4a7c15)) ^ name.hash;
+  if (kind != NODE_IF && kind != NODE_TRY && kind != NODE_IMPORT) {
+    run_piece(ev, scope, piece);
+  } else if (!id_map_get(&ev->started_pieces, key | 1)) {
+    id_map_put(ev->arena, &ev->started_pieces, key | 1, piece);
+    run_for(ev, scope, piece, &name);
+  }
+}
+
+static bool starts_with(const Node *node, Name name) {
+  while (node->kind == NODE_ATTRIBUTE || node->kind == NODE_SUBSCRIPT || node->kind == NODE_CALL)
+    node = node->children[0];
+  for (uint32_t i = 0; (node->kind == NODE_TUPLE || node->kind == NODE_LIST) && i < node->count;
+       i++)
+    if (starts_with(node->children[i], name)) return true;
+  return node->kind == NODE_NAME && name_equals(node->name, name);
+}
+
+bool may_bind(const Node *node, Name name) {
+  switch (node->kind) {
+  case NODE_FUNCTION: return name_equals(node->function->name, name);
+  case NODE_CLASS: return name_equals(node->class_syntax->name, name);
+  case NODE_IMPORTED: return name_equals(import_binding(node->import), name);
+  case NODE_RAISE: return false;
+  case NODE_ASSIGN:
+  case NODE_ANNOTATED:
+  case NODE_AUGMENTED:
+    for (uint32_t i = 1; i < node->count; i++)
+      if (starts_with(node->children[i], name)) return true;
+    return false;
+  default: break;
+  }
+  for (uint32_t i = 0; node->kind >= NODE_BLOCK && i < node->count; i++) {
+    const Node *child = node->children[i];
+    bool is_condition = i == 0 && (node->kind == NODE_IF || node->kind == NODE_WHILE);
+    if (child && !is_condition && may_bind(child, name)) return true;
+  }
+  return starts_with(node, name);
 }
 
 // While a piece is running, the pieces behind it have not happened yet. Definitions are let through
@@ -99,7 +163,7 @@ static void run_binders(Evaluator *ev, Scope *scope, Name name) {
     bool is_sole_definition =
         binder == first && binder->piece->kind != PIECE_STATEMENT && ev->frame->scope != scope;
     if (lies_ahead(scope, binder->piece) && !is_sole_definition) return;
-    run_piece(ev, scope, binder->piece);
+    run_binder(ev, scope, binder->piece, name);
   }
   map_put(ev->arena, &scope->resolved, name, scope);
 }
@@ -155,27 +219,35 @@ void declare_outer_names(Evaluator *ev, const Node *declaration) {
   }
 }
 
-static void decorate_class(Evaluator *ev, Scope *scope, const Value *class) {
-  const Node *node = class->class->site.node;
-  if (node->kind != NODE_CLASS || class->class->site.module != scope->module) return;
-  array_each (decorator, &node->class_syntax->decorators) {
+static bool comes_from(Evaluator *ev, Scope *scope, const Node *decorator, const Module *home) {
+  const Node *name = decorator->kind == NODE_CALL ? decorator->children[0] : decorator;
+  const Value *callee = evaluate_in(ev, scope, name);
+  if (callee->kind == VALUE_METHOD) callee = callee->callable;
+  return callee->kind == VALUE_FUNCTION && callee->function->scope->module == home;
+}
+
+static void register_definition(Evaluator *ev, Scope *scope, const Piece *piece,
+                                const Module *home) {
+  const Node *node = lower_piece(ev, scope->module, piece);
+  if (node->kind != NODE_CLASS && node->kind != NODE_FUNCTION) return;
+  const Nodes *decorators =
+      node->kind == NODE_CLASS ? &node->class_syntax->decorators : &node->function->decorators;
+  array_each (decorator, decorators) {
+    if (!comes_from(ev, scope, *decorator, home)) continue;
     const Value *callee = evaluate_in(ev, scope, *decorator);
-    call_with(ev, callee, (Site){scope->module, *decorator}, class, NULL, NULL);
+    call_with(ev, callee, (Site){scope->module, *decorator}, scope_get(ev, scope, piece->name),
+              NULL, NULL);
   }
 }
 
-void run_decorators(Evaluator *ev, Scope *scope) {
-  if (scope->ran_decorators) return;
-  scope->ran_decorators = true;
+void run_decorators(Evaluator *ev, Scope *scope, const Module *registry_home) {
+  if (id_map_get(&scope->registries, id_of(registry_home))) return;
+  id_map_put(ev->arena, &scope->registries, id_of(registry_home), scope);
   uint32_t journal_count = ev->heap.journal.count;
   ev->importing++;
   array_each (piece, &scope->body->pieces) {
-    if (!piece->is_decorated || lies_ahead(scope, piece)) continue;
-    const Value *value = scope_get(ev, scope, piece->name);
-    if (value->kind == VALUE_CLASS)
-      decorate_class(ev, scope, value);
-    else
-      decorated_function(ev, value);
+    if (piece->is_decorated && !lies_ahead(scope, piece) && take_step(ev))
+      register_definition(ev, scope, piece, registry_home);
   }
   ev->importing--;
   ev->heap.journal.count = journal_count;

@@ -5,6 +5,7 @@
 
 static Flow execute_block(Evaluator *ev, const Node *node) {
   for (uint32_t i = 0; i < node->count; i++) {
+    if (ev->frame->wanted && !may_bind(node->children[i], *ev->frame->wanted)) continue;
     Flow flow = execute(ev, node->children[i]);
     if (flow != FLOW_NEXT) return flow;
   }

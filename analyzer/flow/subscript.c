@@ -49,10 +49,10 @@ static const Value *any_entry(Evaluator *ev, const Object *dict, const Slot *usu
 }
 
 static const Value *dict_item(Evaluator *ev, Object *dict, const Value *key) {
-  if (is_registry(dict)) {
+  if (is_registry(dict) && usual_value(key)->kind == VALUE_STRING) {
     dict->items->is_inexact = true;
-    run_decorators(ev, module_scope(ev, dict->site.module));
-    run_decorators(ev, module_scope(ev, ev->root_module));
+    run_decorators(ev, module_scope(ev, dict->site.module), dict->site.module);
+    run_decorators(ev, module_scope(ev, ev->root_module), dict->site.module);
   }
   const Slot *slot = find_item(dict, key);
   if (slot && !is_shown(dict, slot)) slot = NULL;

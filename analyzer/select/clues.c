@@ -22,6 +22,7 @@ typedef struct {
   Setting setting;
   bool is_setter; // a method that is there to store its argument
   uint64_t calls;
+  bool has_use;
   Map weighty;         // names that were given a parameter or a layer
   Map collections;     // local names that were given a list or a dict
   const Token *line;   // the present one
@@ -116,12 +117,13 @@ static bool may_stay_behind(const Scan *scan, const Token *first, const Token *o
   return !is_placed;
 }
 
-static bool is_library_clue(const Scan *scan, const Symbol *symbol, bool is_module,
-                            const Token *first, const Token *last) {
+static bool is_library_clue(Scan *scan, const Symbol *symbol, bool is_module, const Token *first,
+                            const Token *last) {
   bool is_called = last[1].kind == TOKEN_OPEN_PAREN;
   if (is_module && !is_called)
     return !is_consumed(scan, first) && !is_argument_of(scan, first, "getattr hasattr");
   if (!symbol) return false;
+  array_each (pattern, &symbol->patterns) scan->has_use |= (*pattern)->shape->role == ROLE_USE;
   if (has_trait(symbol, TRAIT_CREATES)) return is_called && may_stay_behind(scan, first, last + 1);
   if (is_clue_symbol(scan->finder->library, symbol)) return !only_consumes(scan->line);
   // torch.no_grad()(function)
@@ -131,7 +133,7 @@ static bool is_library_clue(const Scan *scan, const Symbol *symbol, bool is_modu
 }
 
 // A dotted name that starts with an imported or built-in one.
-static bool is_named_clue(const Scan *scan, const Token *first, Name name) {
+static bool is_named_clue(Scan *scan, const Token *first, Name name) {
   const ClueFinder *finder = scan->finder;
   const Imported *imported = map_get(&finder->imported, name);
   if (!imported) {
@@ -224,6 +226,8 @@ static bool is_name_clue(Scan *scan, const Token *token) {
   }
   if (token[-1].kind == TOKEN_DOT) return is_attribute_clue(scan, token, name);
   if (token[1].kind == TOKEN_ASSIGN) return false;
+  // As in `EMA(self)`.
+  scan->has_use |= name_is(name, "self") && token[1].kind != TOKEN_DOT;
   return (scan->weighty.count && computes_with_weight(scan, token, name)) ||
          is_named_clue(scan, token, name);
 }
@@ -340,8 +344,8 @@ static Setting setting_of(const Piece *piece, bool is_method) {
   return name_is(piece->name, "__init__") ? IN_CONSTRUCTOR : IN_METHOD;
 }
 
-bool has_clue(const ClueFinder *finder, const Piece *piece, bool is_method, uint64_t *calls) {
-  if (piece->kind == PIECE_IMPORT) return false;
+PieceState find_clue(const ClueFinder *finder, const Piece *piece, bool is_method) {
+  if (piece->kind == PIECE_IMPORT) return (PieceState){0};
   Scan scan = {finder, finder->reader, setting_of(piece, is_method),
                .is_setter = name_starts_with(piece->name, "set_")};
   bool found = is_method && name_in_list(piece->name, PROTOCOL_METHODS);
@@ -360,6 +364,5 @@ bool has_clue(const ClueFinder *finder, const Piece *piece, bool is_method, uint
       found |= has_line_clue(&scan) || (is_method && is_among(&scan, scan.line, PROTOCOL_METHODS));
     }
   }
-  *calls = scan.calls;
-  return found;
+  return (PieceState){scan.calls, found, scan.has_use};
 }

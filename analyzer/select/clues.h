@@ -25,7 +25,13 @@ typedef struct {
   Arena *arena;
 } ClueFinder;
 
-// `piece` is no class. Sets a bit of `calls` for each `self.name` in it: see name_bit.
-bool has_clue(const ClueFinder *finder, const Piece *piece, bool is_method, uint64_t *calls);
+typedef struct {
+  uint64_t calls; // of a method: the names that it reads from `self`; see name_bit
+  bool is_relevant;
+  bool has_use; // it may copy or send something
+} PieceState;
+
+// `piece` is no top-level class. It is relevant if it has a clue.
+PieceState find_clue(const ClueFinder *finder, const Piece *piece, bool is_method);
 
 static inline uint64_t name_bit(Name name) { return UINT64_C(1) << (name.hash & 63); }

@@ -1,6 +1,9 @@
 #include "select/survey.h"
 
 #include "base/parallel.h"
+#include "flow/evaluator.h"
+
+enum { USERS_OF_SHARED_MODULE = 40 };
 
 static SurveyedFile *file_of(const Survey *survey, const Module *module) {
   return id_map_get(&survey->files, id_of(module));
@@ -69,6 +72,36 @@ bool has_relevant_pieces(const Survey *survey, const Module *module) {
   return file_of(survey, module)->states.count > 0;
 }
 
+static Name method_key(Name class, Name method) {
+  return (Name){method.data, method.length, method.hash + class.hash};
+}
+
+bool is_hot_method(const Survey *survey, const Module *module, Name class, Name method) {
+  return is_hot(survey, module, method_key(class, method));
+}
+
+// Where few files have been outlined, those that have the module's name in them stand in. The
+// count is stored plus one, so that zero means "not yet".
+bool is_shared(const Survey *survey, const Module *module) {
+  SurveyedFile *file = file_of(survey, module);
+  if (!file || !file->is_present) return false;
+  if (!survey->is_contagious) return file->users > USERS_OF_SHARED_MODULE;
+  if (file->states.count) return false;
+  if (!file->users) {
+    uint64_t key = word_key(name_last_part(module->name));
+    unsigned users = 1;
+    array_each (other, &survey->present)
+      users += (*other)->vocabulary.bits && may_contain(&(*other)->vocabulary, key);
+    file->users = users;
+  }
+  return file->users > USERS_OF_SHARED_MODULE + 1;
+}
+
+bool names_a_use(const Survey *survey, const Module *module, const Piece *method) {
+  const PieceState *state = id_map_get(&file_of(survey, module)->states, id_of(method));
+  return survey->is_contagious || (state && state->has_use);
+}
+
 bool is_surveyed(const Survey *survey, const Module *module) {
   const SurveyedFile *file = file_of(survey, module);
   return file && file->is_present;
@@ -88,20 +121,24 @@ static bool is_left_out_of_all(const SurveyedFile *file, Name name, Arena *arena
 
 // Methods of one name are told apart by their class.
 void add_file_heat(SurveyedFile *file, HotName name) {
-  Name key = name_join(&file->arena, name.owner, name.name);
-  if (map_get(&file->hot, key)) return;
-  map_put(&file->arena, &file->hot, key, file);
+  Name key = method_key(name.owner, name.name);
+  // The entry of a quiet name is the map itself.
+  const void *entry = map_get(&file->hot, key);
+  if (entry && (entry == file || name.is_quiet)) return;
+  map_put(&file->arena, &file->hot, key, name.is_quiet ? (void *)&file->hot : file);
+  file->changes++;
+  if (name.is_quiet) return;
   name.is_hidden |= !name.owner.length && is_left_out_of_all(file, name.name, &file->arena);
   array_push(&file->arena, &file->news, name);
 }
 
 bool survey_add_heat(Survey *survey, HotName name) {
   SurveyedFile *file = file_of(survey, name.module);
-  uint32_t count = file->hot.count;
+  uint32_t changes = file->changes;
   add_file_heat(file, name);
   // All that could name it is relevant already.
   if (survey->is_contagious) file->news.count = 0;
-  return file->hot.count > count;
+  return file->changes != changes;
 }
 
 // A method that calls a relevant one decides with which arguments.
@@ -149,11 +186,21 @@ typedef struct {
 static void find_clues_in(const ClueFinder *finder, SurveyedFile *file, const Body *body,
                           bool are_members) {
   array_each (piece, &body->pieces) {
-    uint64_t calls = 0;
     bool is_outer_class = piece->kind == PIECE_CLASS && !are_members;
     if (is_outer_class) find_clues_in(finder, file, piece->body, true);
-    bool found = !is_outer_class && has_clue(finder, piece, are_members, &calls);
-    if (found || calls) *state_of(file, piece) = (PieceState){calls, found};
+    PieceState state = is_outer_class ? (PieceState){0} : find_clue(finder, piece, are_members);
+    if (state.is_relevant || state.calls || state.has_use) *state_of(file, piece) = state;
+  }
+}
+
+static void count_users(const Survey *survey, const SurveyedFile *user) {
+  const Module *previous = NULL;
+  array_each (each, &user->unit->imports) {
+    const Module *module =
+        imported_module(survey->project, user->module, each->import.level, each->import.module);
+    SurveyedFile *file = module && module != previous ? file_of(survey, module) : NULL;
+    if (file) file->users++;
+    previous = module;
   }
 }
 
@@ -170,6 +217,7 @@ static void find_clues(void *context, size_t index, unsigned thread) {
                        &reader,    &scratch};
   find_clues_in(&finder, file, &file->unit->body, false);
   settle_file(search->survey, file);
+  count_users(search->survey, file);
   word_reader_free(&reader);
   arena_free(&scratch);
 }

@@ -7,6 +7,8 @@
 
 #pragma once
 
+#include <stdatomic.h>
+
 #include "select/clues.h"
 #include "select/vocabulary.h"
 
@@ -16,14 +18,10 @@ typedef struct {
   Name name;
   Name owner;     // the class, if the name is a method's
   bool is_hidden; // its module's __all__ leaves it out, so only a direct import reaches it
+  bool is_quiet;  // it is not to be skipped, but makes nothing else relevant
 } HotName;
 
 typedef Array(HotName) HotNames;
-
-typedef struct {
-  uint64_t calls; // of a method: the names that it reads from `self`
-  bool is_relevant;
-} PieceState;
 
 typedef struct {
   const Module *module;
@@ -31,10 +29,12 @@ typedef struct {
   Vocabulary vocabulary; // kept from run to run, as long as the revision holds
   // The rest lasts for one run.
   bool is_present;
+  atomic_uint users; // the files that import it; see is_shared
   Arena arena;
   const Unit *unit; // NULL until a piece of the file is looked at
   IdMap states;     // Piece to its PieceState
   Map hot;          // the file's own hot names
+  uint32_t changes; // to `hot`
   HotNames news;    // those that are still to be spread
 } SurveyedFile;
 
@@ -67,6 +67,10 @@ void survey_spread(Survey *survey);
 bool is_relevant(const Survey *survey, const Module *module, const Piece *piece);
 bool is_hot(const Survey *survey, const Module *module, Name name);
 bool has_relevant_pieces(const Survey *survey, const Module *module);
+bool is_hot_method(const Survey *survey, const Module *module, Name class, Name method);
+// Whether so much of the project stands on the module that its details cannot be followed for each.
+bool is_shared(const Survey *survey, const Module *module);
+bool names_a_use(const Survey *survey, const Module *module, const Piece *method);
 bool is_surveyed(const Survey *survey, const Module *module);
 
 // For mentions.c, which does the spreading within one file.
