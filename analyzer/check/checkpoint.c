@@ -115,8 +115,11 @@ static Checkpoint checkpoint_at(Inspection *in, const Call *call, const Value *f
   // A file object remembers the path that it was opened with.
   if (object && object->inner && object->type != ev->library->path_type) file = object->inner;
   object = object_of(file);
+  // `--resume` is empty by default, and names any file when it is used.
+  Name path = text_of(ev, file);
+  if (!path.length) path = name_of(WILDCARD);
   return (Checkpoint){.place = place_of(ev, call->site),
-                      .path = name_text(&in->result->arena, text_of(ev, file)),
+                      .path = name_text(&in->result->arena, path),
                       .is_exact =
                           (object && object->inner ? object->inner : file)->kind == VALUE_STRING,
                       .identity = object ? (uint32_t)(id_of(object) >> 3) : 0};
