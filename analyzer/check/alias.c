@@ -17,25 +17,47 @@ static bool has_weights(Evaluator *ev, const Value *model) {
   return false;
 }
 
-// The callable is tried, because mentioning `self` is harmless if it only reads a setting.
-bool reads_original_weights(Evaluator *ev, const Value *value, const IdMap *copied) {
-  if (value->kind == VALUE_OBJECT) {
-    const Value *target = value->object->inner ? likeliest(value->object->inner) : UNKNOWN;
-    if (target->kind == VALUE_METHOD) return reads_original_weights(ev, target, copied);
-    return object_of(target) && id_map_get(copied, id_of(target->object)) &&
-           has_weights(ev, target);
-  }
+// Whether a call uses weights of the `wanted` objects, other than those of the `own` layers.
+static bool call_reads(Evaluator *ev, const Value *callee, const IdMap *wanted, const Layers *own) {
   uint32_t first = ev->weights_read.count;
   Trial trial = trial_begin(ev);
   ev->probing++;
-  call_on_samples(ev, value, here(ev, NULL), NULL);
+  call_on_samples(ev, callee, here(ev, NULL), NULL);
   ev->probing--;
   trial_end(ev, &trial);
   bool reads = false;
-  for (uint32_t i = first; i < ev->weights_read.count; i++)
-    reads |= id_map_get(copied, id_of(ev->weights_read.items[i])) != NULL;
+  for (uint32_t i = first; i < ev->weights_read.count && !reads; i++) {
+    const Object *owner = ev->weights_read.items[i];
+    reads = id_map_get(wanted, id_of(owner));
+    ev->heap.work += own->count;
+    array_each (layer, own) reads &= layer->value->object != owner;
+  }
   ev->weights_read.count = first;
   return reads;
+}
+
+// A layer's weak reference to its parent does harm only if `forward` reaches weights through it.
+static bool reads_through_reference(Evaluator *ev, const Path *path, const Value *target,
+                                    const IdMap *copied) {
+  if (!object_of(target) || !id_map_get(copied, id_of(target->object)) || !has_weights(ev, target))
+    return false;
+  const Value *holder = path->parent ? path->parent->value : UNKNOWN;
+  if (!own_method(ev, holder, "forward")) return true;
+  Layers own = layers_of(ev, holder, true);
+  array_each (layer, &own) {
+    if (layer->value->object == target->object) return true;
+  }
+  return call_reads(ev, holder, copied, &own);
+}
+
+// The callable is tried, because mentioning `self` is harmless if it only reads a setting.
+bool reads_original_weights(Evaluator *ev, const Path *path, const IdMap *copied) {
+  const Value *value = path->value;
+  if (value->kind == VALUE_OBJECT) {
+    value = value->object->inner ? likeliest(value->object->inner) : UNKNOWN;
+    if (value->kind != VALUE_METHOD) return reads_through_reference(ev, path, value, copied);
+  }
+  return call_reads(ev, value, copied, &(Layers){0});
 }
 
 bool share_weights(Evaluator *ev, const Value *original, const Value *copy) {

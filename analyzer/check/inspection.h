@@ -123,11 +123,14 @@ typedef struct {
   bool is_hidden;     // we cannot tell
   bool names_class;   // the class itself must be found by name
   const Value *state; // what __getstate__ or __reduce__ gives; NULL for the usual attributes
+  bool is_whole;      // the state covers a model's items too
 } Protocol;
 
 Protocol follow_protocol(Inspection *in, const Path *path, Operations operations, Hits *hits);
+// The attributes that the class's own __setstate__ sets by itself, or NULL.
+const Table *rebuilt_attributes(Evaluator *ev, const Value *instance);
 // Whether a copy of the value would go on using weights of the `copied` objects.
-bool reads_original_weights(Evaluator *ev, const Value *value, const IdMap *copied);
+bool reads_original_weights(Evaluator *ev, const Path *path, const IdMap *copied);
 // Whether the two models have a parameter in common.
 bool share_weights(Evaluator *ev, const Value *original, const Value *copy);
 

@@ -109,6 +109,21 @@ static bool moves_itself(Evaluator *ev, const Value *layer) {
          own_method(ev, layer, "cuda");
 }
 
+// A model that moves things by hand may move any tensor that it can reach.
+static void release_table(Evaluator *ev, const Table *table, int depth) {
+  ev->heap.work += table->slots.count;
+  array_each (slot, &table->slots) {
+    const Value *value = likeliest((*slot)->value);
+    if (stray_mark(value))
+      slot_write(&ev->heap, *slot, placed_each(ev, (*slot)->value, PLACEMENT_UNKNOWN));
+    if (value->kind == VALUE_DEVICE)
+      slot_write(&ev->heap, *slot, device_value(ev->arena, PLACEMENT_UNKNOWN));
+    if (value->kind != VALUE_OBJECT || value->object->is_model || !depth) continue;
+    release_table(ev, value->object->attributes, depth - 1);
+    release_table(ev, value->object->items, depth - 1);
+  }
+}
+
 void simulate_move(Inspection *in, const Value *model, const Doubt *doubt) {
   Evaluator *ev = &in->ev;
   Move move = {.in = in, .doubt = doubt};
@@ -122,7 +137,10 @@ void simulate_move(Inspection *in, const Value *model, const Doubt *doubt) {
   }
   array_each (layer, &layers) {
     move.doubt = doubt ? doubt : layer->doubt;
-    if (!moves_itself(ev, layer->value)) move_layer(&move, layer->value);
+    if (moves_itself(ev, layer->value))
+      release_table(ev, layer->value->object->attributes, MAX_CONTAINER_NESTING);
+    else
+      move_layer(&move, layer->value);
   }
 }
 

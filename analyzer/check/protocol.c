@@ -70,12 +70,39 @@ static void check_getattr(Inspection *in, const Path *path, Operations operation
     blame_method(in, path, "__getattr__", CHECK_ENDLESS_GETATTR, operations, hits);
 }
 
-static void check_own_copy(Inspection *in, const Path *path, const Value *method, Hits *hits) {
+// The attributes that are among the `copied` values, as a dict.
+static const Value *attributes_among(Evaluator *ev, const Object *object, const Values *copied) {
+  const Value *state = new_container(ev, OBJECT_DICT, NULL);
+  ev->heap.work += (uint64_t)object->attributes->slots.count * copied->count / 8;
+  array_each (slot, &object->attributes->slots) {
+    array_each (value, copied) {
+      if (*value == (*slot)->value && (*slot)->name.length)
+        table_put(&ev->heap, state->object->items, (*slot)->name, *value);
+    }
+  }
+  return state;
+}
+
+// A __deepcopy__ fails on the attributes that it hands to deepcopy in turn.
+static Protocol follow_own_copy(Inspection *in, const Path *path, const Value *method, Hits *hits) {
   Evaluator *ev = &in->ev;
-  if (!path->value->object->is_model) return;
-  const Value *copy = probe(ev, method, opaque_value(ev, here(ev, NULL)));
-  if (copy && share_weights(ev, path->value, copy))
+  Values copied = {0};
+  ev->deep_copied = &copied;
+  const Value *copy = probe(ev, method, new_container(ev, OBJECT_DICT, NULL));
+  ev->deep_copied = NULL;
+  if (copy && path->value->object->is_model && share_weights(ev, path->value, copy))
     blame_method(in, path, "__deepcopy__", CHECK_SHALLOW_COPY, OPERATION_ALIAS, hits);
+  if (!copy || !copied.count) return (Protocol){.is_hidden = true};
+  return (Protocol){.state = attributes_among(ev, path->value->object, &copied), .is_whole = true};
+}
+
+const Table *rebuilt_attributes(Evaluator *ev, const Value *instance) {
+  if (!own_method(ev, instance, "__setstate__")) return NULL;
+  const Value *empty = bare_instance(ev, instance->object->class, instance->object->site);
+  const Value *method = own_method(ev, empty, "__setstate__");
+  probe(ev, method, UNKNOWN);
+  // The trial has emptied the slots again, but their names stay.
+  return empty->object->attributes;
 }
 
 Protocol follow_protocol(Inspection *in, const Path *path, Operations operations, Hits *hits) {
@@ -83,10 +110,7 @@ Protocol follow_protocol(Inspection *in, const Path *path, Operations operations
   const Value *instance = path->value;
   const Value *own_copy =
       operations & OPERATION_DEEPCOPY ? own_method(ev, instance, "__deepcopy__") : NULL;
-  if (own_copy) {
-    check_own_copy(in, path, own_copy, hits);
-    return (Protocol){.is_hidden = true};
-  }
+  if (own_copy) return follow_own_copy(in, path, own_copy, hits);
   check_getattr(in, path, operations, hits);
   const Value *reduce = own_method(ev, instance, "__reduce_ex__");
   if (!reduce) reduce = own_method(ev, instance, "__reduce__");

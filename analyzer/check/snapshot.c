@@ -5,6 +5,8 @@
 // Words in the name of an attribute, or of its class, which say that training goes on elsewhere.
 #define KEEPER_WORDS "best Best EarlyStop"
 
+enum { MAX_SNAPSHOT_DEPTH = 2 };
+
 // Whether the call puts a model's own weights back, as they were taken.
 static bool is_restored(const Object *state, const Use *use) {
   const Object *model = state->inner ? object_of(state->inner) : NULL;
@@ -23,6 +25,10 @@ static bool is_stale(const Evaluator *ev, const Object *state, const Use *use) {
   if (is_restored(state, use) && state->is_conditional && state->is_in_loop && !ev->repeating_since)
     return true;
   if (!is_restored(state, use) && !is_of_trained_model(state)) return false;
+  // Where several models are trained, the updates since then may all have been another's.
+  const Object *model = state->inner ? object_of(state->inner) : NULL;
+  bool is_idle = model && model->called_at < state->items->birth && !state->is_conditional;
+  if (is_idle && !state->is_trained && !is_restored(state, use)) return false;
   // One pass stands for a whole loop, so its training also comes after a snapshot at its end.
   bool is_in_training_loop = state->is_conditional && ev->loop_updated_at > state->items->birth;
   return ev->updates != state->updates || is_in_training_loop;
@@ -38,10 +44,9 @@ static Fault snapshot_fault(Inspection *in, const Value *value, Mark mark, const
 
 static void check_one(Inspection *in, const Value *value, const Use *use, bool only_conditional) {
   Evaluator *ev = &in->ev;
-  const Mark *mark =
-      value->kind == VALUE_OBJECT ? mark_with_check(ev, value, CHECK_SNAPSHOT) : NULL;
-  if (!mark || (only_conditional && !value->object->is_conditional)) return;
-  const Object *state = value->object;
+  const Mark *mark = mark_with_check(ev, value, CHECK_SNAPSHOT);
+  const Object *state = mark && mark->state ? mark->state : object_of(value);
+  if (!mark || !state || (only_conditional && !state->is_conditional)) return;
   if (is_stale(ev, state, use)) {
     Fault fault = snapshot_fault(in, value, *mark, use);
     report_fault(in, &fault);
@@ -56,19 +61,20 @@ void finish_resets(Inspection *in) {
   }
 }
 
-static void check_each(Inspection *in, const Value *value, const Use *use, bool only_conditional) {
-  for (uint32_t i = 0; i < alternative_count(value); i++)
-    check_one(in, alternative_at(value, i).value, use, only_conditional);
+static void check_within(Inspection *in, const Value *value, const Use *use, bool only_conditional,
+                         int depth) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    const Value *one = alternative_at(value, i).value;
+    check_one(in, one, use, only_conditional);
+    if (one->kind != VALUE_OBJECT || one->object->is_model || !depth) continue;
+    in->ev.heap.work += one->object->items->slots.count;
+    array_each (slot, &one->object->items->slots)
+      check_within(in, (*slot)->value, use, only_conditional, depth - 1);
+  }
 }
 
 void check_snapshots(Inspection *in, const Value *value, const Use *use, bool only_conditional) {
-  check_each(in, value, use, only_conditional);
-  for (uint32_t i = 0; i < alternative_count(value); i++) {
-    const Value *container = alternative_at(value, i).value;
-    if (container->kind != VALUE_OBJECT) continue;
-    array_each (slot, &container->object->items->slots)
-      check_each(in, (*slot)->value, use, only_conditional);
-  }
+  check_within(in, value, use, only_conditional, MAX_SNAPSHOT_DEPTH);
 }
 
 static bool names_a_keeper(Name name) {

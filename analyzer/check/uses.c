@@ -17,7 +17,17 @@ static unsigned start_method_of(const Call *call) {
   return given ? start_method_named(given) : 0;
 }
 
-static void check_argument(Inspection *in, Check check, const Use *use) {
+// An argument that the use depends on may be among unknown keywords.
+static const Doubt *doubt_about(Evaluator *ev, const Pattern *pattern, const Call *call) {
+  array_each (reference, &pattern->given) {
+    if (!referenced_argument(call, *reference))
+      return doubt_saying(
+          ev, arena_printf(ev->arena, "when `%.*s` is passed", NAME_ARG(reference->keyword)));
+  }
+  return NULL;
+}
+
+static void check_argument(Inspection *in, Check check, const Use *use, const Doubt *doubt) {
   const Value *value = use->argument->value;
   if (check == CHECK_RESTORE || check == CHECK_SAVE)
     check_snapshots(in, value, use, check == CHECK_SAVE);
@@ -25,7 +35,7 @@ static void check_argument(Inspection *in, Check check, const Use *use) {
   Operations operations = use->performed;
   if (operations & OPERATION_DEEPCOPY) operations |= OPERATION_ALIAS;
   Hits hits = walk_from(in, value, operations);
-  report_hits(in, &hits, NULL, use);
+  report_hits(in, &hits, doubt, use);
   if (check == CHECK_SAVE) record_save(in, use);
 }
 
@@ -59,6 +69,6 @@ void observe_use(void *context, const Pattern *pattern, const Call *call, const 
              .may_fork = check == CHECK_MAY_FORK && !start_method};
   array_each (reference, &pattern->on) {
     use.argument = referenced_argument(call, *reference);
-    if (use.argument) check_argument(in, check, &use);
+    if (use.argument) check_argument(in, check, &use, doubt_about(&in->ev, pattern, call));
   }
 }

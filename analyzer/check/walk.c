@@ -28,7 +28,7 @@ const Path *path_below_holder(Evaluator *ev, Path link) {
 
 static bool is_walked(const Walk *w, const Mark *mark) {
   Check check = check_of(w->in->ev.library->index, mark->pattern);
-  return check != CHECK_SNAPSHOT && (!mark->is_dormant || w->wakes_dormant);
+  return check != CHECK_SNAPSHOT && !mark->is_lifted && (!mark->is_dormant || w->wakes_dormant);
 }
 
 // Returns the operations that go on past these marks. The newest mark explains what it breaks.
@@ -82,6 +82,24 @@ static void walk_state(Walk *w, const Path *path, const Value *state) {
   if (container) walk_table(w, path, object, container->items, container->kind != OBJECT_DICT);
 }
 
+static bool lies_in(const Path *path, const Object *holder, const Table *names) {
+  while (path && path->holder != holder) path = path->parent;
+  return path && path->slot && table_find(names, path->slot->name);
+}
+
+// A closure that __setstate__ makes anew is bound to the copy.
+static void drop_rebuilt_suspects(Walk *w, const Value *instance, uint32_t first) {
+  const Table *rebuilt =
+      first < w->suspects.count ? rebuilt_attributes(&w->in->ev, instance) : NULL;
+  if (!rebuilt) return;
+  uint32_t kept = first;
+  for (uint32_t i = first; i < w->suspects.count; i++) {
+    if (!lies_in(w->suspects.items[i].path, instance->object, rebuilt))
+      w->suspects.items[kept++] = w->suspects.items[i];
+  }
+  w->suspects.count = kept;
+}
+
 static void walk_object(Walk *w, const Path *link) {
   const Object *object = link->value->object;
   if (!first_visit(w, object)) return;
@@ -90,12 +108,13 @@ static void walk_object(Walk *w, const Path *link) {
   if (object->class) protocol = follow_protocol(w->in, path, w->operations, w->hits);
   if (protocol.names_class) meet_marks(w, object->class->ancestors.items[0]->marks, path, NULL);
   if (protocol.is_hidden) return;
-  if (protocol.state) {
+  uint32_t suspects = w->suspects.count;
+  if (protocol.state)
     walk_state(w, path, protocol.state);
-    if (!object->is_model) return;
-  } else {
+  else
     walk_table(w, path, object, object->attributes, false);
-  }
+  drop_rebuilt_suspects(w, link->value, suspects);
+  if (protocol.state && (!object->is_model || protocol.is_whole)) return;
   if (object->kind != OBJECT_INSTANCE && object->kind != OBJECT_ITERATOR)
     walk_table(w, path, object, object->items, true);
 }
@@ -111,7 +130,8 @@ static void cast_doubt(Hits *hits, uint32_t from, uint32_t to, const Doubt *doub
     if (!hits->items[i].doubt) hits->items[i].doubt = doubt;
 }
 
-// A fault on every arm is in no doubt.
+// A fault on every arm is in no doubt. If the arms differ in their faults, one of them speaks for
+// all: the usual arm, or else the first.
 static void walk_choice(Walk *w, Path link) {
   const Value *choice = link.value;
   uint32_t starts[MAX_ALTERNATIVES + 1];
@@ -128,8 +148,14 @@ static void walk_choice(Walk *w, Path link) {
     on_every_arm &= has_sure_hit(w->hits, starts[i]);
     cast_doubt(&w->suspects, suspects, w->suspects.count, doubt);
   }
-  for (uint32_t i = 0; i < choice->count && !on_every_arm; i++)
-    cast_doubt(w->hits, starts[i], starts[i + 1], choice->alternatives[i].doubt);
+  uint32_t leader = 0;
+  for (uint32_t i = choice->count; i-- > 0;)
+    if (!choice->alternatives[i].doubt) leader = i;
+  for (uint32_t i = 0; i < choice->count; i++) {
+    bool is_sure = on_every_arm && w->hits->items[starts[i]].mark.pattern->rule ==
+                                       w->hits->items[starts[leader]].mark.pattern->rule;
+    if (!is_sure) cast_doubt(w->hits, starts[i], starts[i + 1], choice->alternatives[i].doubt);
+  }
 }
 
 // A class with a protocol of its own decides for itself what its library base would break.
@@ -164,7 +190,7 @@ static void walk_once(Inspection *in, const Value *value, Operations operations,
   Walk state = {in, operations, hits, .wakes_dormant = wakes_dormant};
   walk_value(&state, (Path){.value = value});
   array_each (suspect, &state.suspects) {
-    if (reads_original_weights(&in->ev, suspect->path->value, &state.visited))
+    if (reads_original_weights(&in->ev, suspect->path, &state.visited))
       array_push(in->ev.arena, hits, *suspect);
   }
 }

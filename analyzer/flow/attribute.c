@@ -34,6 +34,13 @@ const Value *attribute_view(Evaluator *ev, Object *object, View view) {
   return dict;
 }
 
+const Value *namespace_of(Evaluator *ev, const Value *module) {
+  Value *namespace = opaque_value(ev, here(ev, NULL));
+  namespace->object->type = library_symbol(ev->library, name_of("globals"));
+  namespace->object->inner = module;
+  return namespace;
+}
+
 const Value *opaque_part(Evaluator *ev, Object *object, Name name) {
   Slot *slot = table_slot(&ev->heap, object->attributes, name);
   if (slot->value->kind != VALUE_ABSENT) return when_present(ev->arena, slot->value);
@@ -47,6 +54,14 @@ const Value *opaque_part(Evaluator *ev, Object *object, Name name) {
   return slot->value = part;
 }
 
+static const Value *read_property(Evaluator *ev, const Value *getter, const Value *instance,
+                                  const Node *node) {
+  const Value *value = call_with(ev, getter, here(ev, node), instance, NULL, NULL);
+  if (getter->function->is_cached && node && object_of(instance))
+    store_attribute(ev, instance->object, getter->function->name, value, (Store){node, node});
+  return value;
+}
+
 // `instance` is NULL when the member is read from the class itself.
 static const Value *bind_member(Evaluator *ev, const Value *member, const Class *class,
                                 const Value *instance, const Node *node) {
@@ -56,8 +71,7 @@ static const Value *bind_member(Evaluator *ev, const Value *member, const Class 
   switch (member->function->binding) {
   case BINDS_CLASS: return bound_method(ev, member, class->ancestors.items[0]);
   case BINDS_INSTANCE: return instance ? bound_method(ev, member, instance) : member;
-  case BINDS_PROPERTY:
-    return instance ? call_with(ev, member, here(ev, node), instance, NULL, NULL) : UNKNOWN;
+  case BINDS_PROPERTY: return instance ? read_property(ev, member, instance, node) : UNKNOWN;
   default: return member;
   }
 }
@@ -156,6 +170,8 @@ static const Value *library_attribute(Evaluator *ev, const Value *value, Name na
                                       const Node *node) {
   if (value->receiver) return UNKNOWN;
   const Symbol *type = value->symbol;
+  if (name_is(name, "__name__") && has_trait(type, TRAIT_MODEL))
+    return string_value(ev->arena, name_last_part(type->name));
   const Symbol *symbol =
       inherited_method(ev, type, type->entry.kind, has_trait(type, TRAIT_MODEL), name);
   if (!symbol) symbol = library_member(ev->library, type, name);
@@ -171,6 +187,9 @@ static const Value *function_attribute(Evaluator *ev, const Value *value, Name n
 
 // ABSENT if the attribute is not known to be there.
 static const Value *find_attribute(Evaluator *ev, const Value *value, Name name, const Node *node) {
+  bool is_module =
+      value->kind == VALUE_MODULE || (value->kind == VALUE_LIBRARY && value->symbol->is_module);
+  if (is_module && name_is(name, "__dict__")) return namespace_of(ev, value);
   switch (value->kind) {
   case VALUE_MODULE: return module_attribute(ev, value->module, name);
   case VALUE_LIBRARY: return library_attribute(ev, value, name, node);

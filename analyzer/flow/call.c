@@ -5,7 +5,9 @@
 #include "flow/model.h"
 
 // A wrapper may rightly appear twice on the stack. More is taken for recursion, and is unknown.
-enum { MAX_ACTIVATIONS = 2 };
+
+// A descent through the layers of a model ends by itself, and may go deeper.
+enum { MAX_ACTIVATIONS = 2, MAX_DESCENT = 8 };
 enum { MAX_NESTED_DOUBTS = 3 };
 
 void add_argument(Evaluator *ev, Call *call, const Value *value, const Node *node) {
@@ -129,13 +131,23 @@ static const Value *call_library_name(Evaluator *ev, const Value *callee, const 
   return call_library(ev, &resolved);
 }
 
+void let_escape(const Call *call) {
+  array_each (argument, &call->arguments) {
+    Object *object = object_of(likeliest(argument->value));
+    if (object) object->has_escaped = true;
+  }
+}
+
 static const Value *call_object(Evaluator *ev, const Value *callee, const Call *call) {
   Object *object = callee->object;
+  if (callee->kind == VALUE_UNKNOWN) let_escape(call);
   if (!object) return UNKNOWN;
   const Value *own = own_method(ev, callee, "__call__");
   if (own) return call_value(ev, own, call);
   if (object->is_model || object->is_opaque) object->is_trained |= ev->grad_enabled;
+  object->called_at = ev->heap.clock;
   if (object->is_model || object->whole) return call_model(ev, callee, call);
+  if (object->is_opaque) run_unseen_hooks(ev, callee, call);
   const Symbol *method = object->type ? listed_member(object->type, name_of("__call__")) : NULL;
   return method ? call_value(ev, library_method(ev, method, callee), call) : UNKNOWN;
 }
@@ -175,15 +187,30 @@ const Value *returned_value(Evaluator *ev, const Value *value, const Node *opera
                  (Step){STEP_RETURNED, .site = here(ev, operand), .name = frame->function->name});
 }
 
-static bool may_enter(Evaluator *ev, const Function *function) {
+// The model that a call is about, or NULL.
+static const Object *subject_of(const Value *self, const Call *call) {
+  const Object *subject = self && self->kind == VALUE_OBJECT ? self->object : NULL;
+  for (uint32_t i = 0; i < call->arguments.count; i++) {
+    const Value *value = call->arguments.items[i].value;
+    if (value->kind == VALUE_OBJECT && value->object->is_model) return value->object;
+  }
+  return subject && subject->is_model ? subject : NULL;
+}
+
+static bool may_enter(Evaluator *ev, const Function *function, const Object *subject) {
   if (ev->call_depth >= MAX_CALL_DEPTH) {
     ev->cut_short = "call depth";
     return false;
   }
   uint32_t activations = 0;
-  for (const Frame *frame = ev->frame; frame; frame = frame->caller)
-    activations += frame->function && frame->function->node == function->node;
-  return activations < MAX_ACTIVATIONS;
+  bool descends = subject;
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
+    if (!frame->function || frame->function->node != function->node) continue;
+    activations++;
+    descends = descends && frame->subject != subject &&
+               subject->attributes->birth < frame->scope->names->birth;
+  }
+  return activations < (descends ? MAX_DESCENT : MAX_ACTIVATIONS);
 }
 
 static bool carries_something(const Value *value, const Value *self) {
@@ -240,13 +267,14 @@ const Value *call_function(Evaluator *ev, Function *function, const Value *self,
     return UNKNOWN;
   }
   const FunctionSyntax *syntax = function_syntax(ev, function);
-  if (!syntax || !may_enter(ev, function)) return UNKNOWN;
+  const Object *subject = subject_of(self, call);
+  if (!syntax || !may_enter(ev, function, subject)) return UNKNOWN;
   id_map_put(ev->arena, &ev->entered, id_of(function->node), function->node);
   Scope *scope = scope_new(ev, SCOPE_FUNCTION, function->scope);
   bind_parameters(ev, function, scope, self, call);
   if (locals) *locals = scope;
 
-  Frame frame = {.scope = scope, .function = function, .caller = ev->frame};
+  Frame frame = {.scope = scope, .function = function, .caller = ev->frame, .subject = subject};
   frame.returns = fork_begin_exits(&ev->heap);
   bool grad_enabled = ev->grad_enabled;
   ev->grad_enabled &= !function->without_grad;

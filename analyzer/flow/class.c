@@ -156,6 +156,13 @@ const Value *own_method(Evaluator *ev, const Value *instance, const char *name) 
   return member->kind == VALUE_FUNCTION ? bound_method(ev, member, instance) : NULL;
 }
 
+const Value *special_method(Evaluator *ev, const Value *instance, const char *name) {
+  const Object *object = object_of(instance);
+  if (!object || !object->type) return own_method(ev, instance, name);
+  const Symbol *method = inherited_method(ev, object->type, OBJECT_INSTANCE, false, name_of(name));
+  return method ? library_method(ev, method, instance) : NULL;
+}
+
 const Value *bare_instance(Evaluator *ev, Class *class, Site site) {
   Object *object = object_new(&ev->heap, class->kind, site);
   object->class = class;
@@ -176,6 +183,8 @@ bool initialize(Evaluator *ev, const Value *instance, const Call *call) {
     initialize_record(ev, instance, call);
   else if (constructor->kind == VALUE_LIBRARY)
     call_value(ev, library_method(ev, constructor->symbol, instance), call);
+  else if (class->has_unknown_base)
+    call_value(ev, get_attribute(ev, instance, name_of("__init__"), NULL), call);
   return true;
 }
 
@@ -226,12 +235,19 @@ static bool puts_off(Evaluator *ev, Object *object, const Call *call) {
   return true;
 }
 
+// With a __new__ of its own, a class may give anything.
+static const Value *instantiate_through(Evaluator *ev, Function *allocator, const Value *class,
+                                        const Call *call) {
+  const Value *made = call_function(ev, allocator, class, call, NULL);
+  if (!made || made->kind != VALUE_OBJECT || made->object->class != class->class) return UNKNOWN;
+  return initialize(ev, made, call) ? made : UNKNOWN;
+}
+
 const Value *instantiate(Evaluator *ev, const Value *class, const Call *call) {
-  // With a __new__ of its own, a class may give anything.
-  bool is_factory =
-      class_member(ev, class->class, name_of("__new__"), NULL)->kind == VALUE_FUNCTION;
-  if ((class->class->traits & TRAIT_ENUM) || (is_factory && !(class->class->traits & TRAIT_MODEL)))
-    return UNKNOWN;
+  if (class->class->traits & TRAIT_ENUM) return UNKNOWN;
+  const Value *allocator = class_member(ev, class->class, name_of("__new__"), NULL);
+  if (allocator->kind == VALUE_FUNCTION && !(class->class->traits & TRAIT_MODEL))
+    return instantiate_through(ev, allocator->function, class, call);
   const Value *instance = bare_instance(ev, class->class, call->site);
   if (puts_off(ev, instance->object, call)) return instance;
   return initialize(ev, instance, call) ? with_inherited_marks(ev, instance, call) : UNKNOWN;

@@ -105,12 +105,22 @@ static void update_from_pairs(Evaluator *ev, Object *dict, const Value *source) 
   }
 }
 
+const Value *state_dict_entry(Evaluator *ev, const Value *dict) {
+  const Mark *mark = dict->kind == VALUE_OBJECT ? mark_with_check(ev, dict, CHECK_SNAPSHOT) : NULL;
+  if (!mark || !dict->object->inner) return NULL;
+  Mark shared = *mark;
+  shared.state = dict->object;
+  return with_mark(ev->arena, tensor_value(ev->arena, (Tensor){GRAD_NONE}), shared);
+}
+
 void update_items(Evaluator *ev, Object *dict, const Value *source) {
   source = likeliest(source);
   if (source->kind != VALUE_OBJECT || source->object->kind != OBJECT_DICT) {
     update_from_pairs(ev, dict, source);
     return;
   }
+  const Value *entry = state_dict_entry(ev, source);
+  if (entry) put_item(ev, dict, UNKNOWN, entry, NULL);
   const Table *items = source->object->items;
   dict->items->is_inexact |= items->is_inexact;
   for (uint32_t i = 0, count = items->slots.count; i < count && take_step(ev); i++) {

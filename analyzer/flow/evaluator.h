@@ -48,6 +48,7 @@ struct Function {
   bool is_local;          // pickle cannot find it by name
   bool has_own_decorators;
   bool is_context_manager;
+  bool is_cached; // of a property: its first result becomes an attribute
   bool is_abstract;
   bool without_grad;
 };
@@ -80,6 +81,8 @@ struct Call {
   bool has_more_positional, has_more_keywords; // something unknown was unpacked
 };
 
+typedef struct Context Context;
+
 typedef struct Frame {
   Scope *scope;
   const Function *function; // NULL at the top of a module or class
@@ -89,6 +92,8 @@ typedef struct Frame {
   struct Loop *loop;   // the innermost one
   const Value *result; // of the present path
   Object *yields;
+  Context *context;      // the `with` statement whose manager is being made
+  const Object *subject; // the model that the call is about, or NULL
   uint32_t open_branches;
   Object *snapshot; // the latest state dict that was taken here
   const Doubt *snapshot_doubt;
@@ -140,16 +145,21 @@ struct Evaluator {
 
   uint32_t repeating_since; // the clock when a pass that stands for many began, or 0
   bool grad_enabled;
-  bool is_built;    // the models are finished, and are now being used
-  bool is_moved;    // and .to(device) has been played through on them
-  bool is_optional; // a method is being tried that nobody need ever call
+  bool has_default_device; // inside `with torch.device(...)`
+  bool has_unseen_hooks;   // some layer that we cannot see has a forward hook
+  bool is_built;           // the models are finished, and are now being used
+  bool is_moved;           // and .to(device) has been played through on them
+  bool is_optional;        // a method is being tried that nobody need ever call
   bool asked_version;
   uint32_t mark_count;
   uint32_t skipped_models;
-  uint32_t blind_writes;       // changes to something unknown
-  uint32_t updates;            // backward passes and optimizer steps so far
-  uint32_t loop_updated_at;    // the clock when a loop that trains last ended
-  uint32_t missing_keys;       // look-ups that certainly raise KeyError
+  uint32_t blind_writes;    // changes to something unknown
+  uint32_t updates;         // backward passes and optimizer steps so far
+  uint32_t loop_updated_at; // the clock when a loop that trains last ended
+  uint32_t missing_keys;    // look-ups that certainly raise KeyError
+  uint32_t removals;        // items taken out of containers
+
+  Values *deep_copied;         // if not NULL, it collects the arguments of deepcopy
   uint32_t endless_lookups;    // calls of __getattr__ for a name that it is already looking up
   const struct Lookup *lookup; // the innermost call of a __getattr__
   Array(const Object *) weights_read; // while probing: the models whose parameters were used
@@ -194,6 +204,8 @@ void run_module(Evaluator *ev, Scope *scope);
 void run_piece(Evaluator *ev, Scope *scope, const Piece *piece);
 // Runs those decorators of a module's definitions that come from where a registry does.
 void run_decorators(Evaluator *ev, Scope *scope, const Module *registry_home);
+// The same for the imported modules that may register something under this key.
+void run_registrations(Evaluator *ev, Name key, const Module *registry_home);
 const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node);
 
 // import.c
@@ -232,7 +244,7 @@ const Value *filled_template(Evaluator *ev, const Value *template, const Values 
 const Value *path_with_text(Evaluator *ev, const Value *like, const Value *text, Site site);
 const Value *child_path(Evaluator *ev, const Value *path, const Value *name, Site site);
 
-// branch.c, statement.c, loop.c, assign.c
+// branch.c, narrow.c, statement.c, context.c, loop.c, assign.c
 
 typedef enum { FLOW_NEXT, FLOW_RETURN, FLOW_BREAK, FLOW_CONTINUE, FLOW_RAISE, FLOW_GONE } Flow;
 
@@ -253,6 +265,26 @@ const Doubt *arm_doubt(Evaluator *ev, const Node *condition, Truth truth, bool h
 // Joins the present path, if it goes on, with those that left through `exits`.
 const Value *join_exits(Evaluator *ev, Fork *exits, bool goes_on, const Value *result,
                         const Doubt *doubt);
+
+// Keeps of a tested choice the alternatives for which the condition is as `holds` says.
+void narrow(Evaluator *ev, const Node *condition, bool holds);
+
+// The early returns of a block that has a clean-up. That runs between exits_gather and exits_end.
+typedef struct {
+  Fork outer;
+  const Doubt *outer_doubt, *doubt;
+  const Value *result;
+} Exits;
+
+Exits exits_begin(Evaluator *ev);
+void exits_gather(Evaluator *ev, Exits *exits, Flow flow);
+void exits_end(Evaluator *ev, const Exits *exits);
+
+Flow execute_with(Evaluator *ev, const Node *node);
+const Value *enter_context(Evaluator *ev, const Value *manager, Site site);
+void leave_context(Evaluator *ev, const Value *manager, Site site);
+// Runs the block of the `with` statement that waits for this `yield`, if there is one.
+void yield_to_block(Evaluator *ev, const Value *yielded);
 
 typedef struct Loop {
   Fork exits;
@@ -300,6 +332,8 @@ const Value *call_function(Evaluator *ev, Function *function, const Value *self,
 // Calls with up to three positional arguments that the code does not spell out.
 const Value *call_with(Evaluator *ev, const Value *callee, Site site, const Value *first,
                        const Value *second, const Value *third);
+// Notes that code which we cannot see has got the arguments.
+void let_escape(const Call *call);
 void add_argument(Evaluator *ev, Call *call, const Value *value, const Node *node);
 // NULL if the argument is not given. `position` may be -1 and `keyword` NULL.
 const Argument *find_argument(const Call *call, int position, const char *keyword);
@@ -329,6 +363,8 @@ const Value *class_from_call(Evaluator *ev, const Call *call, const Values *base
 const Value *class_member(Evaluator *ev, const Class *class, Name name, const Class *after);
 // The project's own method of that name, bound to the instance, or NULL.
 const Value *own_method(Evaluator *ev, const Value *instance, const char *name);
+// The same, or else the method that the table lists for a library's object.
+const Value *special_method(Evaluator *ev, const Value *instance, const char *name);
 const Value *bare_instance(Evaluator *ev, Class *class, Site site);
 const Value *instantiate(Evaluator *ev, const Value *class, const Call *call);
 // Runs the constructor. False if it raises.
@@ -356,6 +392,8 @@ const Value *bound_method(Evaluator *ev, const Value *callable, const Value *rec
 const Value *library_method(Evaluator *ev, const Symbol *symbol, const Value *receiver);
 // The object's __dict__.
 const Value *attribute_view(Evaluator *ev, Object *object, View view);
+// That of a module, whose names are looked up only when they are asked for.
+const Value *namespace_of(Evaluator *ev, const Value *module);
 // The part of an unknown object that has this name; the same one each time.
 const Value *opaque_part(Evaluator *ev, Object *object, Name name);
 
@@ -375,6 +413,8 @@ void append_item(Evaluator *ev, Object *container, const Value *item, const Node
 void extend_items(Evaluator *ev, Object *container, const Elements *elements);
 void put_item(Evaluator *ev, Object *dict, const Value *key, const Value *item, const Node *node);
 void update_items(Evaluator *ev, Object *dict, const Value *source);
+// A tensor that stands for the entries of a state dict, or NULL for any other value.
+const Value *state_dict_entry(Evaluator *ev, const Value *dict);
 // Whether the slot holds something that the container shows.
 bool is_shown(const Object *container, const Slot *slot);
 Slot *find_item(const Object *container, const Value *key);
@@ -421,6 +461,8 @@ typedef struct {
 // Each returns the value with the marks that it earns.
 const Value *apply_occasion(Evaluator *ev, const Occasion *occasion, const Value *value);
 const Value *apply_origins(Evaluator *ev, const Node *node, const Value *value);
+// The marks that a name would have earned, for a module or function that was looked up by a string.
+const Value *apply_name_origins(Evaluator *ev, Site site, const Value *value);
 // Makes a library call, with all that the patterns on its node say about it.
 const Value *call_library(Evaluator *ev, const Call *call);
 // What a library call gives if the table has no behaviour for it.

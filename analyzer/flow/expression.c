@@ -121,9 +121,11 @@ static const Value *evaluate_yield(Evaluator *ev, const Node *node) {
   const Node *operand = node->count ? node->children[0] : NULL;
   Object *yields = ev->frame->yields;
   if (yields) yields->inner = bool_value(ev->grad_enabled);
-  if (!operand || !yields) return UNKNOWN;
-  if (operand->kind != NODE_STARRED) {
-    append_item(ev, yields, evaluate(ev, operand), NULL);
+  if (!yields) return UNKNOWN;
+  if (!operand || operand->kind != NODE_STARRED) {
+    const Value *yielded = operand ? evaluate(ev, operand) : NONE;
+    append_item(ev, yields, yielded, NULL);
+    yield_to_block(ev, yielded);
     return UNKNOWN;
   }
   Elements elements = elements_of(ev, evaluate(ev, operand->children[0]));

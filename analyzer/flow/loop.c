@@ -99,7 +99,15 @@ static Flow while_pass(Evaluator *ev, const void *context, const Value *element)
 // while CONDITION: BLOCK else: BLOCK
 Flow execute_while(Evaluator *ev, const Node *node) {
   if (evaluate_condition(ev, node->children[0]).known == NO) return execute(ev, node->children[2]);
-  Flow flow = run_passes(ev, (Elements){0}, while_pass, node->children[1]);
+  Flow flow = FLOW_NEXT;
+  // A loop that empties a container goes on until it has.
+  for (int pass = 0; pass < MAX_PLAIN_PASSES; pass++) {
+    uint32_t removals = ev->removals;
+    flow = run_passes(ev, (Elements){0}, while_pass, node->children[1]);
+    bool goes_on =
+        flow == FLOW_NEXT && ev->removals != removals && node->children[0]->kind != NODE_TRUE;
+    if (!goes_on || evaluate_condition(ev, node->children[0]).known != YES) break;
+  }
   return finish_loop(ev, flow, node->children[2]);
 }
 

@@ -136,6 +136,7 @@ static void act_on_layers(Evaluator *ev, LayerAction *act, const Pattern *patter
 }
 
 static void tell_use(Evaluator *ev, const Pattern *pattern, const Call *call, const Value *result) {
+
   if (call && !ev->importing && !ev->probing)
     ev->observer.use(ev->observer.context, pattern, call, result);
 }
@@ -226,6 +227,31 @@ const Value *apply_occasion(Evaluator *ev, const Occasion *occasion, const Value
 
 const Value *apply_origins(Evaluator *ev, const Node *node, const Value *value) {
   return node && node->matches ? apply_occasion(ev, &(Occasion){.node = node}, value) : value;
+}
+
+static bool marks_by_name_alone(const Evaluator *ev, const Pattern *pattern, const Value *value,
+                                unsigned kinds) {
+  const PatternFacts *facts = &ev->library->index->facts[pattern->index];
+  if (pattern->shape->role != ROLE_ORIGIN || pattern->tests.count != 1) return false;
+  if (!facts->names) return facts->kinds == KIND_MODULE && (kinds & KIND_MODULE);
+  if (facts->names->kind == TEST_CALLS || value->kind != VALUE_LIBRARY) return false;
+  array_each (listing, &value->symbol->patterns) {
+    if (*listing == pattern) return true;
+  }
+  return false;
+}
+
+const Value *apply_name_origins(Evaluator *ev, Site site, const Value *value) {
+  unsigned kinds =
+      value->kind == VALUE_MODULE || value->kind == VALUE_LIBRARY ? kinds_of(ev, value) : 0;
+  bool is_listed = value->kind == VALUE_LIBRARY && value->symbol->patterns.count;
+  if (value->marks || !site.node || (!is_listed && !(kinds & KIND_MODULE))) return value;
+  Occasion occasion = {.node = site.node, .call = &(Call){.site = site}};
+  array_each (pattern, &ev->library->index->rules->patterns) {
+    if (marks_by_name_alone(ev, *pattern, value, kinds))
+      return with_mark(ev->arena, value, new_mark(ev, *pattern, &occasion, value));
+  }
+  return value;
 }
 
 const Value *call_library(Evaluator *ev, const Call *call) {

@@ -2,6 +2,8 @@
 
 #include "flow/tensor.h"
 
+enum { MAX_PART_DEPTH = 5 };
+
 static void add_layers(Evaluator *ev, Layers *layers, IdMap *seen, const Table *table) {
   ev->heap.work += table->slots.count;
   array_each (slot, &table->slots) {
@@ -13,7 +15,7 @@ static void add_layers(Evaluator *ev, Layers *layers, IdMap *seen, const Table *
           object && (object->is_model || (object->whole && !name_starts_with((*slot)->name, "_")));
       if (!is_layer || id_map_get(seen, id_of(object))) continue;
       id_map_put(ev->arena, seen, id_of(object), object);
-      array_push(ev->arena, layers, (Layer){(*slot)->name, one.value, one.doubt});
+      array_push(ev->arena, layers, (Layer){(*slot)->name, one.value, one.doubt, .slot = *slot});
     }
   }
 }
@@ -36,8 +38,10 @@ Layers layers_of(Evaluator *ev, const Value *model, bool deep) {
   for (uint32_t i = 0; deep && i < layers.count; i++) {
     uint32_t first_child = layers.count;
     add_own_layers(ev, &layers, &seen, layers.items[i].value->object);
-    for (uint32_t child = first_child; child < layers.count; child++)
+    for (uint32_t child = first_child; child < layers.count; child++) {
+      layers.items[child].parent = i;
       if (!layers.items[child].doubt) layers.items[child].doubt = layers.items[i].doubt;
+    }
   }
   return layers;
 }
@@ -60,6 +64,13 @@ void freeze(Evaluator *ev, Object *model) {
   if (model->whole) model->whole->is_frozen = true;
   Layers layers = layers_of(ev, object_value(ev->arena, model), true);
   array_each (layer, &layers) layer->value->object->is_frozen = true;
+}
+
+// To thaw only some parameters, by a test that we cannot decide, leaves all in doubt.
+void thaw(Evaluator *ev, Object *model) {
+  if (path_doubt(ev) || model->whole) return;
+  Layers layers = layers_of(ev, object_value(ev->arena, model), true);
+  array_each (layer, &layers) layer->value->object->is_frozen = false;
 }
 
 void note_weights_read(Evaluator *ev, const Object *owner) {
@@ -145,6 +156,26 @@ static void run_hooks(Evaluator *ev, const Value *model, const char *table, cons
     call_with(ev, items->slots.items[i]->value, call->site, model, inputs, output);
 }
 
+static void run_part_hooks(Evaluator *ev, const Object *whole, const Call *call,
+                           const Value *output, int depth) {
+  ev->heap.work += whole->attributes->slots.count;
+  for (uint32_t i = 0; depth && i < whole->attributes->slots.count; i++) {
+    const Slot *slot = whole->attributes->slots.items[i];
+    if (!slot->is_guess || !object_of(slot->value)) continue;
+    run_hooks(ev, slot->value, "_forward_hooks", call, output);
+    run_part_hooks(ev, slot->value->object, call, output, depth - 1);
+  }
+}
+
+void run_unseen_hooks(Evaluator *ev, const Value *network, const Call *call) {
+  if (!ev->has_unseen_hooks) return;
+  const Value *weights = new_parameter(ev, network->object);
+  const Value *output = apply_origins(ev, call->site.node, derived_tensor(ev, weights));
+  ev->has_unseen_hooks = false;
+  run_part_hooks(ev, network->object, call, output, MAX_PART_DEPTH);
+  ev->has_unseen_hooks = true;
+}
+
 static const Value *run_sequence(Evaluator *ev, const Value *sequential, const Call *call) {
   const Value *value = argument_or(call, 0, "input", UNKNOWN);
   Layers added = layers_of(ev, sequential, false);
@@ -160,13 +191,14 @@ static const Value *run_sequence(Evaluator *ev, const Value *sequential, const C
   return value;
 }
 
-// A call of a network's unknown part that gets only constants asks about the network, as in
-// `feature_info.channels()`.
-static bool gets_only_constants(const Call *call) {
+// An unknown part of a network may as well be a plain method, such as `feature_info.channels`.
+static bool is_called_as_layer(const Evaluator *ev, const Call *call) {
   array_each (argument, &call->arguments) {
-    if (!is_constant(usual_value(argument->value))) return false;
+    if (is_tensor(argument->value) ||
+        (ev->forwarding > 1 && argument->value->kind == VALUE_UNKNOWN))
+      return true;
   }
-  return !call->has_more_positional && !call->has_more_keywords;
+  return false;
 }
 
 const Value *library_forward(Evaluator *ev, const Value *model, const Call *call) {
@@ -175,7 +207,7 @@ const Value *library_forward(Evaluator *ev, const Value *model, const Call *call
   if (layer->inner) return call_value(ev, layer->inner, call);
   if (layer->kind == OBJECT_LIST) return run_sequence(ev, model, call);
   if (has_trait(layer->type, TRAIT_IDENTITY)) return argument_or(call, 0, "input", UNKNOWN);
-  if (layer->whole && gets_only_constants(call)) return UNKNOWN;
+  if (layer->whole && !is_called_as_layer(ev, call)) return UNKNOWN;
   bool has_weights = has_unseen_weights(layer);
   if (!has_weights && (layer->class || !layer->type)) return UNKNOWN;
   Values operands = {0};
@@ -204,6 +236,7 @@ const Value *call_model(Evaluator *ev, const Value *model, const Call *call) {
   const Value *output =
       object->pending ? library_forward(ev, model, call)
                       : call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
+  if (object->is_opaque) run_unseen_hooks(ev, model, call);
   run_hooks(ev, model, "_forward_hooks", call, output);
   ev->forwarding--;
   return output;

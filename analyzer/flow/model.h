@@ -9,6 +9,8 @@ typedef struct {
   Name name;
   const Value *value;
   const Doubt *doubt; // under which it is there
+  uint32_t parent;    // in a deep list, the index of the layer that holds it
+  const Slot *slot;   // in which it is held
 } Layer;
 
 typedef Array(Layer) Layers;
@@ -19,6 +21,7 @@ Layers layers_of(Evaluator *ev, const Value *model, bool deep);
 bool has_unseen_weights(const Object *object);
 bool is_frozen(const Object *object);
 void freeze(Evaluator *ev, Object *model);
+void thaw(Evaluator *ev, Object *model);
 void note_weights_read(Evaluator *ev, const Object *owner);
 
 // For a layer that `forward` itself sends to a device.
@@ -31,5 +34,7 @@ const Value *adopt(Evaluator *ev, Object *model, const Slot *slot, const Value *
                    const Node *statement);
 
 const Value *call_model(Evaluator *ev, const Value *model, const Call *call);
+// For a network whose code we cannot see: runs the forward hooks that its parts were given.
+void run_unseen_hooks(Evaluator *ev, const Value *network, const Call *call);
 // The `forward` of a library's layer.
 const Value *library_forward(Evaluator *ev, const Value *model, const Call *call);

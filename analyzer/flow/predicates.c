@@ -126,7 +126,8 @@ bool arguments_allow(const Pattern *pattern, const Call *call) {
   // An option such as `num_workers=args.workers` is there to be used, whatever its default.
   array_each (reference, &pattern->given) {
     const Argument *argument = call ? referenced_argument(call, *reference) : NULL;
-    if (!argument || truth_of(argument->value).known == NO) return false;
+    if (argument ? truth_of(argument->value).known == NO : !call || !call->has_more_keywords)
+      return false;
   }
   return true;
 }

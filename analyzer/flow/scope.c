@@ -4,6 +4,9 @@
 #include "flow/evaluator.h"
 
 enum { LONG_TABLE = 4000, LONG_BLOCK = 400 }; // in bytes
+// Of a small package all modules are searched for a registration, of a larger one those that define
+// the key, and of a whole library none.
+enum { FEW_IMPORTS = 8, MANY_IMPORTS = 64 };
 
 Scope *scope_new(Evaluator *ev, ScopeKind kind, Scope *outer) {
   Scope *scope = arena_new(ev->arena, Scope);
@@ -237,6 +240,31 @@ static void register_definition(Evaluator *ev, Scope *scope, const Piece *piece,
     const Value *callee = evaluate_in(ev, scope, *decorator);
     call_with(ev, callee, (Site){scope->module, *decorator}, scope_get(ev, scope, piece->name),
               NULL, NULL);
+  }
+}
+
+static void run_registrations_of(Evaluator *ev, const Module *package, Name key,
+                                 const Module *registry_home) {
+  const Unit *unit = unit_of(ev, package);
+  ev->heap.work += unit->imports.count;
+  array_each (outlined, &unit->imports) {
+    const Import *import = &outlined->import;
+    const Module *module = project_import(ev->project, package, import->level, import->module);
+    if (module == package && import->member.length)
+      module = project_submodule(ev->project, package, import->member);
+    if (!module || !outlined->is_global) continue;
+    Scope *scope = module_scope(ev, module);
+    if (unit->imports.count <= FEW_IMPORTS || body_binders(scope->body, key))
+      run_decorators(ev, scope, registry_home);
+  }
+}
+
+// A package's __init__ imports its modules so that they register themselves.
+void run_registrations(Evaluator *ev, Name key, const Module *registry_home) {
+  for (uint32_t i = 0, count = ev->modules_read.count; i < count && take_step(ev); i++) {
+    const Module *module = ev->modules_read.items[i];
+    if (module->is_package && unit_of(ev, module)->imports.count <= MANY_IMPORTS)
+      run_registrations_of(ev, module, key, registry_home);
   }
 }
 

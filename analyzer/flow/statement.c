@@ -17,27 +17,6 @@ static Flow flow_after(Evaluator *ev, Branch *branch) {
   return branch->has_exit ? FLOW_GONE : FLOW_RAISE;
 }
 
-// Inside an arm, a name that was just tested keeps only the alternatives that pass the test.
-static void narrow(Evaluator *ev, const Node *condition, bool holds) {
-  if (condition->kind == NODE_NOT) {
-    narrow(ev, condition->children[0], !holds);
-    return;
-  }
-  bool tests_none = condition->kind == NODE_COMPARE && condition->children[1]->kind == NODE_NONE &&
-                    (condition->op == OP_IS || condition->op == OP_IS_NOT);
-  const Node *subject = tests_none ? condition->children[0] : condition;
-  if (subject->kind != NODE_NAME || ev->frame->scope->kind != SCOPE_FUNCTION) return;
-  Slot *slot = table_find(ev->frame->scope->names, subject->name);
-  if (!slot || slot->value->kind != VALUE_CHOICE) return;
-  Choice passing = {0};
-  for (uint32_t i = 0; i < slot->value->count; i++) {
-    Alternative one = slot->value->alternatives[i];
-    const Value *tested = tests_none ? comparison(ev, condition->op, one.value, NONE) : one.value;
-    if (truth_of(tested).known != answer_of(!holds)) choice_add(&passing, one.value, one.doubt);
-  }
-  if (passing.count) slot_write(&ev->heap, slot, choice_finish(ev->arena, &passing));
-}
-
 // if CONDITION: BLOCK else: BLOCK
 static Flow execute_if(Evaluator *ev, const Node *node) {
   const Node *condition = node->children[0];
@@ -125,6 +104,8 @@ static Flow execute_try(Evaluator *ev, const Node *node) {
   bool has_handler =
       node->count > FIRST_HANDLER && node->children[FIRST_HANDLER]->kind == NODE_HANDLER;
   bool is_guarded = recovers_from_all(ev, node);
+  bool has_clean_up = node->children[2];
+  Exits exits = has_clean_up ? exits_begin(ev) : (Exits){0};
   ev->trying += has_handler;
   ev->guarded += is_guarded;
   Flow flow = execute(ev, node->children[0]);
@@ -134,47 +115,13 @@ static Flow execute_try(Evaluator *ev, const Node *node) {
     flow = execute(ev, node->children[1]);
   else if (flow == FLOW_RAISE && has_handler)
     flow = execute(ev, node->children[FIRST_HANDLER]->children[2]);
+  if (!has_clean_up) return flow;
+  exits_gather(ev, &exits, flow);
   const Value *result = ev->frame->result;
   Flow final = execute(ev, node->children[2]);
   if (final != FLOW_NEXT) return final;
+  exits_end(ev, &exits);
   ev->frame->result = result;
-  return flow;
-}
-
-static const Value *enter_context(Evaluator *ev, const Value *manager, const Node *node) {
-  const Value *enter = own_method(ev, manager, "__enter__");
-  if (enter) return call_with(ev, enter, here(ev, node), NULL, NULL, NULL);
-  const Object *object = object_of(likeliest(manager));
-  if (!object) return manager;
-  if (has_trait(object->type, TRAIT_NO_GRAD)) ev->grad_enabled = false;
-  if (has_trait(object->type, TRAIT_GRAD_SWITCH))
-    ev->grad_enabled = truth_of(object->inner ? object->inner : UNKNOWN).usual == YES;
-  if (object->kind != OBJECT_ITERATOR) return manager;
-  // A @contextmanager function has run whole by now, and may have turned gradients off.
-  if (object->inner) ev->grad_enabled &= truth_of(object->inner).known != NO;
-  Elements yielded = elements_of(ev, manager);
-  return any_element(ev, &yielded);
-}
-
-// with MANAGER as TARGET, ...: BLOCK
-static Flow execute_with(Evaluator *ev, const Node *node) {
-  bool grad_enabled = ev->grad_enabled;
-  Values managers = {0};
-  for (uint32_t i = 1; i < node->count; i++) {
-    const Node *item = node->children[i];
-    if (item->kind != NODE_WITH_ITEM) continue;
-    const Value *manager = evaluate(ev, item->children[0]);
-    array_push(ev->arena, &managers, manager);
-    const Value *entered = enter_context(ev, manager, item->children[0]);
-    if (item->children[1])
-      assign_to(ev, (Store){.target = item->children[1], .chosen = item->children[0]}, entered);
-  }
-  Flow flow = execute(ev, node->children[0]);
-  array_each (manager, &managers) {
-    const Value *leave = own_method(ev, *manager, "__exit__");
-    if (leave) call_with(ev, leave, here(ev, node), NONE, NONE, NONE);
-  }
-  ev->grad_enabled = grad_enabled;
   return flow;
 }
 

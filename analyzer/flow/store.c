@@ -59,6 +59,10 @@ void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *v
   Object *object = object_of(target);
   if (target->kind == VALUE_CHOICE) {
     set_on_each(ev, target, name, value, store);
+  } else if (target->kind == VALUE_CLASS && name_is(name, "__qualname__")) {
+    Value *findable = value_copy(ev->arena, target);
+    findable->marks = NULL;
+    target->class->ancestors.items[0] = findable;
   } else if (target->kind == VALUE_CLASS || target->kind == VALUE_MODULE) {
     Scope *scope =
         target->kind == VALUE_CLASS ? target->class->scope : module_scope(ev, target->module);

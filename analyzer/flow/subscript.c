@@ -3,6 +3,9 @@
 #include "flow/evaluator.h"
 #include "flow/tensor.h"
 
+// How far into an item we look for a reason to drop it.
+enum { DROPPED_DEPTH = 2 };
+
 static const Value *sequence_item(Evaluator *ev, Object *sequence, const Value *key) {
   Elements elements = elements_of(ev, object_value(ev->arena, sequence));
   int64_t count = elements.items.count;
@@ -54,6 +57,9 @@ static const Value *dict_item(Evaluator *ev, Object *dict, const Value *key) {
     run_decorators(ev, module_scope(ev, dict->site.module), dict->site.module);
     run_decorators(ev, module_scope(ev, ev->root_module), dict->site.module);
   }
+  if (dict->is_global && dict->items->is_inexact && key->kind == VALUE_STRING &&
+      !find_item(dict, key))
+    run_registrations(ev, key->text, dict->site.module);
   const Slot *slot = find_item(dict, key);
   if (slot && !is_shown(dict, slot)) slot = NULL;
   bool is_known =
@@ -93,12 +99,20 @@ static const Value *item_of_each(Evaluator *ev, const Value *choice, const Value
   return choice_finish(ev->arena, &results);
 }
 
+static const Value *loaded_module(Evaluator *ev, const Value *name, const Node *node) {
+  if (name->kind != VALUE_STRING || !name->text.length) return UNKNOWN;
+  return apply_name_origins(ev, here(ev, node), import_by_name(ev, name->text));
+}
+
 const Value *get_item(Evaluator *ev, const Value *container, const Value *key, const Node *node) {
   if (container->kind == VALUE_CHOICE) return item_of_each(ev, container, key, node);
   if (container->kind == VALUE_TENSOR) return indexed_tensor(ev, container, key, node);
+  if (container->kind == VALUE_LIBRARY && name_is(container->symbol->name, "sys.modules"))
+    return loaded_module(ev, key, node);
   Object *object = object_of(container);
   if (!object) return UNKNOWN;
-  const Value *own = own_method(ev, container, "__getitem__");
+  const Value *own = object->kind == OBJECT_INSTANCE ? special_method(ev, container, "__getitem__")
+                                                     : own_method(ev, container, "__getitem__");
   if (own) return call_with(ev, own, here(ev, node), key, NULL, NULL);
   if (object->kind != OBJECT_INSTANCE) return required_item(ev, object, key, node);
   if (has_trait(object->type, TRAIT_ARRAY)) return container;
@@ -137,10 +151,26 @@ static const Value *sliced(Evaluator *ev, const Value *sequence, const Node *sli
   return result;
 }
 
+// TEXT[INDEX], TEXT[LOW:HIGH]
+static const Value *part_of_text(Evaluator *ev, Name text, const Node *index) {
+  int64_t low = 0;
+  int64_t high = text.length;
+  bool is_slice = index->kind == NODE_SLICE;
+  for (uint32_t i = 0; i < text.length; i++)
+    if ((unsigned char)text.data[i] >= 0x80) return UNKNOWN;
+  if (!slice_bound(ev, is_slice ? index->children[0] : index, text.length, &low)) return UNKNOWN;
+  if (is_slice && (index->children[2] || !slice_bound(ev, index->children[1], text.length, &high)))
+    return UNKNOWN;
+  if (!is_slice && low < high) high = low + 1;
+  if (high <= low) return string_value(ev->arena, name_of(""));
+  return string_value(ev->arena, name_of_bytes(text.data + low, (size_t)(high - low)));
+}
+
 const Value *evaluate_subscript(Evaluator *ev, const Node *node) {
   const Value *container = evaluate_operand(ev, node->children[0]);
   const Node *index = node->children[1];
   const Value *likely = likeliest(container);
+  if (container->kind == VALUE_STRING) return part_of_text(ev, container->text, index);
   if (index->kind != NODE_SLICE || is_tensor(likely))
     return get_item(ev, container, evaluate_operand(ev, index), node);
   if (likely->kind == VALUE_OBJECT &&
@@ -149,9 +179,18 @@ const Value *evaluate_subscript(Evaluator *ev, const Node *node) {
   return object_of(likely) && object_of(likely)->whole ? likely : UNKNOWN;
 }
 
-static bool is_marked(const Value *value) {
-  for (uint32_t i = 0; i < alternative_count(value); i++)
-    if (alternative_at(value, i).value->marks) return true;
+// Whether the value has a mark, or is a tuple or record around one that has.
+static bool is_marked(const Value *value, int depth) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    const Value *one = alternative_at(value, i).value;
+    if (one->marks) return true;
+    if (one->kind != VALUE_OBJECT || one->object->is_model || !depth) continue;
+    const Object *holder = one->object;
+    array_each (slot,
+                &(holder->kind == OBJECT_INSTANCE ? holder->attributes : holder->items)->slots) {
+      if (is_marked((*slot)->value, depth - 1)) return true;
+    }
+  }
   return false;
 }
 
@@ -172,7 +211,7 @@ static void drop_marked_items(Evaluator *ev, Object *container) {
   ev->blind_writes++;
   container->items->is_inexact = true;
   array_each (slot, &container->items->slots) {
-    if (is_marked((*slot)->value)) overwrite(ev, *slot, UNKNOWN);
+    if (is_marked((*slot)->value, DROPPED_DEPTH)) overwrite(ev, *slot, UNKNOWN);
   }
 }
 
@@ -182,6 +221,8 @@ void store_item(Evaluator *ev, Object *container, const Value *key, const Value 
   if (container->kind == OBJECT_DICT) {
     if (usual_value(key)->kind == VALUE_UNKNOWN && item->kind == VALUE_NONE)
       drop_marked_items(ev, container);
+    // The entries of a state dict are being replaced, most likely by copies.
+    if (key->kind != VALUE_STRING && !item->marks) container->inner = NULL;
     put_item(ev, container, key, item, node);
     return;
   }
@@ -226,6 +267,7 @@ static Slot *unmangled_item(const Object *dict, const Value *key) {
 
 void delete_item(Evaluator *ev, Object *container, const Value *key) {
   ev->heap.work += container->items->slots.count / 4;
+  ev->removals++;
   bool is_dict = container->kind == OBJECT_DICT;
   Slot *slot = is_dict ? find_item(container, key) : slot_at(container, key);
   if (!slot && is_dict) slot = unmangled_item(container, key);

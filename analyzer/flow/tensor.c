@@ -13,6 +13,7 @@ bool is_tensor(const Value *value) {
 static Tensor own_facts(const Value *value) {
   if (value->kind != VALUE_TENSOR) return (Tensor){0};
   Tensor facts = value->tensor;
+  if (value->marks && value->marks->is_lifted) facts.grad = GRAD_NONE;
   if (facts.weight && facts.weight->owner && is_frozen(facts.weight->owner))
     facts.grad = GRAD_UNKNOWN;
   return facts;
@@ -149,7 +150,12 @@ const Value *part_of_tensor(Evaluator *ev, const Value *tensor, bool keeps_dimen
 const Value *element_of_tensor(Evaluator *ev, const Value *tensor) {
   const Value *part = part_of_tensor(ev, tensor, false);
   const Mark *mark = mark_with_check(ev, tensor, CHECK_NON_LEAF);
-  return mark && part->tensor.grad == GRAD_COMPUTED ? with_mark(ev->arena, part, *mark) : part;
+  if (!mark || part->tensor.grad != GRAD_COMPUTED) return part;
+  if (part->marks || mark->next) return with_mark(ev->arena, part, *mark);
+  // With the very same mark, to detach the element in place also detaches the whole.
+  Value *element = value_copy(ev->arena, part);
+  element->marks = mark;
+  return element;
 }
 
 static bool keeps_an_axis(const Node *index) {
@@ -239,6 +245,7 @@ const Value *set_requires_grad(Evaluator *ev, const Node *place, const Value *te
   if (weight && weight->owner && !is_on &&
       (!is_named_directly || has_unseen_weights(weight->owner)))
     freeze(ev, weight->owner);
+  if (weight && weight->owner && is_on && !is_named_directly) thaw(ev, weight->owner);
   Value *changed = value_copy(ev->arena, tensor);
   changed->tensor.grad = is_on ? GRAD_LEAF : GRAD_UNKNOWN;
   changed->tensor.doubt = NULL;

@@ -43,9 +43,11 @@ typedef struct Step {
 typedef struct Mark {
   const Pattern *pattern;
   Site origin;
-  Name subject;     // the module, function or callee that the message names
-  bool is_dormant;  // the fault appears with the next forward pass
-  bool is_on_layer; // put there by a call such as weight_norm(layer), which is then to blame
+  Name subject;        // the module, function or callee that the message names
+  bool is_dormant;     // the fault appears with the next forward pass
+  bool is_on_layer;    // put there by a call such as weight_norm(layer), which is then to blame
+  bool is_lifted;      // by an in-place change, which all who share the tensor see
+  const Object *state; // of an entry of a state dict: that dict
   const struct Mark *next;
 } Mark;
 

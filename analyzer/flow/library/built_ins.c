@@ -67,7 +67,7 @@ static const Value *reads_attribute(Evaluator *ev, const Call *call) {
   if (presence.known == MAYBE && object_of(owner) && owner->object->pending) return UNKNOWN;
   const Value *value = get_attribute(ev, owner, name, call->site.node);
   if (presence.known == YES || (presence.usual == MAYBE && !fallback->marks))
-    return decorated_function(ev, value);
+    return apply_name_origins(ev, call->site, decorated_function(ev, value));
   const Doubt *doubt =
       doubt_saying(ev, arena_printf(ev->arena, "depending on `%.*s`", NAME_ARG(name)));
   Choice choice = {0};
@@ -126,13 +126,51 @@ static const Value *allocates(Evaluator *ev, const Call *call) {
 
 static const Value *views_variables(Evaluator *ev, const Call *call) {
   if (call->arguments.count) {
-    Object *object = object_of(likeliest(first_argument(call)));
+    const Value *owner = likeliest(first_argument(call));
+    if (owner->kind == VALUE_MODULE) return namespace_of(ev, owner);
+    Object *object = object_of(owner);
     return object ? attribute_view(ev, object, VIEW_ALL) : UNKNOWN;
   }
-  if (ev->frame->scope->kind != SCOPE_FUNCTION) return UNKNOWN;
+  const Scope *scope = ev->frame->scope;
+  // The first iterable of a comprehension belongs to the function around it.
+  if (scope->kind == SCOPE_FUNCTION && !scope->names->slots.count) scope = scope->enclosing;
+  if (scope->kind != SCOPE_FUNCTION) return UNKNOWN;
   const Value *view = new_container(ev, OBJECT_DICT, NULL);
-  view->object->items = ev->frame->scope->names;
+  view->object->items = scope->names;
   return shallow_copy(ev, view);
+}
+
+static const Value *views_globals(Evaluator *ev, const Call *call) {
+  (void)call;
+  Value *module = value_new(ev->arena, VALUE_MODULE);
+  module->module = ev->frame->scope->module;
+  return namespace_of(ev, module);
+}
+
+// NAMESPACE[KEY], NAMESPACE.get(KEY)
+static const Value *reads_namespace(Evaluator *ev, const Call *call) {
+  const Object *namespace = object_of(call->receiver);
+  const Value *key = usual_value(first_argument(call));
+  if (!namespace || !namespace->inner || key->kind != VALUE_STRING) return UNKNOWN;
+  const Value *value = get_attribute(ev, namespace->inner, key->text, NULL);
+  return apply_name_origins(ev, call->site, decorated_function(ev, value));
+}
+
+// super().__init__(...) makes the library's object, with all that the rules say of that call.
+static const Value *initializes_base(Evaluator *ev, const Call *call) {
+  Object *self = call->receiver->kind == VALUE_OBJECT ? call->receiver->object : NULL;
+  if (!self || !self->class || !self->class->has_unknown_base) return NONE;
+  array_each (ancestor, &self->class->ancestors) {
+    const Symbol *base = (*ancestor)->kind == VALUE_LIBRARY ? (*ancestor)->symbol : NULL;
+    if (!base || (!base->patterns.count && !has_trait(base, TRAIT_KEEPS))) continue;
+    const Object *made = object_of(call_value(ev, *ancestor, call));
+    for (uint32_t i = 0; made && i < made->attributes->slots.count; i++) {
+      const Slot *slot = made->attributes->slots.items[i];
+      if (slot->name.length) table_put(&ev->heap, self->attributes, slot->name, slot->value);
+    }
+    break;
+  }
+  return NONE;
 }
 
 // type(VALUE), type(NAME, BASES, MEMBERS)
@@ -178,6 +216,12 @@ static const Value *makes_class_method(Evaluator *ev, const Call *call) {
 }
 static const Value *makes_property(Evaluator *ev, const Call *call) {
   return rebound(ev, call, BINDS_PROPERTY);
+}
+
+static const Value *makes_cached_property(Evaluator *ev, const Call *call) {
+  const Value *property = makes_property(ev, call);
+  if (property->kind == VALUE_FUNCTION) property->function->is_cached = true;
+  return property;
 }
 
 static const Value *as_known_as(Evaluator *ev, const Value *operand, const Value *result) {
@@ -256,15 +300,18 @@ const LibraryEntry built_in_entries[] = {
     {"staticmethod", makes_static, BUILT_IN | TRAIT_DECORATOR},
     {"classmethod", makes_class_method, BUILT_IN | TRAIT_DECORATOR},
     {"property", makes_property, BUILT_IN | TRAIT_DECORATOR},
-    {"functools.cached_property", makes_property, TRAIT_DECORATOR},
+    {"functools.cached_property", makes_cached_property, TRAIT_DECORATOR},
     {"int", to_integer, BUILT_IN},
     {"float", to_float, BUILT_IN},
     {"bool", to_bool, BUILT_IN},
     {"sum abs min max", aggregates, BUILT_IN},
     {"any", quantifies, BUILT_IN, .detail = "any"},
     {"all", quantifies, BUILT_IN},
-    {"print round pow divmod id hash repr issubclass eval exec input ord chr format globals dir",
+    {"print round pow divmod id hash repr issubclass eval exec input ord chr format dir",
      returns_unknown, BUILT_IN},
+    {"globals", views_globals, BUILT_IN},
+    {"globals.{__getitem__ get}", reads_namespace, TRAIT_METHOD},
+    {"{object torch.nn.Module}.__init__", initializes_base, TRAIT_METHOD},
     {"memoryview compile bytes bytearray complex slice", makes_object, BUILT_IN},
     {"object", makes_object, BUILT_IN | TRAIT_EMPTY_BASE},
     {"object.__setattr__", writes_directly, TRAIT_METHOD},

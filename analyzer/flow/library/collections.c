@@ -179,6 +179,15 @@ static const Value *filters(Evaluator *ev, const Call *call) {
   return lazy_result(ev, call, &elements);
 }
 
+static const Value *folds(Evaluator *ev, const Call *call) {
+  Elements elements = at_least_one(ev, argument_or(call, 1, NULL, UNKNOWN));
+  const Value *total = argument_or(call, 2, "initial", NULL);
+  array_each (item, &elements.items)
+    total = total ? call_with(ev, first_argument(call), call->site, total, item->value, NULL)
+                  : item->value;
+  return total ? total : UNKNOWN;
+}
+
 static const Value *chains(Evaluator *ev, const Call *call) {
   Elements all = {.is_exact = !call->has_more_positional};
   array_each (argument, &call->arguments) {
@@ -301,6 +310,9 @@ static const Value *views(Evaluator *ev, const Call *call) {
       item.value = tuple_of(ev, slot_key(ev, slot), item.value);
     array_push(ev->arena, &elements.items, item);
   }
+  const Value *entry = name_is(parts, "key") ? NULL : state_dict_entry(ev, call->receiver);
+  if (entry && !name_is(parts, "value")) entry = tuple_of(ev, UNKNOWN, entry);
+  if (entry) array_push(ev->arena, &elements.items, (Alternative){entry, NULL});
   const Value *view = iterator_over(ev, &elements);
   view->object->type = call->symbol;
   return view;
@@ -353,6 +365,7 @@ const LibraryEntry collection_entries[] = {
     {"map", maps, BUILT_IN},
     {"filter", filters, BUILT_IN},
     {"itertools.chain", chains},
+    {"functools.reduce", folds},
     {"tqdm.{tqdm auto.tqdm notebook.tqdm}", returns_argument},
     {"list.{append appendleft insert} set.add", appends, METHOD},
     {"list.extend set.update", extends, METHOD},

@@ -22,6 +22,35 @@ static const Value *makes_sequential(Evaluator *ev, const Call *call) {
   return sequential;
 }
 
+// A normalization without `affine` has no parameters, and a pretrained embedding is frozen.
+static const Value *makes_layer(Evaluator *ev, const Call *call) {
+  const Value *layer = makes_object(ev, call);
+  const Value *learns = argument_or(call, -1, "affine", NULL);
+  if (!learns) learns = argument_or(call, -1, "elementwise_affine", bool_value(true));
+  layer->object->is_frozen = truth_of(learns).usual == NO;
+  return layer;
+}
+
+// An optimizer turns the `params` of each group into a list, in place.
+static const Value *makes_optimizer(Evaluator *ev, const Call *call) {
+  const Value *groups = likeliest(argument_or(call, 0, "params", UNKNOWN));
+  if (groups->kind != VALUE_OBJECT) return makes_object(ev, call);
+  array_each (group, &groups->object->items->slots) {
+    const Object *options = object_of(likeliest((*group)->value));
+    Slot *parameters = options ? table_find(options->items, name_of("params")) : NULL;
+    if (parameters) overwrite(ev, parameters, UNKNOWN);
+  }
+  return makes_object(ev, call);
+}
+
+static const Value *splits_dataset(Evaluator *ev, const Call *call) {
+  const Value *subset = call_value(
+      ev, &library_member(ev->library, call->symbol->parent, name_of("Subset"))->value, call);
+  Elements subsets = {0};
+  array_push(ev->arena, &subsets.items, (Alternative){subset, NULL});
+  return container_of(ev, OBJECT_LIST, &subsets);
+}
+
 // DataParallel and its kin hold a model as `module`, and call it.
 static const Value *wraps_model(Evaluator *ev, const Call *call) {
   const Value *wrapper = makes_object(ev, call);
@@ -113,6 +142,7 @@ static const Value *add_hook(Evaluator *ev, const Call *call, const Value *hooks
 // The detail names the table that takes the hook.
 static const Value *hooks_layer(Evaluator *ev, const Call *call) {
   const Value *layer = as_layer(ev, call->receiver, call->site);
+  ev->has_unseen_hooks |= layer->kind == VALUE_UNKNOWN;
   return add_hook(ev, call, get_attribute(ev, layer, name_of(call->symbol->entry.detail), NULL));
 }
 
@@ -156,14 +186,57 @@ static bool is_named_variant(const Call *call) {
   return name_starts_with(name_last_part(call->symbol->name), "named_");
 }
 
+// The layers of a list are named by their places.
+static const Value *own_name(Evaluator *ev, const Layer *layer) {
+  if (layer->name.length) return string_value(ev->arena, layer->name);
+  int64_t place = 0;
+  const Table *table = layer->slot->table;
+  ev->heap.work += table->slots.count / 4;
+  for (uint32_t i = 0; table->slots.items[i] != layer->slot; i++) {
+    const Doubt *doubt = NULL;
+    if (may_be_absent(table->slots.items[i]->value, &doubt)) return UNKNOWN;
+    place++;
+  }
+  return table->is_inexact ? UNKNOWN : integer_value(ev->arena, place);
+}
+
+// The dotted names of a deep list of layers.
+static const Value **dotted_names(Evaluator *ev, const Layers *layers) {
+  const Value **names = arena_new_array(ev->arena, const Value *, layers->count);
+  for (uint32_t i = 0; i < layers->count; i++) {
+    const Layer *layer = &layers->items[i];
+    const Value *parts[] = {names[layer->parent],
+                            i ? own_name(ev, layer) : string_value(ev->arena, name_of(""))};
+    uint32_t count = layer->parent ? 2 : 1;
+    names[i] = joined_text(ev, &(Values){parts + 2 - count, count, count}, ".");
+  }
+  return names;
+}
+
+static const Value *finds_layer(Evaluator *ev, const Call *call) {
+  const Value *layer = call->receiver;
+  const Value *path = usual_value(argument_or(call, 0, "target", UNKNOWN));
+  if (path->kind != VALUE_STRING) return UNKNOWN;
+  for (char *part = name_text(ev->arena, path->text); *part && take_step(ev);) {
+    size_t length = strcspn(part, ".");
+    char *end = part;
+    long place = strtol(part, &end, 10);
+    layer = end == part + length ? get_item(ev, layer, integer_value(ev->arena, place), NULL)
+                                 : get_attribute(ev, layer, name_of_bytes(part, length), NULL);
+    part += length + (part[length] == '.');
+  }
+  return layer;
+}
+
 // children(), and modules(), which has a detail
 static const Value *lists_layers(Evaluator *ev, const Call *call) {
   bool deep = call->symbol->entry.detail;
   Elements elements = {0};
   Layers layers = layers_or_part(ev, call->receiver, deep, &elements.is_exact);
+  const Value **names = deep && is_named_variant(call) ? dotted_names(ev, &layers) : NULL;
   array_each (layer, &layers) {
-    const Value *name =
-        !deep && layer->name.length ? string_value(ev->arena, layer->name) : UNKNOWN;
+    const Value *name = layer->name.length ? string_value(ev->arena, layer->name) : UNKNOWN;
+    if (names) name = names[layer - layers.items];
     const Value *item = is_named_variant(call) ? tuple_of(ev, name, layer->value) : layer->value;
     array_push(ev->arena, &elements.items, (Alternative){item, layer->doubt});
   }
@@ -207,6 +280,7 @@ static const Value *moves(Evaluator *ev, const Call *call) {
                                               : is_textual(device) && !name_is(device->text, "cpu");
   Layers layers = layers_of(ev, call->receiver, true);
   array_each (layer, &layers) {
+    layer->value->object->was_placed = true;
     layer->value->object->was_moved |= is_away || call->symbol->entry.detail;
     if (ev->is_moved) place_by_hand(ev, layer->value->object);
   }
@@ -216,6 +290,7 @@ static const Value *moves(Evaluator *ev, const Call *call) {
 static const Value *sets_requires_grad(Evaluator *ev, const Call *call) {
   bool is_on = truth_of(argument_or(call, 0, "requires_grad", bool_value(true))).usual == YES;
   if (!is_on && object_of(call->receiver)) freeze(ev, call->receiver->object);
+  if (is_on && object_of(call->receiver)) thaw(ev, call->receiver->object);
   return call->receiver;
 }
 
@@ -271,7 +346,7 @@ const LibraryEntry module_entries[] = {
      "BatchNorm2d BatchNorm3d LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d _BatchNorm "
      "SyncBatchNorm "
      "LayerNorm GroupNorm RMSNorm PReLU RNN GRU LSTM RNNBase RNNCell GRUCell LSTMCell}",
-     makes_object, LAYER},
+     makes_layer, LAYER},
     {"torch.nn.MultiheadAttention", makes_object, NETWORK},
     {"torch.nn.{TransformerEncoderLayer TransformerDecoderLayer}", makes_object,
      NETWORK | TRAIT_KEEPS, .detail = "_ _ _ _ activation"},
@@ -298,6 +373,7 @@ const LibraryEntry module_entries[] = {
      "ln_structured "
      "custom_from_mask remove}",
      changes_layer},
+
     {"torch.ao.quantization.prepare", changes_copy, .detail = "1"},
     {"torch.ao.quantization.{prepare_qat convert fuse_modules fuse_modules_qat}", changes_copy,
      .detail = "2"},
@@ -305,7 +381,6 @@ const LibraryEntry module_entries[] = {
     {"torch.ao.quantization.{quantize quantize_dynamic}", changes_copy, .detail = "4"},
     {"torch.nn.utils.prune.global_unstructured", prunes_each},
 
-    {"torch.nn.Module.__init__", returns_none, METHOD},
     {"torch.nn.Module.forward", forwards, METHOD},
     {"torch.nn.Module.__call__", calls_model, METHOD},
     {"torch.nn.Module.{add_module register_module register_parameter}", registers, TELLING},
@@ -316,6 +391,7 @@ const LibraryEntry module_entries[] = {
     {"torch.nn.Module.{parameters named_parameters}", lists_parameters, TELLING | TRAIT_YIELDS},
     {"torch.nn.Module.{buffers named_buffers}", lists_parameters, TELLING | TRAIT_YIELDS,
      .detail = "buffers"},
+    {"torch.nn.Module.get_submodule", finds_layer, TELLING},
     {"torch.nn.Module.apply", applies, METHOD},
     {"torch.nn.Module.train", switches_mode, METHOD},
     {"torch.nn.Module.eval", switches_mode, METHOD, .detail = "eval"},
@@ -347,9 +423,9 @@ const LibraryEntry module_entries[] = {
      .detail = "_load_state_dict_post_hooks"},
     {"torch.Tensor.{register_hook register_post_accumulate_grad_hook}", hooks_tensor, METHOD,
      .family = HANDLE},
-    {HANDLE ".remove", removes_hook, METHOD},
+    {HANDLE ".{remove __exit__}", removes_hook, METHOD},
 
-    {"torch.optim.*", makes_object, TRAIT_CLASSES_ONLY, .family = "torch.optim.Optimizer"},
+    {"torch.optim.*", makes_optimizer, TRAIT_CLASSES_ONLY, .family = "torch.optim.Optimizer"},
     {"torch.optim.lr_scheduler.*", makes_object, TRAIT_CLASSES_ONLY | TRAIT_KEEPS,
      .family = "torch.optim.Optimizer", .detail = "optimizer lr_lambdas"},
     {"torch.optim.Optimizer.state_dict", returns_unknown, METHOD},
@@ -361,5 +437,6 @@ const LibraryEntry module_entries[] = {
      .detail = "dataset"},
     {"torch.utils.data.{RandomSampler SubsetRandomSampler WeightedRandomSampler}", makes_object,
      TRAIT_KEEPS, .detail = "_"},
+    {"torch.utils.data.random_split", splits_dataset},
     {0},
 };

@@ -2,6 +2,8 @@
 
 #include "flow/library/behaviours.h"
 
+enum { MAX_RECORD_DEPTH = 3 };
+
 static const Value *makes_partial(Evaluator *ev, const Call *call) {
   const Value *partial = makes_object(ev, call);
   partial->object->is_opaque = false;
@@ -64,7 +66,14 @@ static const Value *updates_wrapper(Evaluator *ev, const Call *call) {
 }
 
 static const Value *copies_deeply(Evaluator *ev, const Call *call) {
-  return deep_copy(ev, first_argument(call));
+  const Value *original = first_argument(call);
+  if (ev->deep_copied && !path_doubt(ev)) {
+    bool is_dict = original->kind == VALUE_OBJECT && original->object->kind == OBJECT_DICT;
+    array_push(ev->arena, ev->deep_copied, original);
+    for (uint32_t i = 0; is_dict && i < original->object->items->slots.count; i++)
+      array_push(ev->arena, ev->deep_copied, original->object->items->slots.items[i]->value);
+  }
+  return deep_copy(ev, original);
 }
 static const Value *copies_shallowly(Evaluator *ev, const Call *call) {
   return shallow_copy(ev, first_argument(call));
@@ -84,6 +93,70 @@ static const Value *describes_field(Evaluator *ev, const Call *call) {
   const Value *field = constructed(ev, call);
   field->object->inner = argument_or(call, -1, "default_factory", NULL);
   return field;
+}
+
+static const Value *replaces_fields(Evaluator *ev, const Call *call) {
+  if (first_argument(call)->kind != VALUE_OBJECT) return UNKNOWN;
+  Value *copy = value_copy(ev->arena, shallow_copy(ev, first_argument(call)));
+  copy->steps = NULL;
+  array_each (argument, &call->arguments) {
+    if (argument->keyword.length) keep_argument(ev, copy->object, argument->keyword, argument);
+  }
+  return copy;
+}
+
+// dataclasses.asdict(), which also turns the records among the fields into dicts
+static const Value *record_as_dict(Evaluator *ev, const Value *record, int depth) {
+  if (record->kind != VALUE_OBJECT || !record->object->class || !record->object->class->is_record)
+    return record;
+  if (!depth) return UNKNOWN;
+  const Value *dict = new_container(ev, OBJECT_DICT, NULL);
+  array_each (slot, &record->object->attributes->slots) {
+    const Value *field = (*slot)->value;
+    bool is_plain = !object_of(likeliest(field)) || field->marks;
+    const Value *item = is_plain ? field : record_as_dict(ev, field, depth - 1);
+    table_put(&ev->heap, dict->object->items, (*slot)->name,
+              is_plain || item != field ? item : UNKNOWN);
+  }
+  return dict;
+}
+
+static const Value *lists_fields(Evaluator *ev, const Call *call) {
+  const Value *dict = record_as_dict(ev, first_argument(call), MAX_RECORD_DEPTH);
+  return dict == first_argument(call) ? UNKNOWN : dict;
+}
+
+// An ExitStack keeps what it has to do as its items: managers, and partials for its callbacks.
+static const Value *defers(Evaluator *ev, const Call *call) {
+  Object *stack = object_of(call->receiver);
+  bool is_callback = call->symbol->entry.detail;
+  const Value *task = first_argument(call);
+  if (is_callback)
+    task = call_value(ev, &library_symbol(ev->library, name_of("functools.partial"))->value, call);
+  if (stack) append_item(ev, stack, task, NULL);
+  return is_callback ? UNKNOWN : enter_context(ev, task, call->site);
+}
+
+static const Value *unwinds(Evaluator *ev, const Call *call) {
+  const Object *stack = object_of(call->receiver);
+  for (uint32_t i = stack ? stack->items->slots.count : 0; i-- > 0;) {
+    const Value *task = likeliest(stack->items->slots.items[i]->value);
+    if (special_method(ev, task, "__exit__"))
+      leave_context(ev, task, call->site);
+    else
+      call_with(ev, task, call->site, NULL, NULL, NULL);
+  }
+  return NONE;
+}
+
+// A process of the project's own class is sent to the new process itself.
+static const Value *starts_process(Evaluator *ev, const Call *call) {
+  const Object *process = object_of(call->receiver);
+  if (!process || !process->class) return NONE;
+  Call sending = {.site = call->site};
+  array_push(ev->arena, &sending.arguments, (Argument){name_of("target"), call->receiver, NULL});
+  call_value(ev, &call->symbol->parent->value, &sending);
+  return NONE;
 }
 
 static const Value *gives_second(Evaluator *ev, const Call *call) {
@@ -198,6 +271,12 @@ const LibraryEntry standard_entries[] = {
     {"dataclasses.dataclass attr.{s define frozen} attrs.{define frozen}", returns_argument,
      TRAIT_RECORD},
     {"dataclasses.field", describes_field, TRAIT_FIELD},
+    {"dataclasses.replace", replaces_fields},
+    {"dataclasses.asdict", lists_fields},
+    {"contextlib.ExitStack.{enter_context push}", defers, TRAIT_METHOD},
+    {"contextlib.ExitStack.callback", defers, TRAIT_METHOD, .detail = "callback"},
+    {"contextlib.ExitStack.{__exit__ close}", unwinds, TRAIT_METHOD},
+    {"multiprocessing.Process.start", starts_process, TRAIT_METHOD},
     {"enum.{Enum IntEnum StrEnum Flag IntFlag}", returns_unknown, TRAIT_ENUM | TRAIT_EMPTY_BASE},
     {"abc.ABC typing.{Generic Protocol}", makes_object, TRAIT_EMPTY_BASE},
     {"abc.abstractmethod", returns_argument, TRAIT_ABSTRACT},

@@ -50,6 +50,25 @@ static const Value *tests_affix(Evaluator *ev, const Call *call) {
   return as_known_as(ev, call->receiver, bool_value(found));
 }
 
+static const Value *finds(Evaluator *ev, const Call *call) {
+  const Value *part = first_argument(call);
+  if (call->receiver->kind != VALUE_STRING || part->kind != VALUE_STRING ||
+      call->arguments.count > 1)
+    return UNKNOWN;
+  const char *text = name_text(ev->arena, call->receiver->text);
+  const char *found = strstr(text, name_text(ev->arena, part->text));
+  return integer_value(ev->arena, found ? found - text : -1);
+}
+
+// strip() and replace(), in the common case that they find nothing to change.
+static const Value *tidies(Evaluator *ev, const Call *call) {
+  const Value *text = usual_value(call->receiver);
+  const Value *unwanted = argument_or(call, 0, NULL, string_value(ev->arena, name_of(" \t\r\n")));
+  if (text->kind != VALUE_STRING || unwanted->kind != VALUE_STRING) return UNKNOWN;
+  bool changes = strpbrk(name_text(ev->arena, text->text), name_text(ev->arena, unwanted->text));
+  return changes ? UNKNOWN : call->receiver;
+}
+
 static const Value *splits(Evaluator *ev, const Call *call) {
   const Value *text = call->receiver;
   const Value *separator = first_argument(call);
@@ -116,6 +135,8 @@ const LibraryEntry string_entries[] = {
     {"str.startswith", tests_affix, TRAIT_METHOD},
     {"str.endswith", tests_affix, TRAIT_METHOD, .detail = "end"},
     {"str.split", splits, TRAIT_METHOD},
+    {"str.find", finds, TRAIT_METHOD},
+    {"str.{strip lstrip rstrip replace}", tidies, TRAIT_METHOD},
     {"os.path.join", joins_path},
     {"pathlib.Path", makes_path},
     {"pathlib.Path.{cwd home}", gives_other_path},

@@ -66,6 +66,7 @@ const Value *makes_object(Evaluator *ev, const Call *call) {
 const Value *library_result(Evaluator *ev, const Call *call) {
   const Symbol *symbol = call->symbol;
   if (symbol->entry.names || symbol->patterns.count) return makes_object(ev, call);
+  let_escape(call);
   Value *result = opaque_value(ev, call->site);
   result->object->type = symbol;
   return result;

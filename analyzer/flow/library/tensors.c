@@ -15,7 +15,13 @@ static const Node *receiver_node(const Evaluator *ev, const Call *call) {
   const Node *callee = node->children[0];
   bool is_direct = callee->kind == NODE_ATTRIBUTE &&
                    name_equals(callee->name, name_last_part(call->symbol->name));
-  return is_direct ? callee->children[0] : NULL;
+  if (!is_direct) return NULL;
+  // In `t.mul_(a).add_(b)` both calls change `t`.
+  const Node *receiver = callee->children[0];
+  while (receiver->kind == NODE_CALL && receiver->children[0]->kind == NODE_ATTRIBUTE &&
+         name_ends_with(receiver->children[0]->name, "_"))
+    receiver = receiver->children[0]->children[0];
+  return receiver;
 }
 
 static const Value *computes(Evaluator *ev, const Call *call) {
@@ -46,6 +52,12 @@ static const Value *detaches(Evaluator *ev, const Call *call) {
   return detached_tensor(ev, subject_of(call));
 }
 
+// detach() and `data` share the storage, which matters for an entry of a state dict.
+static const Value *shares_storage(Evaluator *ev, const Call *call) {
+  const Mark *mark = mark_with_check(ev, subject_of(call), CHECK_SNAPSHOT);
+  return mark && mark->state ? subject_of(call) : detaches(ev, call);
+}
+
 static const Value *detaches_and_reduces(Evaluator *ev, const Call *call) {
   return detached_tensor(ev, reduces(ev, call));
 }
@@ -73,11 +85,11 @@ static bool is_sized(const Value *size) {
   return size->object->items->is_inexact || size->object->items->slots.count > 0;
 }
 
-static Tensor new_tensor(const Call *call, Tensor tensor) {
+static Tensor new_tensor(const Evaluator *ev, const Call *call, Tensor tensor) {
   const Argument *device = find_argument(call, -1, "device");
   if (device)
     tensor.placement = (uint8_t)placement_of(device->value);
-  else if (call->has_more_keywords)
+  else if (call->has_more_keywords || ev->has_default_device)
     tensor.placement = PLACEMENT_UNKNOWN;
   tensor.dtype = dtype_in(argument_or(call, -1, "dtype", NONE));
   Answer needs_grad = truth_of(argument_or(call, -1, "requires_grad", NONE)).usual;
@@ -88,9 +100,17 @@ static Tensor new_tensor(const Call *call, Tensor tensor) {
 // torch.zeros(SIZE); with a detail, the first argument is no size and the result is never a scalar.
 static const Value *creates(Evaluator *ev, const Call *call) {
   bool has_dimensions = call->symbol->entry.detail || is_sized(first_argument(call));
-  return tensor_value(ev->arena, new_tensor(call, (Tensor){.placement = PLACEMENT_DEFAULT,
-                                                           .has_dimensions = has_dimensions,
-                                                           .is_scalar = !has_dimensions}));
+  return tensor_value(ev->arena, new_tensor(ev, call,
+                                            (Tensor){.placement = PLACEMENT_DEFAULT,
+                                                     .has_dimensions = has_dimensions,
+                                                     .is_scalar = !has_dimensions}));
+}
+
+// torch.randint(LOW, HIGH, SIZE), where LOW is optional
+static const Value *draws_integers(Evaluator *ev, const Call *call) {
+  const Value *size = argument_or(call, 2, "size", argument_or(call, 1, NULL, UNKNOWN));
+  Tensor tensor = {.placement = PLACEMENT_DEFAULT, .has_dimensions = is_sized(size)};
+  return tensor_value(ev->arena, new_tensor(ev, call, tensor));
 }
 
 // torch.tensor(DATA). Unknown data may be a number, or a tensor that stays where it is.
@@ -102,13 +122,13 @@ static const Value *creates_from_data(Evaluator *ev, const Call *call) {
   Tensor tensor = {.has_dimensions = is_array && data->object->kind != OBJECT_INSTANCE,
                    .is_scalar = is_single};
   tensor.placement = is_array || is_single || !ev->is_moved ? PLACEMENT_DEFAULT : PLACEMENT_UNKNOWN;
-  return tensor_value(ev->arena, new_tensor(call, tensor));
+  return tensor_value(ev->arena, new_tensor(ev, call, tensor));
 }
 
 static const Value *creates_like(Evaluator *ev, const Call *call) {
   const Value *like = detached_tensor(ev, subject_of(call));
   if (!find_argument(call, -1, "device") && !find_argument(call, -1, "requires_grad")) return like;
-  return tensor_value(ev->arena, new_tensor(call, like->tensor));
+  return tensor_value(ev->arena, new_tensor(ev, call, like->tensor));
 }
 
 static const Value *makes_parameter(Evaluator *ev, const Call *call) {
@@ -184,6 +204,12 @@ static const Value *converts(Evaluator *ev, const Call *call) {
 
 // cuda() and cpu(), which say that the author knows where the tensor is; the detail is the device.
 static const Value *sends(Evaluator *ev, const Call *call) {
+  // On a model that nobody moves, cpu() copies nothing.
+  const Mark *entry = mark_with_check(ev, call->receiver, CHECK_SNAPSHOT);
+  const Value *model = entry && entry->state ? entry->state->inner : NULL;
+  if (model && model->kind == VALUE_OBJECT && !model->object->was_placed &&
+      !model->object->has_escaped && strcmp(call->symbol->entry.detail, "cpu") == 0)
+    return call->receiver;
   const Value *sent =
       sent_to(ev, call->receiver, string_value(ev->arena, name_of(call->symbol->entry.detail)));
   return sent->kind == VALUE_TENSOR && sent->tensor.weight
@@ -203,6 +229,8 @@ static const Value *changes_in_place(Evaluator *ev, const Call *call) {
 static const Value *detaches_in_place(Evaluator *ev, const Call *call) {
   const Node *place = receiver_node(ev, call);
   const Value *detached = detached_tensor(ev, call->receiver);
+  Mark *mark = (Mark *)mark_with_check(ev, call->receiver, CHECK_NON_LEAF);
+  if (mark) mark->is_lifted = true;
   if (place) write_back(ev, place, detached, call->site.node);
   return detached;
 }
@@ -251,12 +279,48 @@ static const Value *usually_false(Evaluator *ev, const Call *call) {
   return usually(ev->arena, bool_value(false));
 }
 
-// A distribution keeps its arguments. The samples of rsample() hang on their graph.
+static const Value *tests_tensor(Evaluator *ev, const Call *call) {
+  const Value *type = &ev->library->tensor_type->value;
+  const Value *value = first_argument(call);
+  return value_of_truth(
+      ev->arena, (Truth){is_instance(ev, value, type), is_instance(ev, usual_value(value), type)});
+}
+
+// Gradients hang on a graph of their own only if that is asked for.
+static const Value *differentiates(Evaluator *ev, const Call *call) {
+  bool keeps_graph = truth_of(argument_or(call, 4, "create_graph", NONE)).usual == YES;
+  const Value *outputs = argument_or(call, 0, "outputs", UNKNOWN);
+  return keeps_graph ? part_of_tensor(ev, outputs, false) : detached_tensor(ev, outputs);
+}
+
+// Such a distribution keeps a normalized or broadcast form of its arguments.
+static const Value *keeps_derived(Evaluator *ev, const Call *call) {
+  const Value *distribution = makes_object(ev, call);
+  array_each (argument, &call->arguments) {
+    if (tensor_facts(argument->value).grad != GRAD_LEAF) continue;
+    Argument derived = *argument;
+    derived.value = apply_origins(ev, call->site.node, derived_tensor(ev, argument->value));
+    Name name = argument->keyword.length ? argument->keyword : name_of(call->symbol->entry.detail);
+    keep_argument(ev, distribution->object, name, &derived);
+  }
+  return distribution;
+}
+
+// A distribution keeps its arguments. The samples of rsample() hang on their graph, and are on the
+// CPU if the arguments are plain numbers.
 static const Value *samples(Evaluator *ev, const Call *call) {
   Values operands = {0};
   const Object *distribution = object_of(call->receiver);
-  for (uint32_t i = 0; distribution && i < distribution->attributes->slots.count; i++)
-    array_push(ev->arena, &operands, distribution->attributes->slots.items[i]->value);
+  bool has_only_numbers = distribution && distribution->attributes->slots.count;
+  for (uint32_t i = 0; distribution && i < distribution->attributes->slots.count; i++) {
+    const Value *operand = distribution->attributes->slots.items[i]->value;
+    has_only_numbers &= is_number(operand);
+    array_push(ev->arena, &operands, operand);
+  }
+  bool draws = name_ends_with(call->symbol->name, "sample");
+  if (draws && has_only_numbers && call->arguments.count) return creates(ev, call);
+  const Value *given = first_argument(call);
+  if (!draws) array_push(ev->arena, &operands, given);
   const Value *sample =
       part_of_tensor(ev, combined_tensors(ev, operands.items, operands.count, (Site){0}), false);
   return with_placement(ev, call->symbol->entry.detail ? detached_tensor(ev, sample) : sample,
@@ -297,6 +361,19 @@ const LibraryEntry tensor_entries[] = {
          "swapaxes inverse conj angle diag diag_embed chunk split view_as_real view_as_complex",
          reshapes, 0, 0),
     BOTH("unsqueeze reshape", adds_dimensions, 0, 0),
+    BOTH("absolute negative exp2 erfc erfinv lgamma digamma logit sinc acosh asinh atanh arccos "
+         "arcsin "
+         "arctan frac trunc logcumsumexp matrix_exp matrix_power pinverse cholesky renorm rot90 "
+         "fliplr "
+         "flipud ravel moveaxis swapdims broadcast_to take_along_dim tensor_split diff deg2rad "
+         "rad2deg",
+         reshapes, 0, 0),
+    BOTH("nanmean nansum quantile logdet cov corrcoef dist inner take", reduces, 0, 0),
+    BOTH("multiply divide subtract logaddexp hypot xlogy addmv addr fmax fmin", computes,
+         TRAIT_MIXES, 0),
+    {"torch.{dstack column_stack block_diag chain_matmul}", computes, TRAIT_MIXES},
+    {"torch.{sparse.mm spmm nn.utils.parameters_to_vector nn.utils.rnn.pad_sequence}", computes},
+    {"einops.einsum", computes},
     {"torch.Tensor.{view view_as reshape_as expand expand_as repeat unfold}", adds_dimensions,
      METHOD},
     {"torch.Tensor.{T mT H real imag values logits loss last_hidden_state pooler_output}", reshapes,
@@ -320,11 +397,17 @@ const LibraryEntry tensor_entries[] = {
     {"torch.nn.init.*", returns_argument},
     {"torch.utils.checkpoint.checkpoint", checkpoints},
 
-    BOTH("detach eq ne lt le gt ge isnan isinf isfinite logical_not argsort bernoulli multinomial "
+    BOTH("detach", shares_storage, 0, 0),
+    BOTH("logical_and logical_or isclose bincount bucketize histc eq ne lt le gt ge isnan isinf "
+         "isfinite logical_not argsort bernoulli multinomial "
          "nonzero",
          detaches, 0, 0),
     BOTH("argmax argmin any all count_nonzero", detaches_and_reduces, 0, 0),
-    {"torch.Tensor.{data indices grad}", detaches, PROPERTY},
+    {"torch.Tensor.data", shares_storage, PROPERTY},
+    {"torch.Tensor.{indices grad}", detaches, PROPERTY},
+    {"torch.autograd.Function.apply", computes},
+    {"torch.autograd.grad", differentiates},
+    {"torch.is_tensor", tests_tensor},
     {"torch.Tensor.detach_", detaches_in_place, METHOD},
     {"torch.Tensor.{add_ sub_ mul_ div_ lerp_ addcmul_ addcdiv_ masked_fill_}", changes_in_place,
      METHOD | TRAIT_MIXES},
@@ -337,12 +420,14 @@ const LibraryEntry tensor_entries[] = {
     {"torch.Tensor.requires_grad", tells_requires_grad, PROPERTY},
 
     {"torch.{zeros ones empty full rand randn}", creates, TRAIT_CREATES},
-    {"torch.{arange linspace logspace eye randperm hann_window hamming_window tril_indices "
+    {"torch.{blackman_window bartlett_window arange linspace logspace eye randperm hann_window "
+     "hamming_window tril_indices "
      "triu_indices}",
      creates, TRAIT_CREATES, .detail = "never a scalar"},
     {"torch.{Tensor FloatTensor DoubleTensor LongTensor IntTensor BoolTensor ByteTensor "
      "from_numpy}",
      creates, TRAIT_CREATES | TRAIT_EMPTY_BASE},
+    {"torch.randint", draws_integers, TRAIT_CREATES},
     {"torch.{tensor as_tensor}", creates_from_data, TRAIT_CREATES},
     {"torch.{zeros_like ones_like empty_like full_like rand_like randn_like randint_like}",
      creates_like},
@@ -376,6 +461,10 @@ const LibraryEntry tensor_entries[] = {
      .family = "torch.distributions.Distribution"},
     {"torch.distributions.Normal", makes_object, TRAIT_KEEPS,
      .family = "torch.distributions.Distribution", .detail = "loc scale"},
+    {"torch.distributions.{Categorical OneHotCategorical Multinomial}", keeps_derived, TRAIT_KEEPS,
+     .family = "torch.distributions.Distribution", .detail = "probs"},
+    {"torch.distributions.MultivariateNormal", keeps_derived, TRAIT_KEEPS,
+     .family = "torch.distributions.Distribution", .detail = "loc"},
     {"torch.distributions.Distribution.{rsample log_prob entropy}", samples, METHOD},
     {"torch.distributions.Distribution.sample", samples, METHOD, .detail = "detached"},
     {"torch.Generator.{manual_seed set_state}", returns_receiver, METHOD},
