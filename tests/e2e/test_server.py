@@ -232,7 +232,8 @@ class Fixing(ServerTest):
         fix, comment = editor.actions("a.py", "😀", ["quickfix"])
         self.assertEqual((fix["isPreferred"], comment.get("isPreferred")), (True, None))
         editor.apply(fix)
-        self.assert_marks(editor, "a.py", "5 local-function")
+        (left,) = editor.diagnostics("a.py")
+        self.assertEqual(editor.excerpt("a.py", left["range"]), "lambda x: x")
 
     def test_fix_all_gives_what_the_command_line_writes(self):
         without_torch = self.TWO_FAULTS.replace("torch.nn.", "").replace(
@@ -248,6 +249,21 @@ class Fixing(ServerTest):
             self.assertEqual(editor.texts[editor.uri("a.py")], project.read("a.py"))
             self.assert_marks(editor, "a.py")
             self.assertEqual(editor.actions("a.py", "class", ["source"]), [])
+
+    def test_fix_all_takes_an_unsafe_fix_only_if_the_settings_say_so(self):
+        text = model("self.fc = torch.nn.Linear(2, 2)", "self.a = lambda x: -x, lambda x: x + 1")
+        text += "    def forward(self, x):\n        self.last = self.fc(x)\n"
+        for setting in ("false", "true"):
+            project = self.project({"a.py": text, "pickleproof.toml": f"unsafe-fixes = {setting}"})
+            editor = self.editor(project)
+            editor.open("a.py")
+            unsafe, _, everything = editor.actions("a.py", "self.last")
+            self.assertTrue(unsafe["title"].endswith("(may change behaviour)"))
+            self.assertFalse(unsafe["isPreferred"])
+            editor.apply(everything)
+            project.check("--fix")
+            self.assertEqual(editor.texts[editor.uri("a.py")], project.read("a.py"))
+            self.assertEqual(".detach()" in project.read("a.py"), setting == "true")
 
 
 class Suppressing(ServerTest):

@@ -1,11 +1,13 @@
 """The language server against an editor that is hasty, careless or gone."""
 
 import json
+import re
 import subprocess
 import sys
 
 from lsp_client import Connection, frame, framed
 from samples import model
+from support import BINARY
 from test_server import ServerTest
 
 START = {"line": 0, "character": 0}
@@ -151,16 +153,22 @@ class Haste(ServerTest):
         self.await_marks(editor, "a.py", "1 risky")
 
     def test_an_edit_cancels_the_check_that_is_running(self):
-        slow = "".join(model("self.x = 1").replace("Net", f"Net{n}") for n in range(5000))
-        editor = self.editor(self.with_rules({}))
-        opened = framed("textDocument/didOpen", {"textDocument": editor.item("a.py", slow)})
-        # The edit is more than the server reads ahead at once, so the check starts before it ends.
-        edit = {
-            "textDocument": {"uri": editor.uri("a.py"), "version": 2},
-            "contentChanges": [{"text": "risky()\n" + "#" * (3 << 20)}],
-        }
-        hover = hover_at_start(editor.uri("a.py"), "starts the check")
-        editor.send(opened + hover + framed("textDocument/didChange", edit))
-        editor.response()
-        self.assert_marks(editor, "a.py", "1 risky")
-        self.assertEqual([each["version"] for each in editor.publications("a.py")], [2])
+        project = self.project()
+        uri = (project.root / "a.py").as_uri()
+        text = "".join(model("self.os = os").replace("Net", f"Net{n}") for n in range(20))
+        opened = {"textDocument": {"uri": uri, "version": 1, "text": text}}
+        # A file is always ready to be read, so there is no race. The edit is more than the server
+        # reads ahead at once, so it sees all of it only after the hover has started a check.
+        edit = {"textDocument": {"uri": uri, "version": 2}, "contentChanges": [{"text": ""}]}
+        session = (
+            framed("initialize", {}, id=1)
+            + framed("textDocument/didOpen", opened)
+            + hover_at_start(uri, 2)
+            + framed("textDocument/didChange", edit, padding=" " * (5 << 20))
+            + hover_at_start(uri, 3)
+            + framed("shutdown", id=4)
+        )
+        project.write({"session": session})
+        with (project.root / "session").open("rb") as stdin:
+            output = subprocess.check_output([BINARY, "server"], stdin=stdin, cwd=project.root)
+        self.assertEqual(re.findall(rb'"version":(\d+),"diagnostics"', output), [b"2"])
