@@ -61,7 +61,7 @@ typedef struct {
   const Survey *survey; // NULL if no shortcuts are taken
   IdMap shortcuts;
   bool is_hot; // the definition or method that is being tried has shown or leaked a fault
-  bool has_fault, has_strays;
+  bool is_class_hot, has_fault, has_strays;
   bool is_unsure; // a fault rests on a shortcut
 } Inspection;
 

@@ -63,6 +63,7 @@ void exercise_model(Inspection *in, Alternative model) {
   if (model.value->kind != VALUE_OBJECT || model.value->object->pending) return;
   Trial trial = trial_begin(ev);
   uint32_t mark_count = ev->mark_count;
+  ev->effort_since = ev->steps;
   Layers layers = layers_of(ev, model.value, true);
   array_each (layer, &layers) layer->value->object->in_eval_mode = false;
   simulate_move(in, model.value, model.doubt);

@@ -44,6 +44,7 @@ static void check_call(Inspection *in, const Value *callee, Name name, const Dou
   Evaluator *ev = &in->ev;
   Scope *locals = NULL;
   uint32_t since = ev->heap.clock;
+  ev->effort_since = ev->steps;
   uint32_t mark_count = ev->mark_count;
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
   Values values = {0};
@@ -53,7 +54,9 @@ static void check_call(Inspection *in, const Value *callee, Name name, const Dou
     const Value *variable = locals->names->slots.items[i]->value;
     if (variable->kind == VALUE_UNKNOWN) note_leak(in, variable);
   }
-  if (callee->kind == VALUE_METHOD && ev->mark_count != mark_count) note_leak(in, callee->receiver);
+  bool has_receiver = callee->kind == VALUE_METHOD && callee->receiver->kind == VALUE_OBJECT;
+  if (has_receiver && ev->mark_count != mark_count && !in->is_class_hot)
+    note_leak(in, callee->receiver);
   if (result) check_snapshots(in, result, NULL, true);
   if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);
   if (callee->kind == VALUE_METHOD) add_value(ev, &values, callee->receiver);
@@ -100,6 +103,7 @@ static void try_after_training(Inspection *in, const Value *instance) {
 
 // Any method of a trainer may copy or save the faulty model that it holds. A model's own seldom do.
 static bool is_worth_trying(Inspection *in, const Object *instance, const Piece *method) {
+  if (!in->result->root.piece) return true;
   bool may_use = !instance->is_model || name_in_list(method->name, TRAINING_METHODS) ||
                  (in->survey && names_a_use(in->survey, in->ev.root_module, method));
   return (in->has_fault && may_use) || !skips_method(in, in->ev.root_module, method);
@@ -110,13 +114,12 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   if (piece->kind != PIECE_FUNCTION || !is_worth_trying(in, instance->object, piece)) return;
   const Value *method = untried_method(ev, instance, piece);
   if (!method) return;
-  bool was_hot = in->is_hot;
   in->is_hot = false;
   bool is_routine = instance->object->is_model && name_in_list(piece->name, TRAINING_METHODS);
   bool had_snapshot = holds_snapshot(ev, instance->object);
   Trial trial = trial_begin(ev);
   ev->is_built = true;
-  ev->is_optional = instance->object->is_model && !is_routine;
+  ev->is_optional = !is_routine && (instance->object->is_model || !in->has_fault);
   ev->grad_enabled = !is_evaluation_step(piece->name);
   check_call(in, method, piece->name, is_routine ? NULL : after_calling(ev, piece->name));
   if (!had_snapshot && holds_snapshot(ev, instance->object)) try_after_training(in, instance);
@@ -125,7 +128,6 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   Name class = instance->object->class->name;
   bool is_implicit = is_routine || name_is(piece->name, "__call__");
   note_heat(in, is_implicit ? class : piece->name, is_implicit ? (Name){0} : class);
-  in->is_hot = was_hot;
 }
 
 static bool only_raises(const FunctionSyntax *syntax) {
@@ -147,8 +149,10 @@ static void check_dataset(Inspection *in, const Value *dataset) {
               NULL);
 }
 
-static void check_class(Inspection *in, const Value *class, const Piece *definition) {
+static void check_class(Inspection *in, const Value *class) {
   Evaluator *ev = &in->ev;
+  const Body *body = class->class->scope->body;
+  ev->effort_since = ev->steps;
   if (class->class->traits & TRAIT_ENUM) return;
   const Value *instance = bare_instance(ev, class->class, class->class->site);
   instance->object->is_sample = true;
@@ -161,18 +165,60 @@ static void check_class(Inspection *in, const Value *class, const Piece *definit
     if (class->class->traits & TRAIT_DATASET) check_dataset(in, instance);
   }
   note_leak(in, instance);
-  if (!in->is_hot && body_binders(definition->body, name_of("__getattr__")))
+  if (!in->is_hot && body_binders(body, name_of("__getattr__")))
     in->is_hot = walk_from(in, instance, OPERATION_DEEPCOPY).count > 0;
-  note_heat(in, definition->name, (Name){0});
+  note_heat(in, class->class->name, (Name){0});
+  in->is_class_hot = in->is_hot;
   in->has_fault |= in->is_hot && (instance->object->class->traits & TRAIT_DATASET);
   in->can_acquit = instance->object->is_model;
   in->cleared_by_use = in->cleared.count;
   // Public methods go first, so that the private ones are seen with their real arguments.
   for (int wants_private = 0; wants_private <= 1; wants_private++) {
-    array_each (piece, &definition->body->pieces) {
+    array_each (piece, &body->pieces) {
       if (name_starts_with(piece->name, "_") == wants_private && !ev->cut_short)
         try_method(in, instance, piece);
     }
+  }
+}
+
+static void check_function(Inspection *in, const Value *function, Name name) {
+  check_call(in, function, name, NULL);
+  in->is_hot |= decorated_function(&in->ev, function)->marks != NULL;
+  note_heat(in, name, (Name){0});
+}
+
+// A function or class under an `if` or a `try` has no root of its own.
+static void check_guarded_definition(Inspection *in, const Value *value, Name name) {
+  const Scope *globals = in->ev.frame->scope;
+  bool is_class = value->kind == VALUE_CLASS && value->class->site.module == globals->module &&
+                  value->class->site.node->kind == NODE_CLASS;
+  bool is_function = value->kind == VALUE_FUNCTION && value->function->scope == globals;
+  if (!(is_class && name_equals(value->class->name, name)) &&
+      !(is_function && name_equals(value->function->name, name)))
+    return;
+  Trial trial = trial_begin(&in->ev);
+  if (is_class)
+    check_class(in, value);
+  else
+    check_function(in, value, name);
+  trial_end(&in->ev, &trial);
+  in->doubt = NULL;
+  in->can_acquit = in->is_class_hot = false;
+}
+
+static void check_global(Inspection *in, const Slot *slot, bool has_faulty_model) {
+  const Binder *binder = body_binders(in->ev.frame->scope->body, slot->name);
+  if (!binder || binder->piece->kind != PIECE_STATEMENT) return;
+  in->is_hot = in->has_strays = false;
+  for (uint32_t i = 0; i < alternative_count(slot->value); i++) {
+    const Value *value = alternative_at(slot->value, i).value;
+    in->is_hot |= has_faulty_model && object_of(value) && value->object->is_model;
+    // An import that is only guarded hands on no more than any other does.
+    if (value->kind != VALUE_IMPORT &&
+        !(value->marks && value->marks->origin.node->kind == NODE_IMPORTED))
+      note_leak(in, value);
+    note_heat(in, slot->name, (Name){0});
+    check_guarded_definition(in, value, slot->name);
   }
 }
 
@@ -181,6 +227,9 @@ static void check_script(Inspection *in, Scope *scope) {
   run_module(&in->ev, scope);
   add_variables(&in->ev, &values, scope);
   check_models(in, &values, 0, doubt_saying(&in->ev, "if this is a model"));
+  bool has_faulty_model = in->has_fault;
+  for (uint32_t i = 0, count = scope->names->slots.count; i < count; i++)
+    check_global(in, scope->names->slots.items[i], has_faulty_model);
 }
 
 // Not through its name, which a later definition may have taken.
@@ -193,13 +242,11 @@ static void check_definition(Inspection *in, const Piece *piece) {
   if (node->kind == NODE_FUNCTION) {
     if (value->kind != VALUE_FUNCTION || function_syntax(ev, value->function) != node->function)
       value = define_function(ev, node);
-    check_call(in, value, piece->name, NULL);
-    if (piece->is_decorated && decorated_function(ev, value)->marks) in->is_hot = true;
-    note_heat(in, piece->name, (Name){0});
+    check_function(in, value, piece->name);
     return;
   }
   if (value->kind != VALUE_CLASS || value->class->site.node != node) value = define_class(ev, node);
-  check_class(in, value, piece);
+  check_class(in, value);
 }
 
 static void observe_clear(void *context, Site store) {

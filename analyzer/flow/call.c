@@ -5,10 +5,10 @@
 #include "flow/model.h"
 
 // A wrapper may rightly appear twice on the stack. More is taken for recursion, and is unknown.
-
 // A descent through the layers of a model ends by itself, and may go deeper.
 enum { MAX_ACTIVATIONS = 2, MAX_DESCENT = 8 };
-enum { MAX_NESTED_DOUBTS = 3 };
+// The longer a call has run, the fewer doubts it may pile up.
+enum { MAX_NESTED_DOUBTS = 3, STEPS_PER_DOUBT = 4000 };
 
 void add_argument(Evaluator *ev, Call *call, const Value *value, const Node *node) {
   array_push(ev->arena, &call->arguments, (Argument){.value = value, .node = node});
@@ -228,12 +228,13 @@ static bool carries_something(const Value *value, const Value *self) {
 // Options multiply with each call. Behind several of them a call could add only a note, which the
 // callee's own root gives too, unless it is handed a model or a marked value.
 static bool is_far_fetched(const Evaluator *ev, const Call *call) {
+  uint64_t effort = (ev->steps - ev->effort_since) / STEPS_PER_DOUBT;
   uint32_t doubts = ev->is_optional;
   for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
     if (!frame->function && frame->caller) break;
     doubts += frame->doubt != NULL;
   }
-  if (doubts < MAX_NESTED_DOUBTS) return false;
+  if (!doubts || doubts + effort < MAX_NESTED_DOUBTS) return false;
   array_each (argument, &call->arguments) {
     if (carries_something(argument->value, ev->frame->scope->self)) return false;
   }

@@ -41,8 +41,11 @@ const Value *module_attribute(Evaluator *ev, const Module *module, Name name) {
   Scope *scope = module_scope(ev, module);
   const Module *submodule =
       module->is_package ? project_submodule(ev->project, module, name) : NULL;
-  // Searching every star import of a large package for the name of a submodule would be slow.
-  if (submodule && !body_binders(scope->body, name) && submodule->is_package)
+  // Searching every star import of a large package for the name of a submodule would be slow. The
+  // one that may hide a submodule is its own, as with `from .config import *`.
+  if (submodule && !body_binders(scope->body, name) &&
+      !(body_binders(scope->body, name_of("*")) &&
+        body_binders(&unit_of(ev, submodule)->body, name)))
     return module_value(ev, submodule);
   const Value *value = scope_get(ev, scope, name);
   return value->kind == VALUE_ABSENT && submodule ? module_value(ev, submodule) : value;

@@ -3,7 +3,7 @@
 // What is passed to one of these is used up, and not kept.
 #define CONSUMERS                                                                                  \
   "sum len list tuple set frozenset sorted any all max min next dict join isinstance update "      \
-  "extend OrderedDict ModuleList Sequential print"
+  "extend OrderedDict ModuleList Sequential print copy_ groupby"
 #define PROTOCOL_METHODS "__getattr__ __deepcopy__"
 #define STORING_CALLS "setattr __setattr__ register_buffer"
 #define ADDING_METHODS "append extend add update insert setdefault put copy_ add_ mul_ lerp_"
@@ -22,8 +22,11 @@ typedef struct {
   Setting setting;
   bool is_setter; // a method that is there to store its argument
   uint64_t calls;
-  bool has_use;
+  bool has_use, keeps_argument;
+  Home home;
+  bool is_special;     // a method such as __post_init__
   Map weighty;         // names that were given a parameter or a layer
+  Map managed;         // names that a `with` has bound
   Map collections;     // local names that were given a list or a dict
   const Token *line;   // the present one
   const Token *assign; // its `=`, or NULL
@@ -46,6 +49,15 @@ static bool is_clue_symbol(const Library *library, const Symbol *symbol) {
   return symbol->parent && symbol->parent->member_patterns.count;
 }
 
+static bool is_clue_when_called(const Library *library, const Symbol *symbol) {
+  array_each (pattern, &symbol->patterns) {
+    if (is_clue_pattern(library, *pattern) &&
+        library->index->facts[(*pattern)->index].names->kind == TEST_CALLS)
+      return true;
+  }
+  return has_trait(symbol, TRAIT_YIELDS);
+}
+
 ClueWords clue_words(const Library *library, Arena *arena) {
   ClueWords words = {0};
   array_each (symbol, &library->listed) {
@@ -54,6 +66,7 @@ ClueWords clue_words(const Library *library, Arena *arena) {
     const Symbol *parent = (*symbol)->parent;
     bool is_method = has_trait(*symbol, TRAIT_METHOD) ||
                      (parent->parent && !parent->is_module && parent->is_listed);
+    if (is_method && !is_clue_when_called(library, *symbol)) continue;
     Map *map = is_method ? &words.methods : &words.functions;
     // A bare `open` is the built-in, whichever libraries have one too.
     if (!has_trait(map_get(map, word), TRAIT_BUILT_IN)) map_put(arena, map, word, *symbol);
@@ -106,7 +119,11 @@ static bool is_fixed_device(const Scan *scan, const Token *token) {
 static bool may_stay_behind(const Scan *scan, const Token *first, const Token *opening) {
   for (const Token *outer = opening_token(first); outer->kind != TOKEN_END;
        outer = opening_token(outer))
-    if (is_among(scan, outer - 1, "Parameter Buffer register_buffer")) return false;
+    if (is_among(scan, outer - 1, "Parameter Buffer register_buffer copy_")) return false;
+  if (scan->home == IN_HELPER ||
+      (opening[1].kind == TOKEN_OPEN_BRACKET && opening[2].kind == TOKEN_CLOSE_BRACKET &&
+       is_among(scan, opening - 1, "rand randn zeros ones")))
+    return false;
   if (scan->setting == IN_CONSTRUCTOR || scan->setting == IN_STATEMENT) return true;
   const Token *closing = closing_token(opening);
   for (const Token *token = opening; token < closing; token++)
@@ -117,6 +134,13 @@ static bool may_stay_behind(const Scan *scan, const Token *first, const Token *o
   return !is_placed;
 }
 
+// As in `torch.finfo(dtype).max`.
+static bool is_only_read(const Token *opening) {
+  const Token *closing = closing_token(opening);
+  return closing->kind != TOKEN_END && closing[1].kind == TOKEN_DOT &&
+         closing[2].kind == TOKEN_NAME && closing[3].kind != TOKEN_OPEN_PAREN;
+}
+
 static bool is_library_clue(Scan *scan, const Symbol *symbol, bool is_module, const Token *first,
                             const Token *last) {
   bool is_called = last[1].kind == TOKEN_OPEN_PAREN;
@@ -125,7 +149,8 @@ static bool is_library_clue(Scan *scan, const Symbol *symbol, bool is_module, co
   if (!symbol) return false;
   array_each (pattern, &symbol->patterns) scan->has_use |= (*pattern)->shape->role == ROLE_USE;
   if (has_trait(symbol, TRAIT_CREATES)) return is_called && may_stay_behind(scan, first, last + 1);
-  if (is_clue_symbol(scan->finder->library, symbol)) return !only_consumes(scan->line);
+  if (is_clue_symbol(scan->finder->library, symbol))
+    return !only_consumes(scan->line) && !(is_called && is_only_read(last + 1));
   // torch.no_grad()(function)
   const Symbol *call = is_called ? listed_member(symbol, name_of("__call__")) : NULL;
   const Token *closing = call && call->patterns.count ? closing_token(last + 1) : NULL;
@@ -188,6 +213,13 @@ static bool computes_with_weight(const Scan *scan, const Token *token, Name name
          !is_among(scan, token - 2, "config cfg args");
 }
 
+// A store outside a constructor may keep a tensor. In a helper that is no clue of its own.
+static bool is_kept_by_model(Scan *scan) {
+  scan->keeps_argument |= scan->home == IN_HELPER && !scan->is_special &&
+                          map_get(&scan->finder->imported, name_of("torch"));
+  return scan->home != IN_HELPER;
+}
+
 // `.name`, on whatever receiver.
 static bool is_attribute_clue(Scan *scan, const Token *token, Name name) {
   bool is_called = token[1].kind == TOKEN_OPEN_PAREN;
@@ -199,10 +231,13 @@ static bool is_attribute_clue(Scan *scan, const Token *token, Name name) {
   if (!is_called) return false;
   if (map_get(&scan->finder->words->methods, name))
     return !is_consumed(scan, start_of_chain(token));
-  if (name_is(name, "to")) return scan->setting != IN_STATEMENT && is_fixed_device(scan, token + 2);
+  if (name_is(name, "to"))
+    return scan->setting != IN_STATEMENT && scan->home != IN_HELPER &&
+           is_fixed_device(scan, token + 2);
   if (scan->setting != IN_METHOD) return false;
-  return name_in_list(name, STORING_CALLS) ||
-         (is_own_attribute(scan, scan->line) && name_in_list(name, ADDING_METHODS));
+  bool stores = name_in_list(name, STORING_CALLS) ||
+                (is_own_attribute(scan, scan->line) && name_in_list(name, ADDING_METHODS));
+  return stores && is_kept_by_model(scan);
 }
 
 static bool is_name_clue(Scan *scan, const Token *token) {
@@ -215,7 +250,7 @@ static bool is_name_clue(Scan *scan, const Token *token) {
     if (name_in_list(name, CLASS_MAKERS) ||
         (name_is(name, "type") && token[2].kind == TOKEN_STRING))
       return true;
-    if (name_is(name, "setattr") && scan->setting != IN_CONSTRUCTOR) return true;
+    if (name_is(name, "setattr") && scan->setting != IN_CONSTRUCTOR) return is_kept_by_model(scan);
     const Token *closing = name_is(name, "Parameter") ? closing_token(token + 1) : NULL;
     bool is_whole_value =
         closing && (closing->kind == TOKEN_END || closing[1].kind == TOKEN_END ||
@@ -232,14 +267,30 @@ static bool is_name_clue(Scan *scan, const Token *token) {
          is_named_clue(scan, token, name);
 }
 
+static bool has_comma(const Token *opening) {
+  const Token *closing = closing_token(opening);
+  for (const Token *token = opening + 1; token < closing; token++) {
+    if (token->kind == TOKEN_COMMA) return true;
+    if (token_opens(token->kind)) token = closing_token(token);
+  }
+  return false;
+}
+
+// A list, dict or tuple that is empty, or whose items may be layers.
 static bool starts_collection(const Scan *scan, const Token *value) {
-  if (value->kind == TOKEN_OPEN_BRACKET || value->kind == TOKEN_OPEN_BRACE) return true;
-  if (value->kind == TOKEN_OPEN_PAREN)
-    return value[1].kind == TOKEN_NAME && value[2].kind != TOKEN_END &&
-           (value[2].kind == TOKEN_OPEN_PAREN || is_word(scan->reader, value + 1, "nn"));
-  return is_among(scan, value, "list dict tuple OrderedDict") ||
-         (value->kind == TOKEN_NAME && value[1].kind == TOKEN_END &&
-          map_get(&scan->collections, word(scan, value)));
+  if (is_among(scan, value, "list dict tuple OrderedDict")) return true;
+  if (value->kind == TOKEN_NAME)
+    return value[1].kind == TOKEN_END && map_get(&scan->collections, word(scan, value));
+  if (!token_opens(value->kind) || (value->kind == TOKEN_OPEN_PAREN && !has_comma(value)))
+    return false;
+  for (const Token *token = value + 1; token->kind != TOKEN_END && token->kind != TOKEN_FOR;
+       token++) {
+    bool is_item =
+        token->kind == TOKEN_NAME && token[-1].kind != TOKEN_DOT && token[1].kind != TOKEN_DOT;
+    if (is_item || token->kind == TOKEN_OPEN_PAREN || is_word(scan->reader, token, "self"))
+      return true;
+  }
+  return token_closes(value[1].kind);
 }
 
 // Notes what the target now holds. A parameter's entry is the scan itself, a layer's its line.
@@ -259,6 +310,11 @@ static void note_target(Scan *scan, const Token *target, const Token *value) {
     map_put(arena, &scan->collections, word(scan, target), scan);
 }
 
+static bool is_dotted_name(const Token *token) {
+  while (token->kind == TOKEN_NAME && token[1].kind == TOKEN_DOT) token += 2;
+  return token->kind == TOKEN_NAME && token[1].kind == TOKEN_END;
+}
+
 // TARGET = VALUE
 static bool is_store_clue(Scan *scan) {
   const Token *value = scan->assign + 1;
@@ -270,9 +326,14 @@ static bool is_store_clue(Scan *scan) {
   bool is_constant =
       value->kind != TOKEN_NAME && value->kind != TOKEN_END && value[1].kind == TOKEN_END;
   if (scan->setting == IN_STATEMENT || !stores_attribute) return false;
-  if (scan->setting != IN_CONSTRUCTOR)
-    return !is_constant && !(scan->is_setter && value[1].kind == TOKEN_END);
-  if (!is_own_attribute(scan, line)) return false;
+  if (scan->setting != IN_CONSTRUCTOR) {
+    bool is_harmless = is_constant || (scan->is_setter && is_dotted_name(value)) ||
+                       (is_own_attribute(scan, value) && is_dotted_name(value));
+    bool is_on_result = scan->setting == IN_METHOD && line->kind == TOKEN_NAME &&
+                        name_contains(word(scan, line), "out");
+    return !is_harmless && !is_on_result && is_kept_by_model(scan);
+  }
+  if (!is_own_attribute(scan, line) || scan->home == IN_HELPER) return false;
   for (const Token *token = line; token->kind != TOKEN_END; token++)
     if (is_word(scan->reader, token, "device") && token[1].kind != TOKEN_COMMA &&
         token[1].kind != TOKEN_CLOSE_PAREN && opening_token(token)->kind == TOKEN_END)
@@ -318,6 +379,17 @@ static bool has_default_clue(Scan *scan) {
   return found;
 }
 
+// with MANAGER as NAME: what is opened here matters only if NAME is stored.
+static bool note_managed(Scan *scan) {
+  bool found = false;
+  for (const Token *token = scan->line; token->kind != TOKEN_END; token++) {
+    if (token->kind == TOKEN_AS)
+      map_put(scan->finder->arena, &scan->managed, word(scan, token + 1), scan);
+    if (!is_word(scan->reader, token, "open")) found |= is_token_clue(scan, token);
+  }
+  return found;
+}
+
 // Lines are searched from each token back to its bracket, so a very long one is not searched.
 enum { MAX_LINE_TOKENS = 2000 };
 
@@ -329,7 +401,11 @@ static bool has_line_clue(Scan *scan) {
       if (token->kind == TOKEN_LAMBDA || token->kind == TOKEN_DOT) return true;
     return false;
   }
+  if (line->kind == TOKEN_WITH) return note_managed(scan);
   scan->assign = find_assign(line);
+  if (scan->assign && scan->managed.count && scan->assign[1].kind == TOKEN_NAME &&
+      scan->assign[2].kind == TOKEN_END && map_get(&scan->managed, word(scan, scan->assign + 1)))
+    return true;
   bool found = scan->assign && is_store_clue(scan);
   for (const Token *token = line; token->kind != TOKEN_END; token++)
     found |= is_token_clue(scan, token);
@@ -338,15 +414,54 @@ static bool has_line_clue(Scan *scan) {
   return found;
 }
 
+// Most wrappers are harmless as decorators. The rules name the others on the definition itself.
+static bool has_decorator_clue(const Scan *scan) {
+  for (const Token *token = scan->line; token->kind != TOKEN_END; token++) {
+    const Symbol *symbol = token->kind == TOKEN_NAME
+                               ? map_get(&scan->finder->words->functions, word(scan, token))
+                               : NULL;
+    for (uint32_t i = 0; symbol && i < symbol->patterns.count; i++)
+      if (symbol->patterns.items[i]->breaks & OPERATION_DEEPCOPY) return true;
+  }
+  return false;
+}
+
+bool may_be_model(const ClueFinder *finder, const Piece *class) {
+  static const char *const signs[] = {"Module", "Model", "Layer", "Block",
+                                      "Net",    "nn.",   "Conv",  "Linear"};
+  const Body *body = class->body;
+  if (body_binders(body, name_of("forward")) || body_binders(body, name_of("training_step")))
+    return true;
+  const char *text = finder->unit->source->text;
+  Span header = {class->span.start,
+                 body->pieces.count ? body->pieces.items[0].span.start : class->span.end};
+  word_reader_start(finder->reader, finder->unit, header);
+  const Token *line = next_line(finder->reader);
+  while (line && line->kind != TOKEN_CLASS) line = next_line(finder->reader);
+  if (!line || line[1].kind == TOKEN_END || line[2].kind != TOKEN_OPEN_PAREN) return false;
+  const Token *closing = closing_token(line + 2);
+  Name bases = {text + line[2].span.start,
+                closing->kind == TOKEN_END ? 0 : closing->span.start - line[2].span.start};
+  for (size_t i = 0; i < COUNT_OF(signs); i++)
+    if (name_contains(bases, signs[i])) return !name_contains(bases, "Output");
+  return memmem(text + class->span.start, class->span.end - class->span.start, "nn.", 3);
+}
+
 static Setting setting_of(const Piece *piece, bool is_method) {
   if (piece->kind != PIECE_FUNCTION) return IN_STATEMENT;
   if (!is_method) return IN_FUNCTION;
   return name_is(piece->name, "__init__") ? IN_CONSTRUCTOR : IN_METHOD;
 }
 
-PieceState find_clue(const ClueFinder *finder, const Piece *piece, bool is_method) {
+PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home) {
   if (piece->kind == PIECE_IMPORT) return (PieceState){0};
-  Scan scan = {finder, finder->reader, setting_of(piece, is_method),
+  bool is_method = home != IN_MODULE;
+  Scan scan = {finder,
+               finder->reader,
+               setting_of(piece, is_method),
+               .home = home,
+               .is_special =
+                   name_starts_with(piece->name, "__") && !name_is(piece->name, "__call__"),
                .is_setter = name_starts_with(piece->name, "set_")};
   bool found = is_method && name_in_list(piece->name, PROTOCOL_METHODS);
   bool has_header = piece->kind != PIECE_FUNCTION;
@@ -354,8 +469,9 @@ PieceState find_clue(const ClueFinder *finder, const Piece *piece, bool is_metho
   while ((!found || is_method) && (scan.line = next_line(finder->reader))) {
     TokenKind first = scan.line->kind == TOKEN_ASYNC ? scan.line[1].kind : scan.line->kind;
     scan.assign = NULL;
-    if (first == TOKEN_AT && is_method) {
+    if (first == TOKEN_AT) {
       scan.is_setter |= scan.line[2].kind == TOKEN_DOT;
+      found |= !is_method && has_decorator_clue(&scan);
     } else if (first == TOKEN_DEF || first == TOKEN_CLASS) {
       found |=
           has_header || (scan.reader->tokens.count <= MAX_LINE_TOKENS && has_default_clue(&scan));
@@ -364,5 +480,5 @@ PieceState find_clue(const ClueFinder *finder, const Piece *piece, bool is_metho
       found |= has_line_clue(&scan) || (is_method && is_among(&scan, scan.line, PROTOCOL_METHODS));
     }
   }
-  return (PieceState){scan.calls, found, scan.has_use};
+  return (PieceState){scan.calls, found, scan.has_use, scan.keeps_argument};
 }

@@ -28,10 +28,14 @@ typedef struct {
 typedef struct {
   uint64_t calls; // of a method: the names that it reads from `self`; see name_bit
   bool is_relevant;
-  bool has_use; // it may copy or send something
+  bool has_use;        // it may copy or send something
+  bool keeps_argument; // a helper's method stores something that may be a tensor
 } PieceState;
 
+typedef enum { IN_MODULE, IN_MODEL, IN_HELPER } Home;
+
 // `piece` is no top-level class. It is relevant if it has a clue.
-PieceState find_clue(const ClueFinder *finder, const Piece *piece, bool is_method);
+PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home);
+bool may_be_model(const ClueFinder *finder, const Piece *class);
 
 static inline uint64_t name_bit(Name name) { return UINT64_C(1) << (name.hash & 63); }

@@ -9,7 +9,8 @@ enum { MAX_SEARCHED_WORDS = 8 };
 // A word to look for, and where it must stand to count.
 typedef struct {
   bool is_bare, is_dotted;
-  bool is_method; // so it is dotted, and a test of its result passes nothing on
+  bool is_method;     // so it is dotted, and a test of its result passes nothing on
+  bool is_everywhere; // and not only in constructors
 } Watch;
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
   Map watches;
   Arena arena;
   WordReader reader;
+  const HotName *hot; // that is being set watches for
+  bool in_constructor;
 } Search;
 
 // `forward` or `load` may be anybody's method; `enable_gradient_checkpointing` hardly is.
@@ -40,9 +43,9 @@ uint64_t *keys_of(const HotNames *names) {
 
 static Watch *watch_for(Search *search, Name word) {
   Watch *watch = map_get(&search->watches, word);
-  if (watch) return watch;
-  watch = arena_new(&search->arena, Watch);
+  if (!watch) watch = arena_new(&search->arena, Watch);
   map_put(&search->arena, &search->watches, word, watch);
+  watch->is_everywhere |= !search->hot->is_holder;
   return watch;
 }
 
@@ -80,11 +83,12 @@ static void watch_imports(Search *search, const HotName *hot) {
     watch_for(search, local)->is_bare = true;
     bool is_new_name = !name_equals(local, hot->name) || hot->is_hidden;
     if (each->is_global && !is_star && is_new_name)
-      add_file_heat(file, (HotName){file->module, local});
+      add_file_heat(file, (HotName){file->module, local, .is_holder = hot->is_holder});
   }
 }
 
 static void watch(Search *search, const HotName *hot) {
+  search->hot = hot;
   if (hot->owner.length)
     watch_for(search, hot->name)->is_method = true;
   else if (hot->module == search->file->module)
@@ -96,7 +100,10 @@ static void watch(Search *search, const HotName *hot) {
 static bool is_mention(const Search *search, const Token *line, const Token *token) {
   const Watch *watch =
       token->kind == TOKEN_NAME ? map_get(&search->watches, word_of(&search->reader, token)) : NULL;
-  if (!watch) return false;
+  if (!watch || !(watch->is_everywhere || search->in_constructor)) return false;
+  bool is_used =
+      token[1].kind == TOKEN_OPEN_PAREN || !only_consumes(line) || line->kind == TOKEN_FOR;
+  if (!is_used || is_in_annotation(line, token)) return false;
   if (token[-1].kind == TOKEN_DOT)
     return watch->is_dotted || (watch->is_method && !only_consumes(line));
   bool is_defined_here = token[-1].kind == TOKEN_DEF || token[-1].kind == TOKEN_CLASS;
@@ -129,6 +136,7 @@ static bool may_mention(const Search *search, Span span) {
 
 static bool search_span(Search *search, const Piece *piece, Span span, bool runs_decorators) {
   if (is_relevant(search->survey, search->file->module, piece)) return false;
+  search->in_constructor = name_is(piece->name, "__init__");
   if (!may_mention(search, span) || !mentions(search, span, runs_decorators)) return false;
   state_of(search->file, piece)->is_relevant = true;
   return true;

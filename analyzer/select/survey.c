@@ -122,10 +122,11 @@ static bool is_left_out_of_all(const SurveyedFile *file, Name name, Arena *arena
 // Methods of one name are told apart by their class.
 void add_file_heat(SurveyedFile *file, HotName name) {
   Name key = method_key(name.owner, name.name);
-  // The entry of a quiet name is the map itself.
+  // The entry of a name that may still get hotter is the map itself.
   const void *entry = map_get(&file->hot, key);
-  if (entry && (entry == file || name.is_quiet)) return;
-  map_put(&file->arena, &file->hot, key, name.is_quiet ? (void *)&file->hot : file);
+  bool is_mild = name.is_quiet || name.is_holder;
+  if (entry && (entry == file || is_mild)) return;
+  map_put(&file->arena, &file->hot, key, is_mild ? (void *)&file->hot : file);
   file->changes++;
   if (name.is_quiet) return;
   name.is_hidden |= !name.owner.length && is_left_out_of_all(file, name.name, &file->arena);
@@ -157,13 +158,12 @@ static void settle_class(SurveyedFile *file, const Piece *class) {
   if (relevant) state_of(file, class)->is_relevant = true;
 }
 
-// Statements are not run for their heat: what a relevant one binds is taken to be hot.
 void settle_file(const Survey *survey, SurveyedFile *file) {
   const Body *body = &file->unit->body;
   array_each (piece, &body->pieces) {
     if (piece->kind == PIECE_CLASS) settle_class(file, piece);
   }
-  for (uint32_t i = 0; i < body->binders.capacity; i++) {
+  for (uint32_t i = 0; survey->is_contagious && i < body->binders.capacity; i++) {
     const MapEntry *entry = &body->binders.entries[i];
     for (const Binder *binder = entry->value; binder; binder = binder->next) {
       const Piece *piece = binder->piece;
@@ -171,7 +171,7 @@ void settle_file(const Survey *survey, SurveyedFile *file) {
           name_starts_with(entry->key, "__"))
         continue;
       HotName name = {file->module, entry->key, .is_hidden = piece->kind == PIECE_IMPORT};
-      if (piece->kind == PIECE_STATEMENT || survey->is_contagious) add_file_heat(file, name);
+      add_file_heat(file, name);
     }
   }
 }
@@ -183,13 +183,27 @@ typedef struct {
   void *context;
 } ClueSearch;
 
-static void find_clues_in(const ClueFinder *finder, SurveyedFile *file, const Body *body,
-                          bool are_members) {
-  array_each (piece, &body->pieces) {
-    bool is_outer_class = piece->kind == PIECE_CLASS && !are_members;
-    if (is_outer_class) find_clues_in(finder, file, piece->body, true);
-    PieceState state = is_outer_class ? (PieceState){0} : find_clue(finder, piece, are_members);
-    if (state.is_relevant || state.calls || state.has_use) *state_of(file, piece) = state;
+static void note_state(SurveyedFile *file, const Piece *piece, PieceState state) {
+  if (state.is_relevant || state.calls || state.has_use) *state_of(file, piece) = state;
+}
+
+// A helper that keeps what it is handed matters to the models that hold one.
+static void find_clues_in_class(const ClueFinder *finder, SurveyedFile *file, const Piece *class) {
+  Home home = may_be_model(finder, class) ? IN_MODEL : IN_HELPER;
+  array_each (member, &class->body->pieces) {
+    PieceState state = find_clue(finder, member, home);
+    note_state(file, member, state);
+    if (state.keeps_argument)
+      add_file_heat(file, (HotName){file->module, class->name, .is_holder = true});
+  }
+}
+
+static void find_clues_in(const ClueFinder *finder, SurveyedFile *file) {
+  array_each (piece, &file->unit->body.pieces) {
+    if (piece->kind == PIECE_CLASS)
+      find_clues_in_class(finder, file, piece);
+    else
+      note_state(file, piece, find_clue(finder, piece, IN_MODULE));
   }
 }
 
@@ -215,7 +229,7 @@ static void find_clues(void *context, size_t index, unsigned thread) {
   ClueFinder finder = {library,    &search->words,
                        file->unit, imported_names(project, library, file->module, &scratch),
                        &reader,    &scratch};
-  find_clues_in(&finder, file, &file->unit->body, false);
+  find_clues_in(&finder, file);
   settle_file(search->survey, file);
   count_users(search->survey, file);
   word_reader_free(&reader);

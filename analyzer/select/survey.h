@@ -19,6 +19,7 @@ typedef struct {
   Name owner;     // the class, if the name is a method's
   bool is_hidden; // its module's __all__ leaves it out, so only a direct import reaches it
   bool is_quiet;  // it is not to be skipped, but makes nothing else relevant
+  bool is_holder; // it makes only constructors relevant
 } HotName;
 
 typedef Array(HotName) HotNames;

@@ -43,3 +43,20 @@ bool only_consumes(const Token *line) {
   return kind == TOKEN_IF || kind == TOKEN_ELIF || kind == TOKEN_WHILE || kind == TOKEN_FOR ||
          kind == TOKEN_ASSERT || kind == TOKEN_RAISE || kind == TOKEN_EXCEPT;
 }
+
+bool is_in_annotation(const Token *line, const Token *token) {
+  bool is_signature =
+      line->kind == TOKEN_DEF || (line->kind == TOKEN_ASYNC && line[1].kind == TOKEN_DEF);
+  if (!is_signature && line->kind != TOKEN_NAME) return false;
+  bool is_inside = false;
+  int depth = 0;
+  for (const Token *at = line; at < token; at++) {
+    depth += token_opens(at->kind) - token_closes(at->kind);
+    if (at->kind == TOKEN_ARROW) return true;
+    if (depth != is_signature) continue;
+    if (at->kind == TOKEN_ASSIGN && !is_signature) return false;
+    if (at->kind == TOKEN_COLON || at->kind == TOKEN_ASSIGN || at->kind == TOKEN_COMMA)
+      is_inside = at->kind == TOKEN_COLON;
+  }
+  return is_inside;
+}

@@ -27,5 +27,7 @@ static inline bool is_word(const WordReader *reader, const Token *token, const c
 
 // The token that closes the bracket, or the line's end.
 const Token *closing_token(const Token *opening);
+// Whether the token is a part of an annotation, in a signature or an annotated assignment.
+bool is_in_annotation(const Token *line, const Token *token);
 // Whether the line only tests, loops over or raises what it names, and so keeps none of it.
 bool only_consumes(const Token *line);
