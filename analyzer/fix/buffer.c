@@ -84,6 +84,22 @@ static void weigh_reads(Draft *draft, const AttributeUses *uses) {
   }
 }
 
+// On the call's line if they fit, else on a line of their own, else on one each.
+static const char *registration_arguments(const Spot *target, Span value) {
+  File *file = target->file;
+  Arena *arena = arena_of(target);
+  const char *outer = indentation_at(file, target->node->span.start);
+  const char *inner = arena_printf(arena, "%s%s", outer, indentation_step(file));
+  const char *name = quoted(file, target->node->name);
+  const char *text = arena_printf(arena, "%s, %s, persistent=False", name, text_in(file, value));
+  size_t width = strchr(text, '\n') ? LINE_WIDTH : strlen(text);
+  if (strlen(outer) + strlen("self.register_buffer()") + width <= LINE_WIDTH) return text;
+  if (strlen(inner) + width <= LINE_WIDTH)
+    return arena_printf(arena, "\n%s%s\n%s", inner, text, outer);
+  return arena_printf(arena, "\n%s%s,\n%s%s,\n%spersistent=False,\n%s", inner, name, inner,
+                      reindented(file, value, outer, inner), inner, outer);
+}
+
 static void write_registration(Draft *draft, const Spot *target) {
   File *file = target->file;
   Span statement = target->parent->node->span;
@@ -92,19 +108,10 @@ static void write_registration(Draft *draft, const Spot *target) {
   array_each (token, &head)
     if (token->kind == TOKEN_ASSIGN) start = token->span.end;
   start += (uint32_t)strspn(file->text + start, " ");
-  const char *call = arena_printf(draft->arena, "%.*s.register_buffer(",
-                                  NAME_ARG(spot_text(spot_child(target, 0))));
-  const char *outer = indentation_at(file, statement.start);
-  const char *name = quoted(file, target->node->name);
-  Span value = {start, statement.end};
-  const char *text =
-      arena_printf(draft->arena, "%s%s, %s, persistent=False)", call, name, text_in(file, value));
-  if (strlen(outer) + strlen(text) > LINE_WIDTH) {
-    const char *inner = arena_printf(draft->arena, "%s%s", outer, indentation_step(file));
-    text = arena_printf(draft->arena, "%s\n%s%s,\n%s%s,\n%spersistent=False,\n%s)", call, inner,
-                        name, inner, reindented(file, value, outer, inner), inner, outer);
-  }
-  draft_edit(draft, file, statement, text);
+  const char *arguments = registration_arguments(target, (Span){start, statement.end});
+  draft_edit(draft, file, statement,
+             arena_printf(draft->arena, "%.*s.register_buffer(%s)",
+                          NAME_ARG(spot_text(spot_child(target, 0))), arguments));
 }
 
 // A tensor that a later call caches is registered where `__init__` sets it to None.

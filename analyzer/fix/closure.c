@@ -61,6 +61,15 @@ static bool is_written_through(const Spot *read) {
                                   name_in_list(read->node->name, CHANGING_METHODS));
 }
 
+// An argument with attributes is an object, which a copy must now copy too and may fail to. That is
+// no news if the model keeps it anyway.
+static bool may_refuse_copy(const Variable *variable, const Spot *read) {
+  if (!attribute_taken_of(read).length && !spot_is(read->parent, NODE_WITH_ITEM)) return false;
+  array_each (other, &variable->reads)
+    if (class_of_attribute(target_of(*other))) return false;
+  return true;
+}
+
 static void judge_binding(Closure *closure, const Spot *definition, const Spot *binding,
                           const Spot *owner) {
   if (are_exclusive(binding, definition)) return;
@@ -91,7 +100,7 @@ static void capture(Closure *closure, const Spot *definition, const Spot *owner,
       closure->self = name;
       return;
     }
-    closure->is_in_doubt |= is_written_through(*read);
+    closure->is_in_doubt |= is_written_through(*read) || may_refuse_copy(&variable, *read);
     closure->calls_argument |= variable.parameter && spot_called(*read);
   }
 }
@@ -141,6 +150,14 @@ static bool needs_own_frame(const Spot *definition) {
   return false;
 }
 
+// A worker that imports the function does not run the block that gives such a global its value.
+static bool is_set_under_main_guard(const Spot *spot, Name name) {
+  const Spot *top = spot_top(spot);
+  const Binder *binder = body_binders(&spot->file->unit->body, name);
+  return binder && spot_is(top, NODE_IF) && span_holds(binder->piece->span, top->node->span) &&
+         spot_has_word(spot_child(top, 0), "__main__");
+}
+
 Closure closure_of(const Spot *definition) {
   File *file = definition->file;
   Closure closure = {.is_movable = !needs_own_frame(definition)};
@@ -151,6 +168,7 @@ Closure closure_of(const Spot *definition) {
         token->kind == TOKEN_NAME && is_mangled(name) && spot_enclosing(definition, NODE_CLASS);
     const Spot *spot = variable_spot(file, &tokens, token);
     const Spot *owner = spot ? scope_owning(spot, name) : NULL;
+    closure.is_in_doubt |= spot && !owner && is_set_under_main_guard(spot, name);
     if (!owner || spot_holds(definition, owner)) continue;
     if (spot_is(definition, NODE_CLASS) && name_equals(name, variable_named_by(definition->node)))
       continue;

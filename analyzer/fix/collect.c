@@ -130,6 +130,7 @@ static bool may_be_endless(const Spot *iterable, int depth) {
 
 static void write_list(Draft *draft, const Spot *generator, bool keeps_position) {
   Arena *arena = draft->arena;
+  draft->is_void |= name_is(called_name_of(call_taking(generator)), "list");
   const char *text = text_in(generator->file, generator->node->span);
   bool has_parentheses = spot_is(generator, NODE_COMPREHENSION);
   text = arena_printf(arena, has_parentheses ? "list%s" : "list(%s)", text);

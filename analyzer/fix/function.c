@@ -10,8 +10,10 @@ enum { MAX_FACTORIES = 4 };
 
 // PyTorch sets an attribute on this hook, which a bound method refuses.
 #define MARKING_CALLS "register_state_dict_post_hook"
-// These bind a function to an object, and need a real function.
-#define BINDING_CALLS "types.MethodType property staticmethod classmethod functools.wraps"
+// These need a real function.
+#define BINDING_CALLS                                                                              \
+  "types.MethodType property staticmethod classmethod functools.wraps torch.jit.script "           \
+  "inspect.isfunction inspect.getsource isinstance"
 
 typedef struct {
   Draft *draft;
@@ -122,7 +124,7 @@ static bool may_be_copied_alone(const Move *move) {
   array_each (consumer, &move->consumers.spots) {
     if (spot_called(*consumer) || spot_is((*consumer)->parent, NODE_COMPARE)) continue;
     if (!is_hook(*consumer) && !spot_is((*consumer)->parent, NODE_RETURN)) return true;
-    if (family_has_word(family_of(class), "deepcopy")) return true;
+    if (!family_of(class)->is_model || family_has_word(family_of(class), "deepcopy")) return true;
   }
   return false;
 }
@@ -133,7 +135,7 @@ static const char *lambda_body(const Move *move) {
   body.start += (uint32_t)strspn(file->text + body.start, " ");
   const char *inner =
       arena_printf(move->draft->arena, "%s%s", move->indentation, indentation_step(file));
-  const char *text = reindented(file, body, indentation_at(file, body.start), inner);
+  const char *outer = indentation_at(file, body.start);
   bool needs_parentheses = false;
   int depth = 0;
   Tokens tokens = tokens_in(file, body);
@@ -141,8 +143,13 @@ static const char *lambda_body(const Move *move) {
     depth += token_opens(token->kind) - token_closes(token->kind);
     needs_parentheses |= !depth && token->kind == TOKEN_NEWLINE;
   }
-  return arena_printf(move->draft->arena,
-                      needs_parentheses ? ":\n%sreturn (%s)\n" : ":\n%sreturn %s\n", inner, text);
+  Arena *arena = move->draft->arena;
+  if (!needs_parentheses)
+    return arena_printf(arena, ":\n%sreturn %s\n", inner, reindented(file, body, outer, inner));
+  const char *deeper = arena_printf(arena, "%s%s", inner, indentation_step(file));
+  const char *text = reindented(file, body, outer, deeper);
+  return arena_printf(arena, ":\n%sreturn (\n%s%s\n%s)\n", inner, deeper,
+                      text + strspn(text, " \t\n"), inner);
 }
 
 // All that follows the name.

@@ -1,11 +1,7 @@
 // Spells a library's name with the imports that a file has, or adds one where a person would.
 
-#include "fix/draft.h"
+#include "fix/layout.h"
 #include "project/stdlib.h"
-
-static uint32_t line_start(const File *file, uint32_t offset) {
-  return source_line_at(file->unit->source, offset).start;
-}
 
 // Whether the global is bound by nothing but imports, one of which surely runs before the spot.
 static bool is_steady_import(const Spot *spot, const OutlinedImport *import) {
@@ -49,35 +45,39 @@ static bool is_free(const Spot *spot, Name name) {
   return !body_binders(body, name_of("*"));
 }
 
+static bool imports_standard(const Spot *statement) {
+  if (!spot_is(statement, NODE_IMPORT) || !statement->node->count) return false;
+  const Import *first = statement->node->children[0]->import;
+  return !first->level && is_standard_library(import_variable(&(Import){.module = first->module}));
+}
+
 // Whether the new statement belongs below this import: the standard library comes first, sorted.
 static bool goes_below(const Spot *import, const char *statement, bool is_standard) {
   Name text = spot_text(import);
   if (!is_standard || name_starts_with(text, "from __future__")) return true;
-  if (!spot_is(import, NODE_IMPORT) || !import->node->count) return false;
-  const Import *first = import->node->children[0]->import;
-  return !first->member.length && is_standard_library(first->module) &&
+  return imports_standard(import) && name_starts_with(text, "import") &&
          strncmp(text.data, statement, text.length) < 0;
 }
 
 static void add_import(Draft *draft, const Spot *spot, const char *statement, bool is_standard) {
   File *file = spot->file;
-  const Body *body = &file->unit->body;
-  const Piece *last = NULL;
-  array_each (piece, &body->pieces) {
-    if (piece->kind != PIECE_IMPORT ||
-        source_line_at(file->unit->source, piece->span.end).end > spot->node->span.start ||
-        !goes_below(spot_of_piece(file, NULL, piece), statement, is_standard))
+  const Spot *above = NULL;
+  const Spot *below = NULL;
+  array_each (piece, &file->unit->body.pieces) {
+    below = spot_of_piece(file, NULL, piece);
+    if (piece->kind != PIECE_IMPORT || lines_of(below).end > spot->node->span.start ||
+        !goes_below(below, statement, is_standard))
       break;
-    last = piece;
+    above = below;
   }
-  if (last) {
-    uint32_t end = source_line_at(file->unit->source, last->span.end).end;
+  if (!below) return;
+  if (above && !(name_starts_with(spot_text(above), "from __future__") && stands_alone(below))) {
+    uint32_t end = lines_of(above).end - 1;
     draft_edit(draft, file, (Span){end, end}, arena_printf(draft->arena, "\n%s", statement));
     return;
   }
-  const Piece *first = body->pieces.items;
-  uint32_t start = line_start(file, first->span.start);
-  const char *gap = first->kind == PIECE_IMPORT ? "" : "\n";
+  uint32_t start = lines_with_comments(below).start;
+  const char *gap = is_standard && imports_standard(below) ? "" : "\n";
   draft_edit(draft, file, (Span){start, start},
              arena_printf(draft->arena, "%s\n%s", statement, gap));
 }

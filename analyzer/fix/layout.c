@@ -2,6 +2,8 @@
 
 #include "fix/layout.h"
 
+#include "fix/consumers.h"
+
 #define BLANKS " \t"
 
 Tokens tokens_in(const File *file, Span span) {
@@ -192,21 +194,27 @@ void draft_define_above(Draft *draft, const Spot *spot, const char *definition) 
 void draft_define_below(Draft *draft, const Spot *method, const char *definition) {
   File *file = method->file;
   uint32_t at = lines_of(method).end;
-  if (at == file_span(file).end || in_same_cell(file, at - 1, at)) {
+  if (at == file_span(file).end || (is_blank_line(file, at) && in_same_cell(file, at - 1, at))) {
     draft_edit(draft, file, (Span){at, at}, arena_printf(draft->arena, "\n%s", definition));
     return;
   }
-  // The next line belongs to another cell.
+  // The next line is in another cell, or another fix may put a definition above it.
   draft_edit(draft, file, (Span){at - 1, at - 1},
              arena_printf(draft->arena, "\n\n%.*s", (int)strlen(definition) - 1, definition));
 }
 
 void draft_wrap(Draft *draft, const Spot *expression, const char *function) {
+  // What has not cured it once will not do so twice.
+  const Spot *calls[] = {expression, call_taking(expression)};
+  for (size_t i = 0; i < COUNT_OF(calls); i++)
+    draft->is_void |=
+        spot_is(calls[i], NODE_CALL) && name_is(spot_text(spot_child(calls[i], 0)), function);
   const char *text = text_in(expression->file, expression->node->span);
   draft_replace(draft, expression, arena_printf(draft->arena, "%s(%s)", function, text));
 }
 
 void draft_call_method(Draft *draft, const Spot *expression, const char *method) {
+  draft->is_void |= name_is(called_method(expression), method);
   bool binds_tightly = spot_is(expression, NODE_NAME) || spot_is(expression, NODE_CALL) ||
                        spot_is(expression, NODE_ATTRIBUTE) || spot_is(expression, NODE_SUBSCRIPT);
   const char *text = text_in(expression->file, expression->node->span);

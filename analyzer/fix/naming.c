@@ -68,6 +68,8 @@ static Name purpose_of(const Spot *lambda) {
     Name kind = name_of(name_ends_with(callee, "_pre_hook") ? "pre_hook" : "hook");
     return joined(arena, method_of_self(layer) ? (Name){0} : last_word(layer), kind);
   }
+  if (name_in_list(called_method(call), "append insert"))
+    callee = last_word(spot_child(spot_child(call, 0), 0));
   Name role = name_of(name_is(callee, "defaultdict") ? "default" : "fn");
   for (; value->parent && !spot_is(value, NODE_FUNCTION); value = value->parent)
     if (label_of(value).length) return joined(arena, label_of(value), role);

@@ -41,6 +41,14 @@ static void remove_store(Draft *draft, const Spot *statement) {
     draft_edit(draft, file, (Span){span.start, span.end + gap}, "");
 }
 
+// An optional import may have left the name without a value when the class is defined.
+static bool is_always_imported(const Spot *name) {
+  Variable variable = variable_at(name, name->node->name);
+  array_each (binding, &variable.bindings)
+    if (!spot_statement(*binding)->parent) return true;
+  return false;
+}
+
 static bool move_to_class(Draft *draft, const Spot *target, const Spot *module) {
   const Spot *class = class_of_attribute(target);
   const Body *body = class->node->class_syntax->body;
@@ -49,7 +57,7 @@ static bool move_to_class(Draft *draft, const Spot *target, const Spot *module) 
   // In the body of the class, the new name would hide a global from defaults and decorators.
   if (body_binders(body, root_of(module)->node->name) ||
       (!name_equals(name, spot_text(module)) && body_binders(&class->file->unit->body, name)) ||
-      family_has_word(family_of(class), "__slots__"))
+      !is_always_imported(root_of(module)) || family_has_word(family_of(class), "__slots__"))
     return false;
   uint32_t at = lines_with_comments(first).start;
   draft_edit(draft, class->file, (Span){at, at},
@@ -69,6 +77,7 @@ bool cure_stored_module(Draft *draft) {
   AttributeUses uses = attribute_uses(target, REACH_ANY);
   if (uses.stores.count != 1 || uses.is_in_class) return false;
   remove_store(draft, statement);
+  draft_doubt(draft, family_has_word(family_of(class), "__dict__ vars"));
   if (!can_use_directly(&uses, class, root_of(module)->node->name)) {
     // Code may test whether the attribute is there yet, or put a layer in its place.
     draft_doubt(draft, !follows_base_init(target) ||
