@@ -112,11 +112,9 @@ static bool may_be_other(const Spot *value, const Conversion *conversion) {
 
 bool cure_refused_value(Draft *draft) {
   const Conversion *conversion = conversion_for(draft);
-  const Spot *value = draft->held;
-  if (!conversion || !value || spot_is_target(value)) return false;
-  if (spot_holds(value, draft->origin) && choice_around(draft->origin)->node == value->node)
-    value = draft->origin;
-  if (spot_is(value, NODE_CONDITIONAL) || spot_is(value, NODE_OR) || !is_single_value(value) ||
+  const Spot *value = held_value(draft);
+  // An attribute is not there for the checkpoint alone.
+  if (!conversion || !value || spot_is(target_of(choice_around(value)), NODE_ATTRIBUTE) ||
       (conversion->function && !is_built_in_at(value, conversion->function)))
     return false;
   Uses later = uses_after_loading(choice_around(value));

@@ -37,7 +37,7 @@ const Spot *value_of(const Spot *target) {
   return is_assignment(parent) && spot_is_target(target) ? spot_child(parent, 0) : NULL;
 }
 
-bool is_single_value(const Spot *value) {
+static bool is_single_value(const Spot *value) {
   const Spot *target = target_of(value);
   if (target) return !spot_is(target, NODE_TUPLE) && !spot_is(target, NODE_LIST);
   return spot_is_child(value, NODE_PAIR, 1) || spot_is(value->parent, NODE_LIST) ||
@@ -45,6 +45,13 @@ bool is_single_value(const Spot *value) {
          (call_taking(value) &&
           !name_in_list(called_method(call_taking(value)), "extend update")) ||
          spot_is(value->parent, NODE_KEYWORD);
+}
+
+const Spot *held_value(const Draft *draft) {
+  const Spot *value = draft->held;
+  if (!value || spot_is_target(value) || !is_single_value(value)) return NULL;
+  if (choice_around(draft->origin)->node == value->node) return draft->origin;
+  return spot_is(value, NODE_CONDITIONAL) || spot_is(value, NODE_OR) ? NULL : value;
 }
 
 const Spot *call_taking(const Spot *argument) {

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "fix/draft.h"
 #include "fix/family.h"
 
 // The expressions at which something other than a plain assignment is done with the value.
@@ -15,8 +16,9 @@ const Spot *choice_around(const Spot *value);
 const Spot *target_of(const Spot *value);
 // The value that a statement assigns to the target, or NULL if it is not spelled out.
 const Spot *value_of(const Spot *target);
-// Whether the value is stored as it is, and not unpacked or merged into something.
-bool is_single_value(const Spot *value);
+// The expression that gives the faulty value to its holder. NULL if it is unpacked or merged into
+// something, or is a choice whose faulty side is not known.
+const Spot *held_value(const Draft *draft);
 // The call that has the spot as an argument, or NULL.
 const Spot *call_taking(const Spot *argument);
 

@@ -167,7 +167,7 @@ bool follows_base_init(const Spot *spot) {
   if (!spot_is(method, NODE_FUNCTION) || !name_is(method->node->function->name, "__init__"))
     return false;
   const Spot *body = spot_below(method, method->node->function->body);
-  for (uint32_t i = 0; i < body->node->count; i++) {
+  for (uint32_t i = body->node->count; i--;) {
     const Spot *statement = spot_child(body, i);
     if (name_is(called_method(statement), "__init__")) return spot_precedes(statement, spot);
   }

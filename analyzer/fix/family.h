@@ -22,7 +22,7 @@ const Spot *definition_of(const Spot *spot);
 
 // The class of `self`, if the spot is `self.NAME`; else NULL.
 const Spot *class_of_attribute(const Spot *spot);
-// Whether the spot lies directly in an `__init__`, after its call of the base's `__init__`.
+// Whether the spot lies directly in an `__init__`, after its last call of a base's `__init__`.
 bool follows_base_init(const Spot *spot);
 
 typedef struct {

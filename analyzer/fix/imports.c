@@ -1,6 +1,7 @@
 // Spells a library's name with the imports that a file has, or adds one where a person would.
 
 #include "fix/layout.h"
+#include "fix/search.h"
 #include "project/stdlib.h"
 
 // Whether the global is bound by nothing but imports, one of which surely runs before the spot.
@@ -42,7 +43,9 @@ static const char *spell_with_imports(const Spot *spot, const char *dotted) {
 static bool is_free(const Spot *spot, Name name) {
   const Body *body = &spot->file->unit->body;
   if (body_binders(body, name) || scope_owning(spot, name)) return false;
-  return !body_binders(body, name_of("*"));
+  Span found;
+  return !body_binders(body, name_of("*")) ||
+         !find_word(spot->file, file_span(spot->file), name, &found);
 }
 
 static bool imports_standard(const Spot *statement) {

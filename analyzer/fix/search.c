@@ -109,11 +109,14 @@ Uses references_to(const Spot *definition) {
   Modules modules = files_reaching(round, name, REACH_ANY);
   Modules starred = files_reaching(round, name_of("*"), REACH_ANY);
   array_each (module, &starred) array_push(round->arena, &modules, *module);
+  IdMap seen = {0};
+  id_map_put(round->arena, &seen, id_of(definition->file->module), definition);
   Uses uses = {0};
   add_references(&uses, definition->file, name);
   for (uint32_t i = 0; i < modules.count && !uses.is_partial; i++) {
-    if (modules.items[i] != definition->file->module)
-      add_references(&uses, file_of(round, modules.items[i]), name);
+    if (id_map_get(&seen, id_of(modules.items[i]))) continue;
+    id_map_put(round->arena, &seen, id_of(modules.items[i]), definition);
+    add_references(&uses, file_of(round, modules.items[i]), name);
     uses.is_partial |= uses.spots.count > MAX_MENTIONS;
   }
   return uses;

@@ -8,21 +8,35 @@
 #define FACTORIES                                                                                  \
   "zeros ones empty full eye arange linspace logspace tensor as_tensor rand randn randint "        \
   "randperm tril_indices triu_indices hann_window hamming_window"
+#define KEEPING_METHODS "append appendleft insert register_buffer"
+#define GRADIENT_METHODS "backward grad retain_grad register_hook"
 
-bool cure_non_leaf(Draft *draft) {
-  const Spot *value = draft->held;
-  if (!value || !is_single_value(value) || spot_has_word(value, "Parameter")) return false;
-  // What a constructor computes from weights, or sets by name, is a weight and needs its gradient.
+// A weight that is computed, a loss that is read and a tensor whose gradient is asked for are
+// useless without their graph.
+static bool plainly_needs_graph(const Spot *value) {
   const Spot *call = call_taking(value);
   const Spot *scope = scope_around(value);
   bool is_in_constructor = scope && name_is(variable_named_by(scope->node), "__init__");
-  bool is_a_copy =
-      name_is(called_method(value), "clone") || name_is(called_method(call), "register_buffer");
-  if ((is_in_constructor && !is_a_copy) || name_is(called_name_of(call), "setattr")) return false;
+  bool is_a_copy = call || name_is(called_method(value), "clone");
+  if ((is_in_constructor && !is_a_copy) || spot_has_word(value, "Parameter") ||
+      (call && !name_in_list(called_method(call), KEEPING_METHODS)))
+    return true;
+  const Spot *target = target_of(value);
+  if (!spot_is(target, NODE_ATTRIBUTE)) return false;
+  Uses consumers = consumers_of(value);
+  array_each (each, &consumers.spots) {
+    Name taken = attribute_taken_of(*each);
+    if (name_in_list(taken, GRADIENT_METHODS) ||
+        (name_contains(target->node->name, "loss") && !name_is(taken, "item")))
+      return true;
+  }
+  return name_in_list(target->node->name, "weight bias");
+}
+
+bool cure_non_leaf(Draft *draft) {
+  const Spot *value = held_value(draft);
+  if (!value || plainly_needs_graph(choice_around(value))) return false;
   draft_doubt(draft, true);
-  if (spot_holds(value, draft->origin) && choice_around(draft->origin)->node == value->node)
-    value = draft->origin;
-  if (spot_is(value, NODE_CONDITIONAL) || spot_is(value, NODE_OR)) return false;
   draft_call_method(draft, value, "detach");
   return draft_title(draft, "Store it with `.detach()`, which cuts any gradient through it");
 }
