@@ -73,6 +73,8 @@ static const Value *move_attribute(Move *move, Path link) {
   Evaluator *ev = &move->in->ev;
   const Value *value = link.value;
   const Mark *mark = mark_with_check(ev, value, CHECK_PLAIN_CONTAINER);
+  // Layers registered under names that we cannot tell apart may be these very ones.
+  if (mark && link.holder->attributes->is_inexact) return value;
   if (mark && !strand_items(move, value->object, mark, MAX_CONTAINER_NESTING)) return value;
   if (!mark) mark = mark_with_check(ev, value, CHECK_STORED_DEVICE);
   if (!mark && !link.slot->is_buffer) mark = mark_with_check(ev, value, CHECK_PLAIN_TENSOR);

@@ -38,13 +38,35 @@ static uint32_t starred_position(const Node *target) {
   return i;
 }
 
+// Each alternative keeps its positions, even if another is unknown or has another length.
+static void unpack_each(Evaluator *ev, Store store, const Value *choice) {
+  const Node *targets = store.target;
+  Elements all[MAX_ALTERNATIVES] = {0};
+  for (uint32_t i = 0; i < choice->count; i++)
+    all[i] = elements_of(ev, choice->alternatives[i].value);
+  for (uint32_t at = 0; at < targets->count; at++) {
+    Choice element = {0};
+    for (uint32_t i = 0; i < choice->count; i++) {
+      bool fits = all[i].is_exact && all[i].items.count == targets->count;
+      if (fits || !all[i].is_exact)
+        choice_add(&element, element_for(ev, &all[i], fits, at), choice->alternatives[i].doubt);
+    }
+    store.target = targets->children[at];
+    assign_to(ev, store, element.count ? choice_finish(ev->arena, &element) : UNKNOWN);
+  }
+}
+
 // TARGET, *TARGET, ... = VALUE
 static void unpack(Evaluator *ev, Store store, const Value *value) {
   const Node *targets = store.target;
-  Elements elements = elements_of(ev, value);
-  uint32_t count = elements.items.count;
   uint32_t star = starred_position(targets);
   bool has_star = star < targets->count;
+  if (value->kind == VALUE_CHOICE && !has_star) {
+    unpack_each(ev, store, value);
+    return;
+  }
+  Elements elements = elements_of(ev, value);
+  uint32_t count = elements.items.count;
   bool fits =
       elements.is_exact && (has_star ? count + 1 >= targets->count : count == targets->count);
   for (uint32_t i = 0; i < targets->count; i++) {
