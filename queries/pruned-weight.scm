@@ -1,10 +1,12 @@
-; Pruning replaces a parameter by its product with a mask.
+; Pruning replaces a parameter by its product with a mask. global_unstructured returns no layer, and
+; comes down to custom_from_mask on each.
 
 ((call) @origin
  (#calls? @origin
   "torch.nn.utils.prune.identity" "torch.nn.utils.prune.random_unstructured"
   "torch.nn.utils.prune.l1_unstructured" "torch.nn.utils.prune.random_structured"
-  "torch.nn.utils.prune.ln_structured" "torch.nn.utils.prune.custom_from_mask")
+  "torch.nn.utils.prune.ln_structured" "torch.nn.utils.prune.custom_from_mask"
+  "torch.nn.utils.prune.global_unstructured")
  (#set! attribute "weight")
  (#set! named-by "1 name")
  (#set! check "recomputed")

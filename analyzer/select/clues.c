@@ -43,6 +43,8 @@ static bool is_clue_pattern(const Library *library, const Pattern *pattern) {
 
 static bool is_clue_symbol(const Library *library, const Symbol *symbol) {
   if (has_trait(symbol, TRAIT_YIELDS)) return true;
+  // Its result stands for a whole module, as a context does for multiprocessing.
+  if (symbol->family && symbol->family->is_module) return true;
   array_each (pattern, &symbol->patterns) {
     if (is_clue_pattern(library, *pattern)) return true;
   }
@@ -250,6 +252,7 @@ static bool is_name_clue(Scan *scan, const Token *token) {
     if (name_in_list(name, CLASS_MAKERS) ||
         (name_is(name, "type") && token[2].kind == TOKEN_STRING))
       return true;
+    if (name_is(name, "iter") && !is_consumed(scan, token)) return true;
     if (name_is(name, "setattr") && scan->setting != IN_CONSTRUCTOR) return is_kept_by_model(scan);
     const Token *closing = name_is(name, "Parameter") ? closing_token(token + 1) : NULL;
     bool is_whole_value =

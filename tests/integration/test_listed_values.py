@@ -43,7 +43,8 @@ class Comparisons:
 
     def assert_agrees(self, name, preloaded=()):
         path = HERE / "values" / name
-        self.assertEqual(differences(torch_python(self.version), self.version, path, preloaded), {})
+        wrong = differences(torch_python(self.version), self.version, path, preloaded)
+        self.assertFalse(wrong, "\n".join(f"{code}: {how}" for code, how in wrong.items()))
 
     def test_the_standard_library(self):
         self.assert_agrees("standard.txt")
@@ -56,10 +57,8 @@ class Comparisons:
 
 
 class NewestTorch(Comparisons, unittest.TestCase):
-    maxDiff = None
     version = "2.14"
 
 
 class OldTorch(Comparisons, unittest.TestCase):
-    maxDiff = None
     version = "2.3"
