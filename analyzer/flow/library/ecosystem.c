@@ -9,7 +9,7 @@ enum {
 
 // transformers has thousands of classes, whose names say what they are.
 #define FOREIGN_PREFIXES "TF Flax DataCollator"
-#define DATA_SUFFIXES "Output Outputs Config Processor Tokenizer Pipeline"
+#define DATA_SUFFIXES "Output Outputs Config Processor Tokenizer Pipeline CacheLayer"
 #define LAYER_SUFFIXES "Layer Block Attention Encoder Decoder Embeddings MLP Norm Pooler Head"
 #define FACTORY_METHODS "from_pretrained from_config"
 
