@@ -205,6 +205,9 @@ static const char *callee_text(Inspection *in, const Call *call) {
   const Node *node = call->site.node;
   if (!node || node->kind != NODE_CALL) return "the call";
   const Node *callee = node->children[0];
+  // `super().__init__` says less than the name of the class that it builds.
+  if (callee->kind == NODE_ATTRIBUTE && name_is(callee->name, "__init__") && call->symbol)
+    return arena_printf(&in->result->arena, "`%.*s`", NAME_ARG(call->symbol->name));
   Name text = source_slice(unit_of(&in->ev, call->site.module)->source, callee->span);
   bool is_simple = !name_contains(text, "(") && !name_contains(text, "\n");
   if (!is_simple && callee->kind != NODE_ATTRIBUTE) return "the call";

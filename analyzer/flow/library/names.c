@@ -30,6 +30,7 @@ const LibraryAlias library_aliases[] = {
      "transformed_distribution}",
      "torch.distributions"},
     {"torch.multiprocessing", "multiprocessing"},
+    {"multiprocessing.spawn.spawn", "multiprocessing.spawn"},
     {"multiprocessing.pool.Pool", "multiprocessing.Pool"},
     {"concurrent.futures.{thread process}", "concurrent.futures"},
     {"torch.nn.utils.fusion", "torch.nn.utils"},
