@@ -126,6 +126,12 @@ static int holder_rank(const Object *holder) {
   return holder->class ? 2 + holder->is_model : 1;
 }
 
+// In the same folder, or in one above it.
+static bool is_near(const Module *holder, const Module *anchor) {
+  size_t folder = (size_t)(strrchr(holder->path, '/') - holder->path) + 1;
+  return anchor && strncmp(holder->path, anchor->path, folder) == 0;
+}
+
 // Returns the link below the innermost holder, from which on the trace is of interest.
 static uint32_t name_fault(Inspection *in, const Chain *chain, Fault *fault) {
   Arena *arena = &in->result->arena;
@@ -146,6 +152,8 @@ static uint32_t name_fault(Inspection *in, const Chain *chain, Fault *fault) {
     return 0;
   }
   const Object *holder = chain->links[inner]->holder;
+  const Class *named = chain->links[outer]->holder->class;
+  fault->is_near = outer == inner || !named || is_near(named->site.module, finding->anchor.module);
   finding->class_name = name_text(arena, type_name(chain->links[outer]->holder));
   finding->attribute = path_text(arena, chain, outer);
   finding->holder_class = name_text(arena, type_name(holder));

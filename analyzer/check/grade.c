@@ -50,6 +50,7 @@ static int compare_numbers(uint32_t a, uint32_t b) { return (a > b) - (a < b); }
 static int compare_sightings(const Fault *a, const Fault *b) {
   int order = compare_numbers(a->finding.level, b->finding.level);
   if (!order) order = compare_numbers(a->finding.use.module != NULL, b->finding.use.module != NULL);
+  if (!order) order = compare_numbers(a->is_near, b->is_near);
   if (!order) order = compare_numbers(a->depth, b->depth);
   if (!order) order = compare_numbers(a->is_own_code, b->is_own_code);
   return order ? order : compare_numbers(b->finding.trace.count, a->finding.trace.count);

@@ -43,13 +43,13 @@ static bool is_warm_class(Inspection *in, const Class *class) {
 static bool has_warm_marks(const Inspection *in, const Value *value, bool is_argument) {
   for (const Mark *mark = value->marks; mark; mark = mark->next) {
     Check check = check_of(in->ev.library->index, mark->pattern);
-    if (!is_argument && is_foreign(in, mark->origin.module)) continue;
+    if (!is_argument && in->survey && is_shared(in->survey, mark->origin.module)) continue;
     // Nearly every method returns a non-leaf tensor.
     if ((mark->pattern->breaks & KEPT_FAULTS) && (is_argument || check != CHECK_NON_LEAF))
       return true;
   }
   return value->kind == VALUE_TENSOR &&
-         (is_argument || (value->tensor.has_dimensions && stray_mark(value)));
+         (is_argument || (!in->is_helper && value->tensor.has_dimensions && stray_mark(value)));
 }
 
 typedef struct {
@@ -182,7 +182,8 @@ void note_leak(Inspection *in, const Value *value) {
 }
 
 void note_heat(Inspection *in, Name name, Name owner) {
-  HotName heat = {in->result->root.module, name, owner, .is_quiet = !in->is_hot};
+  HotName heat = {in->result->root.module, name, owner, .is_quiet = !in->is_hot,
+                  .is_holder = in->is_helper && !owner.length && !in->has_fault};
   if (in->is_hot || (in->has_strays && !owner.length))
     array_push(&in->result->arena, &in->result->heat, heat);
 }

@@ -60,7 +60,8 @@ typedef struct {
   const Doubt *doubt;   // that all findings lie under for now, or NULL
   const Survey *survey; // NULL if no shortcuts are taken
   IdMap shortcuts;
-  bool is_hot; // the definition or method that is being tried has shown or leaked a fault
+  bool is_hot;    // the definition or method that is being tried has shown or leaked a fault
+  bool is_helper; // the root is a class, and no model
   bool is_class_hot, has_fault, has_strays;
   bool is_unsure; // a fault rests on a shortcut
 } Inspection;

@@ -13,7 +13,7 @@ typedef Array(Sighting) Sightings;
 
 // What one part of the project settles for all of it.
 typedef struct {
-  unsigned start_methods;
+  RootResults starters; // the roots that choose a start method
   IdMap cured_rules;
   RootResults acquitters;
 } Settled;
@@ -39,7 +39,7 @@ static int compare_sightings(const void *left, const void *right) {
 static Settled settle(const RootResults *results, Arena *scratch) {
   Settled settled = {0};
   array_each (result, results) {
-    settled.start_methods |= (*result)->start_methods;
+    if ((*result)->start_methods) array_push(scratch, &settled.starters, *result);
     array_each (rule, &(*result)->cured_rules)
       id_map_put(scratch, &settled.cured_rules, id_of(*rule), *rule);
     if ((*result)->cleared.count) array_push(scratch, &settled.acquitters, *result);
@@ -47,12 +47,23 @@ static Settled settle(const RootResults *results, Arena *scratch) {
   return settled;
 }
 
+// A choice holds for the code that its own program reaches, and not for other scripts.
+static unsigned start_methods_for(const Settled *settled, const Fault *fault) {
+  unsigned methods = 0;
+  array_each (starter, &settled->starters) {
+    array_each (read, &(*starter)->reads)
+      methods |= read->module == fault->root.module ? (*starter)->start_methods : 0;
+  }
+  return methods;
+}
+
 static void add_sighting(const Settled *settled, Arena *scratch, Sightings *all,
                          Sighting sighting) {
   Fault *fault = &sighting.fault;
   if (id_map_get(&settled->cured_rules, id_of(fault->finding.rule))) return;
-  if (fault->may_fork && settled->start_methods == START_FORK) return;
-  if (fault->may_fork && settled->start_methods == START_SPAWN) {
+  unsigned start_methods = fault->may_fork ? start_methods_for(settled, fault) : 0;
+  if (start_methods == START_FORK) return;
+  if (start_methods == START_SPAWN) {
     fault->may_fork = false;
     if (fault->finding.level == LEVEL_WARNING) fault->finding.level = fault->finding.pattern->level;
   }

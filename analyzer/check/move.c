@@ -36,6 +36,7 @@ static bool strand_layer(Move *move, const Value *model, const Mark *mark) {
   array_each (layer, &layers) {
     Object *object = layer->value->object;
     if (id_map_get(&move->registered, id_of(object))) continue;
+    if (object->pending) move->in->is_unsure = true;
     if (has_unseen_weights(object))
       object->left_behind = stranded(ev, new_parameter(ev, object), *mark);
     has_weights |= has_unseen_weights(object);

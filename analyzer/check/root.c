@@ -44,10 +44,12 @@ static void check_call(Inspection *in, const Value *callee, Name name, const Dou
   Evaluator *ev = &in->ev;
   Scope *locals = NULL;
   uint32_t since = ev->heap.clock;
+  uint32_t updates = ev->updates;
   ev->effort_since = ev->steps;
   uint32_t mark_count = ev->mark_count;
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
   Values values = {0};
+  Values dropped = {0};
   add_value(ev, &values, result);
   note_leak(in, result);
   for (uint32_t i = 0; locals && i < locals->names->slots.count; i++) {
@@ -58,12 +60,22 @@ static void check_call(Inspection *in, const Value *callee, Name name, const Dou
   if (has_receiver && ev->mark_count != mark_count && !in->is_class_hot)
     note_leak(in, callee->receiver);
   if (result) check_snapshots(in, result, NULL, true);
-  if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);
+  bool is_program =
+      ev->updates != updates || name_contains(name, "main") || name_contains(name, "train");
+  if (!outermost_models(ev, &values).count)
+    add_variables(ev, is_program ? &values : &dropped, locals);
   if (callee->kind == VALUE_METHOD) add_value(ev, &values, callee->receiver);
   if (callee->kind == VALUE_METHOD && ev->mark_count == mark_count) return;
-  check_models(in, &values, since,
-               optional ? optional
-                        : (callee->kind == VALUE_METHOD ? NULL : after_calling(ev, name)));
+  if (!optional && callee->kind != VALUE_METHOD) optional = after_calling(ev, name);
+  check_models(in, &values, since, optional);
+  Models unused = outermost_models(ev, &dropped);
+  array_each (model, &unused) {
+    bool is_own = model->value->kind == VALUE_OBJECT;
+    inspect_model(in,
+                  (Alternative){model->value, is_own || !optional
+                                                  ? doubt_saying(ev, "if it outlives this function")
+                                                  : optional});
+  }
 }
 
 static bool is_evaluation_step(Name name) {
@@ -156,6 +168,7 @@ static void check_class(Inspection *in, const Value *class) {
   if (class->class->traits & TRAIT_ENUM) return;
   const Value *instance = bare_instance(ev, class->class, class->class->site);
   instance->object->is_sample = true;
+  in->is_helper = !instance->object->is_model;
   if (instance->object->is_model && is_abstract(ev, instance))
     in->doubt = doubt_saying(ev, "in a subclass that keeps it");
   if (initialize(ev, instance, &(Call){.site = here(ev, NULL), .has_more_keywords = true})) {
@@ -203,7 +216,7 @@ static void check_guarded_definition(Inspection *in, const Value *value, Name na
     check_function(in, value, name);
   trial_end(&in->ev, &trial);
   in->doubt = NULL;
-  in->can_acquit = in->is_class_hot = false;
+  in->can_acquit = in->is_class_hot = in->is_helper = false;
 }
 
 static void check_global(Inspection *in, const Slot *slot, bool has_faulty_model) {
@@ -226,6 +239,11 @@ static void check_script(Inspection *in, Scope *scope) {
   Values values = {0};
   run_module(&in->ev, scope);
   add_variables(&in->ev, &values, scope);
+  // To script a whole model is the purpose of an export, which then saves it in its own way.
+  array_each (value, &values) {
+    if ((*value)->marks && (*value)->kind == VALUE_OBJECT && (*value)->object->is_model)
+      *value = object_value(in->ev.arena, (*value)->object);
+  }
   check_models(in, &values, 0, doubt_saying(&in->ev, "if this is a model"));
   bool has_faulty_model = in->has_fault;
   for (uint32_t i = 0, count = scope->names->slots.count; i < count; i++)

@@ -26,7 +26,6 @@ typedef struct Scope {
   struct Scope *enclosing; // where names are looked up next; never a class
   const Body *body;        // of a module or class, whose pieces run when their names are read
   const Piece *running;    // the piece that is running now
-  Map resolved;            // the names whose pieces have all run
   Class *class;            // the class of a class body, or that of a method
   const Value *self;       // a method's first argument
   Map outer_names;         // declared global or nonlocal: Name to the Scope that holds it

@@ -15,6 +15,7 @@ typedef struct {
   const Value *value;
   const Table *table;
   bool is_buffer;
+  bool is_resolved;    // of a module or class: all the pieces that bind it have run
   bool is_guess;       // made by reading an attribute of something unknown
   uint32_t stamp;      // scratch space for forks
   const Value **joins; // likewise

@@ -159,21 +159,25 @@ bool may_bind(const Node *node, Name name) {
 
 // While a piece is running, the pieces behind it have not happened yet. Definitions are let through
 // if nothing else binds the name, as a function that is called now may need them.
-static void run_binders(Evaluator *ev, Scope *scope, Name name) {
+// False if no piece binds the name.
+static bool run_binders(Evaluator *ev, Scope *scope, Name name) {
   const Binder *first = body_binders(scope->body, name);
-  if (!first || map_get(&scope->resolved, name)) return;
+  if (!first) return false;
   for (const Binder *binder = first; binder; binder = binder->next) {
     bool is_sole_definition =
         binder == first && binder->piece->kind != PIECE_STATEMENT && ev->frame->scope != scope;
-    if (lies_ahead(scope, binder->piece) && !is_sole_definition) return;
+    if (lies_ahead(scope, binder->piece) && !is_sole_definition) return true;
     run_binder(ev, scope, binder->piece, name);
   }
-  map_put(ev->arena, &scope->resolved, name, scope);
+  Slot *slot = table_find(scope->names, name);
+  if (slot) slot->is_resolved = true;
+  return true;
 }
 
 const Value *scope_get(Evaluator *ev, Scope *scope, Name name) {
-  if (scope->body) run_binders(ev, scope, name);
   Slot *slot = table_find(scope->names, name);
+  if (scope->body && !(slot && slot->is_resolved) && run_binders(ev, scope, name))
+    slot = table_find(scope->names, name);
   if (scope->kind != SCOPE_MODULE) return slot ? when_present(ev->arena, slot->value) : ABSENT;
   if (!slot) return star_imported(ev, scope, name);
   return when_present(ev->arena, finish_imports(ev, scope, slot));

@@ -24,6 +24,7 @@ typedef struct {
   uint64_t calls;
   bool has_use, keeps_argument;
   Home home;
+  bool has_private_value;
   bool is_special;     // a method such as __post_init__
   Map weighty;         // names that were given a parameter or a layer
   Map managed;         // names that a `with` has bound
@@ -244,6 +245,7 @@ static bool is_attribute_clue(Scan *scan, const Token *token, Name name) {
 
 static bool is_name_clue(Scan *scan, const Token *token) {
   Name name = word(scan, token);
+
   if (scan->setting != IN_METHOD && name_starts_with(name, "requires_grad"))
     return token[1].kind == TOKEN_OPEN_PAREN
                ? token[2].kind != TOKEN_FALSE
@@ -410,8 +412,16 @@ static bool has_line_clue(Scan *scan) {
       scan->assign[2].kind == TOKEN_END && map_get(&scan->managed, word(scan, scan->assign + 1)))
     return true;
   bool found = scan->assign && is_store_clue(scan);
+  bool has_value = false;
   for (const Token *token = line; token->kind != TOKEN_END; token++)
-    found |= is_token_clue(scan, token);
+    has_value |= is_token_clue(scan, token);
+  // What a helper's method keeps to itself matters only if the method also builds or uses
+  // something.
+  bool is_private = scan->home == IN_HELPER && scan->setting == IN_METHOD &&
+                    line->kind != TOKEN_RETURN && line->kind != TOKEN_YIELD &&
+                    !is_own_attribute(scan, line);
+  scan->has_private_value |= has_value && is_private;
+  found |= has_value && !is_private;
   if (scan->assign && scan->assign[-1].kind == TOKEN_NAME && scan->setting != IN_METHOD)
     note_target(scan, scan->assign - 1, scan->assign + 1);
   return found;
@@ -456,6 +466,26 @@ static Setting setting_of(const Piece *piece, bool is_method) {
   return name_is(piece->name, "__init__") ? IN_CONSTRUCTOR : IN_METHOD;
 }
 
+static bool touches_model(const ClueFinder *finder, const Piece *piece) {
+  static const char *const signs[] = {
+      "odel",       "odule",  "net",      "Net",    "layer", "hook",     "nn.",  "torch.save",
+      "torch.load", "Loader", "deepcopy", "pickle", "spawn", "Process(", "Pool", "_dict()"};
+  word_reader_start(finder->reader, finder->unit, piece->span);
+  for (const Token *token; (token = next_line(finder->reader));) {
+    for (; token->kind != TOKEN_END; token++) {
+      // With the next two tokens, for the signs that have a dot or a bracket.
+      const Token *last = token[1].kind == TOKEN_END   ? token
+                          : token[2].kind == TOKEN_END ? token + 1
+                                                       : token + 2;
+      Name text = {finder->reader->text + token->span.start, last->span.end - token->span.start};
+      for (size_t i = 0;
+           token->kind == TOKEN_NAME && last->kind != TOKEN_STRING && i < COUNT_OF(signs); i++)
+        if (name_contains(text, signs[i])) return true;
+    }
+  }
+  return false;
+}
+
 PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home) {
   if (piece->kind == PIECE_IMPORT) return (PieceState){0};
   bool is_method = home != IN_MODULE;
@@ -483,5 +513,6 @@ PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home) {
       found |= has_line_clue(&scan) || (is_method && is_among(&scan, scan.line, PROTOCOL_METHODS));
     }
   }
+  found = found || (scan.has_private_value && touches_model(finder, piece));
   return (PieceState){scan.calls, found, scan.has_use, scan.keeps_argument};
 }

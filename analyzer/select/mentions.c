@@ -9,8 +9,9 @@ enum { MAX_SEARCHED_WORDS = 8 };
 // A word to look for, and where it must stand to count.
 typedef struct {
   bool is_bare, is_dotted;
-  bool is_method;     // so it is dotted, and a test of its result passes nothing on
-  bool is_everywhere; // and not only in constructors
+  bool is_method;        // so it is dotted, and a test of its result passes nothing on
+  bool is_everywhere;    // and not only where a value is kept
+  bool is_beyond_models; // and not only where a model's constructor builds one
 } Watch;
 
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
   Arena arena;
   WordReader reader;
   const HotName *hot; // that is being set watches for
-  bool in_constructor;
+  bool builds_model;  // the piece is the constructor of a class with a `forward`
+  bool keeps_locals;  // what the piece puts in a variable may end up in a model or a use
 } Search;
 
 // `forward` or `load` may be anybody's method; `enable_gradient_checkpointing` hardly is.
@@ -45,6 +47,7 @@ static Watch *watch_for(Search *search, Name word) {
   Watch *watch = map_get(&search->watches, word);
   if (!watch) watch = arena_new(&search->arena, Watch);
   map_put(&search->arena, &search->watches, word, watch);
+  watch->is_beyond_models |= !search->hot->is_keeper;
   watch->is_everywhere |= !search->hot->is_holder;
   return watch;
 }
@@ -83,7 +86,8 @@ static void watch_imports(Search *search, const HotName *hot) {
     watch_for(search, local)->is_bare = true;
     bool is_new_name = !name_equals(local, hot->name) || hot->is_hidden;
     if (each->is_global && !is_star && is_new_name)
-      add_file_heat(file, (HotName){file->module, local, .is_holder = hot->is_holder});
+      add_file_heat(file, (HotName){file->module, local, .is_holder = hot->is_holder,
+                                    .is_keeper = hot->is_keeper});
   }
 }
 
@@ -100,7 +104,12 @@ static void watch(Search *search, const HotName *hot) {
 static bool is_mention(const Search *search, const Token *line, const Token *token) {
   const Watch *watch =
       token->kind == TOKEN_NAME ? map_get(&search->watches, word_of(&search->reader, token)) : NULL;
-  if (!watch || !(watch->is_everywhere || search->in_constructor)) return false;
+  if (!watch) return false;
+  if (!watch->is_beyond_models && !(search->builds_model && token[1].kind == TOKEN_OPEN_PAREN))
+    return false;
+  bool is_kept =
+      search->keeps_locals || line->kind == TOKEN_RETURN || is_word(&search->reader, line, "self");
+  if (!watch->is_everywhere && !is_kept) return false;
   bool is_used =
       token[1].kind == TOKEN_OPEN_PAREN || !only_consumes(line) || line->kind == TOKEN_FOR;
   if (!is_used || is_in_annotation(line, token)) return false;
@@ -136,7 +145,9 @@ static bool may_mention(const Search *search, Span span) {
 
 static bool search_span(Search *search, const Piece *piece, Span span, bool runs_decorators) {
   if (is_relevant(search->survey, search->file->module, piece)) return false;
-  search->in_constructor = name_is(piece->name, "__init__");
+  const PieceState *state = id_map_get(&search->file->states, id_of(piece));
+  search->keeps_locals = runs_decorators || piece->kind == PIECE_CLASS ||
+                         name_is(piece->name, "__init__") || (state && state->has_use);
   if (!may_mention(search, span) || !mentions(search, span, runs_decorators)) return false;
   state_of(search->file, piece)->is_relevant = true;
   return true;
@@ -150,7 +161,12 @@ static bool search_piece(Search *search, const Piece *piece) {
   Span header = {piece->span.start,
                  body->pieces.count ? body->pieces.items[0].span.start : piece->span.end};
   bool found = search_span(search, piece, header, false);
-  array_each (member, &body->pieces) found |= search_span(search, member, member->span, false);
+  bool has_forward = body_binders(body, name_of("forward"));
+  array_each (member, &body->pieces) {
+    search->builds_model = has_forward && name_is(member->name, "__init__");
+    found |= search_span(search, member, member->span, false);
+  }
+  search->builds_model = false;
   return found;
 }
 

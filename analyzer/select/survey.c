@@ -124,7 +124,7 @@ void add_file_heat(SurveyedFile *file, HotName name) {
   Name key = method_key(name.owner, name.name);
   // The entry of a name that may still get hotter is the map itself.
   const void *entry = map_get(&file->hot, key);
-  bool is_mild = name.is_quiet || name.is_holder;
+  bool is_mild = name.is_quiet || name.is_keeper;
   if (entry && (entry == file || is_mild)) return;
   map_put(&file->arena, &file->hot, key, is_mild ? (void *)&file->hot : file);
   file->changes++;
@@ -194,7 +194,8 @@ static void find_clues_in_class(const ClueFinder *finder, SurveyedFile *file, co
     PieceState state = find_clue(finder, member, home);
     note_state(file, member, state);
     if (state.keeps_argument)
-      add_file_heat(file, (HotName){file->module, class->name, .is_holder = true});
+      add_file_heat(file,
+                    (HotName){file->module, class->name, .is_holder = true, .is_keeper = true});
   }
 }
 
