@@ -6,6 +6,7 @@
   "torch.nn.utils.prune.identity" "torch.nn.utils.prune.random_unstructured"
   "torch.nn.utils.prune.l1_unstructured" "torch.nn.utils.prune.random_structured"
   "torch.nn.utils.prune.ln_structured" "torch.nn.utils.prune.custom_from_mask"
+  "torch.nn.utils.prune.BasePruningMethod.apply"
   "torch.nn.utils.prune.global_unstructured")
  (#set! attribute "weight")
  (#set! named-by "1 name")

@@ -106,10 +106,10 @@
 ((attribute) @origin
  (#is-kind? @origin "unfindable-method")
  (#set! breaks "pickle send")
- (#set! what "the private method `{}`")
+ (#set! what "the method `{}`, which its object does not have under that name")
  (#set! message "so the model can be saved whole but not loaded again")
  (#set! raises "AttributeError: '...' object has no attribute '{}'")
- (#set! help "Start the method's name with one underscore, not two."))
+ (#set! help "Start a private method's name with one underscore, not two. In a decorator, use `functools.wraps`."))
 
 ((attribute) @origin
  (#is-kind? @origin "parameter-method")

@@ -82,7 +82,7 @@
  (#set! performs "pickle"))
 
 ((call) @use
- (#calls? @use "pickle.dump" "pickle.dumps")
+ (#calls? @use "pickle.dump" "pickle.dumps" "pickle.Pickler.dump")
  (#set! on "0 obj")
  (#set! performs "pickle"))
 

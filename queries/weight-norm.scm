@@ -1,7 +1,7 @@
 ; The old weight_norm replaces a parameter by a tensor that is computed from two others.
 
 ((call) @origin
- (#calls? @origin "torch.nn.utils.weight_norm")
+ (#calls? @origin "torch.nn.utils.weight_norm" "torch.nn.utils.weight_norm.WeightNorm.apply")
  (#set! attribute "weight")
  (#set! named-by "1 name")
  (#set! check "recomputed")

@@ -22,7 +22,9 @@ static bool call_reads(Evaluator *ev, const Value *callee, const IdMap *wanted, 
   uint32_t first = ev->weights_read.count;
   Trial trial = trial_begin(ev);
   ev->probing++;
-  call_on_samples(ev, callee, here(ev, NULL), NULL);
+  const Value *result = call_on_samples(ev, callee, here(ev, NULL), NULL);
+  if (result && result->kind == VALUE_TENSOR && result->tensor.weight)
+    note_weights_read(ev, result->tensor.weight->owner);
   ev->probing--;
   trial_end(ev, &trial);
   bool reads = false;

@@ -228,6 +228,30 @@ static const char *verb_for(Operations performed) {
   return performed & OPERATION_SEND ? "sent to another process" : "restored";
 }
 
+static bool is_assignment(const Node *node) {
+  return node && (node->kind == NODE_ASSIGN || node->kind == NODE_ANNOTATED) && node->children[0];
+}
+
+static const char *origin_verb(const Node *origin) {
+  switch (origin->kind) {
+  case NODE_IMPORTED: return "imports";
+  case NODE_LAMBDA:
+  case NODE_FUNCTION: return "defines";
+  case NODE_CLASS: return "defines the class for";
+  case NODE_NAME:
+  case NODE_ATTRIBUTE: return "reads";
+  default: return "gives";
+  }
+}
+
+static void add_origin_step(Inspection *in, Fault *fault, Site origin) {
+  Arena *arena = &in->result->arena;
+  if (!origin.node) return;
+  if (is_assignment(origin.node)) origin.node = origin.node->children[0];
+  const char *what = described(arena, fault->finding.pattern, fault->subject);
+  add_trace_step(in, fault, origin, arena_printf(arena, "%s %s", origin_verb(origin.node), what));
+}
+
 Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   Arena *arena = &in->result->arena;
   const Pattern *pattern = hit->mark.pattern;
@@ -243,9 +267,12 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   for (uint32_t i = chain.count; i-- > 0; link = link->parent) chain.links[i] = link;
   uint32_t inner = name_fault(in, &chain, &fault);
 
-  add_trace_step(in, &fault, hit->mark.origin,
-                 arena_printf(arena, "this is %s", described(arena, pattern, fault.subject)));
-  for (uint32_t i = chain.count; i-- > inner;) add_steps(in, &fault, chain.links[i]->value->steps);
+  add_origin_step(in, &fault, hit->mark.origin);
+  // A fault that the store itself makes has no history.
+  const Step *store = is_assignment(hit->mark.origin.node) ? last_store(hit->path->value) : NULL;
+  if (store) add_trace_step(in, &fault, store->site, step_message(in, store));
+  for (uint32_t i = chain.count; !store && i-- > inner;)
+    add_steps(in, &fault, chain.links[i]->value->steps);
   if (!use) return fault;
   fault.performed = use->performed;
   fault.may_fork = use->may_fork;

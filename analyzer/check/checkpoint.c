@@ -176,12 +176,23 @@ void record_save(Inspection *in, const Use *use) {
   array_push(&in->result->arena, &in->result->saves, checkpoint);
 }
 
+// The variable is set by code that no root need run, so we look for its name.
+static bool turns_default_off(Evaluator *ev) {
+  const Module *modules[] = {ev->root_module, ev->frame->scope->module};
+  for (size_t i = 0; i < COUNT_OF(modules); i++) {
+    const Source *source = unit_of(ev, modules[i])->source;
+    if (strstr(source->text, "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD")) return true;
+  }
+  return false;
+}
+
 void record_load(Inspection *in, const Call *call, const Value *content) {
   const Value *weights_only = argument_or(call, -1, "weights_only", NULL);
   bool is_default =
       weights_only ? usual_value(weights_only)->kind == VALUE_NONE : !call->has_more_keywords;
   bool is_explicit = weights_only && truth_of(weights_only).usual == YES;
   if ((!is_default && !is_explicit) || !object_of(content)) return;
+  if (!is_explicit && turns_default_off(&in->ev)) return;
   PendingLoad load = {checkpoint_at(in, call, argument_or(call, 0, "f", UNKNOWN)), content->object};
   load.checkpoint.is_explicit = is_explicit;
   in->is_hot |= is_up_to_caller(in, argument_or(call, 0, "f", UNKNOWN));

@@ -127,6 +127,7 @@ typedef struct {
   bool is_whole;      // the state covers a model's items too
 } Protocol;
 
+// These two run the class's methods, and need a Trial around them.
 Protocol follow_protocol(Inspection *in, const Path *path, Operations operations, Hits *hits);
 // The attributes that the class's own __setstate__ sets by itself, or NULL.
 const Table *rebuilt_attributes(Evaluator *ev, const Value *instance);

@@ -26,26 +26,24 @@ static void blame_method(Inspection *in, const Path *path, const char *method, C
   }
 }
 
-// Runs a method only to see its result. NULL if it changed something that we cannot see.
+// Runs a method to see its result. NULL if it changed something that we cannot see.
 static const Value *probe(Evaluator *ev, const Value *method, const Value *argument) {
-  Trial trial = trial_begin(ev);
   uint32_t blind_writes = ev->blind_writes;
   ev->probing++;
   const Value *result = call_with(ev, method, here(ev, NULL), argument, NULL, NULL);
-  // The result may be the object's own __dict__, changed in place.
-  if (result->kind == VALUE_OBJECT && result->object->kind == OBJECT_DICT)
-    result = shallow_copy(ev, result);
   ev->probing--;
-  trial_end(ev, &trial);
   return ev->blind_writes == blind_writes ? result : NULL;
 }
 
-static void look_up_quietly(Evaluator *ev, const Value *instance, const char *name) {
+// Whether the lookup went through no test that we cannot decide and that may end it by raising.
+static bool look_up_quietly(Evaluator *ev, const Value *instance, const char *name) {
   Trial trial = trial_begin(ev);
   ev->probing++;
+  uint32_t dropped_arms = ev->dropped_arms;
   get_attribute(ev, instance, name_of(name), NULL);
   ev->probing--;
   trial_end(ev, &trial);
+  return ev->dropped_arms == dropped_arms;
 }
 
 // deepcopy asks the object for __deepcopy__, and both ask an empty one for __setstate__.
@@ -58,15 +56,14 @@ static void check_getattr(Inspection *in, const Path *path, Operations operation
   if (own_method(ev, path->value, "__reduce__") || own_method(ev, path->value, "__reduce_ex__"))
     return;
   uint32_t missing_keys = ev->missing_keys;
-  if (!own_method(ev, path->value, "__deepcopy__"))
-    look_up_quietly(ev, path->value, "__deepcopy__");
-  if (ev->missing_keys != missing_keys)
+  if (!own_method(ev, path->value, "__deepcopy__") &&
+      look_up_quietly(ev, path->value, "__deepcopy__") && ev->missing_keys != missing_keys)
     blame_method(in, path, "__getattr__", CHECK_KEY_ERROR_GETATTR, operations, hits);
   // Without any state there is nothing to set.
   if (!object->attributes->slots.count || own_method(ev, path->value, "__setstate__")) return;
   uint32_t endless_lookups = ev->endless_lookups;
-  look_up_quietly(ev, bare_instance(ev, class, object->site), "__setstate__");
-  if (ev->endless_lookups != endless_lookups)
+  if (look_up_quietly(ev, bare_instance(ev, class, object->site), "__setstate__") &&
+      ev->endless_lookups != endless_lookups)
     blame_method(in, path, "__getattr__", CHECK_ENDLESS_GETATTR, operations, hits);
 }
 
@@ -83,16 +80,26 @@ static const Value *attributes_among(Evaluator *ev, const Object *object, const 
   return state;
 }
 
+// deepcopy leaves alone what the memo has an entry for.
+static bool has_stand_ins(const Object *memo, const Value *copy) {
+  array_each (slot, &memo->items->slots) {
+    if (!same_value((*slot)->value, copy)) return true;
+  }
+  return false;
+}
+
 // A __deepcopy__ fails on the attributes that it hands to deepcopy in turn.
 static Protocol follow_own_copy(Inspection *in, const Path *path, const Value *method, Hits *hits) {
   Evaluator *ev = &in->ev;
   Values copied = {0};
   ev->deep_copied = &copied;
-  const Value *copy = probe(ev, method, new_container(ev, OBJECT_DICT, NULL));
+  const Value *memo = new_container(ev, OBJECT_DICT, NULL);
+  const Value *copy = probe(ev, method, memo);
   ev->deep_copied = NULL;
   if (copy && path->value->object->is_model && share_weights(ev, path->value, copy))
     blame_method(in, path, "__deepcopy__", CHECK_SHALLOW_COPY, OPERATION_ALIAS, hits);
-  if (!copy || !copied.count) return (Protocol){.is_hidden = true};
+  if (!copy || !copied.count || has_stand_ins(memo->object, copy))
+    return (Protocol){.is_hidden = true};
   return (Protocol){.state = attributes_among(ev, path->value->object, &copied), .is_whole = true};
 }
 
@@ -101,8 +108,16 @@ const Table *rebuilt_attributes(Evaluator *ev, const Value *instance) {
   const Value *empty = bare_instance(ev, instance->object->class, instance->object->site);
   const Value *method = own_method(ev, empty, "__setstate__");
   probe(ev, method, UNKNOWN);
-  // The trial has emptied the slots again, but their names stay.
+
   return empty->object->attributes;
+}
+
+static bool replaces_model_tables(const Value *state) {
+  const Object *dict = object_of(likeliest(state));
+  const char *tables = MODEL_TABLES;
+  for (Name name; dict && next_word(&tables, &name);)
+    if (table_find(dict->items, name)) return true;
+  return false;
 }
 
 Protocol follow_protocol(Inspection *in, const Path *path, Operations operations, Hits *hits) {
@@ -118,6 +133,6 @@ Protocol follow_protocol(Inspection *in, const Path *path, Operations operations
   Protocol protocol = {.names_class = !reduce};
   if (!method) return protocol;
   protocol.state = probe(ev, method, reduce ? UNKNOWN : NULL);
-  protocol.is_hidden = !protocol.state;
+  protocol.is_hidden = !protocol.state || replaces_model_tables(protocol.state);
   return protocol;
 }

@@ -14,9 +14,22 @@ static void add_value(Evaluator *ev, Values *values, const Value *value) {
   if (value) array_push(ev->arena, values, value);
 }
 
+// Nobody can copy a model that never leaves its function. One that was scripted or compiled as a
+// whole is meant to be saved in another way.
+static bool is_scaffolding(const Evaluator *ev, const Scope *scope, const Value *value) {
+  if (value->kind != VALUE_OBJECT || !value->object->is_model) return false;
+  return value->marks ||
+         (scope->kind == SCOPE_FUNCTION && !value->object->has_escaped && !ev->updates);
+}
+
 static void add_variables(Evaluator *ev, Values *values, const Scope *scope) {
+  static const Doubt if_kept = {.text = "if the model is kept and copied or saved"};
   if (!scope) return;
-  array_each (slot, &scope->names->slots) add_value(ev, values, (*slot)->value);
+  array_each (slot, &scope->names->slots) {
+    const Value *value = (*slot)->value;
+    bool is_own = scope->self != value && is_scaffolding(ev, scope, value);
+    add_value(ev, values, is_own ? only_under(ev->arena, value, &if_kept) : value);
+  }
 }
 
 static const Doubt *after_calling(Evaluator *ev, Name function) {

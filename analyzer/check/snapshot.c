@@ -21,6 +21,8 @@ static bool is_of_trained_model(const Object *state) {
 }
 
 static bool is_stale(const Evaluator *ev, const Object *state, const Use *use) {
+  if (is_restored(state, use) && state->inner->object->overwritten_at > state->items->birth)
+    return true;
   // Nobody restores weights without expecting them to have changed, even if we see no training.
   if (is_restored(state, use) && state->is_conditional && state->is_in_loop && !ev->repeating_since)
     return true;

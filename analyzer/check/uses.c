@@ -17,10 +17,12 @@ static unsigned start_method_of(const Call *call) {
   return given ? start_method_named(given) : 0;
 }
 
-// An argument that the use depends on may be among unknown keywords.
+// An argument that the use depends on may be among unknown keywords, or be off by default.
 static const Doubt *doubt_about(Evaluator *ev, const Pattern *pattern, const Call *call) {
   array_each (reference, &pattern->given) {
-    if (!referenced_argument(call, *reference))
+    const Argument *given = referenced_argument(call, *reference);
+    // An option of the command line has an object, and is there to be used.
+    if (!given || (!object_of(given->value) && truth_of(given->value).usual == NO))
       return doubt_saying(
           ev, arena_printf(ev->arena, "when `%.*s` is passed", NAME_ARG(reference->keyword)));
   }

@@ -100,9 +100,8 @@ static void drop_rebuilt_suspects(Walk *w, const Value *instance, uint32_t first
   w->suspects.count = kept;
 }
 
-static void walk_object(Walk *w, const Path *link) {
+static void walk_contents(Walk *w, const Path *link) {
   const Object *object = link->value->object;
-  if (!first_visit(w, object)) return;
   const Path *path = path_below_holder(&w->in->ev, *link);
   Protocol protocol = {0};
   if (object->class) protocol = follow_protocol(w->in, path, w->operations, w->hits);
@@ -117,6 +116,14 @@ static void walk_object(Walk *w, const Path *link) {
   if (protocol.state && (!object->is_model || protocol.is_whole)) return;
   if (object->kind != OBJECT_INSTANCE && object->kind != OBJECT_ITERATOR)
     walk_table(w, path, object, object->items, true);
+}
+
+// What a __getstate__ clears in the object's parts stays cleared while they are walked.
+static void walk_object(Walk *w, const Path *link) {
+  if (!first_visit(w, link->value->object)) return;
+  Trial trial = trial_begin(&w->in->ev);
+  walk_contents(w, link);
+  trial_end(&w->in->ev, &trial);
 }
 
 static bool has_sure_hit(const Hits *hits, uint32_t from) {

@@ -30,6 +30,11 @@ const char *versions_text(Arena *arena, VersionRange versions) {
                       versions.oldest % unit, cured / unit, cured % unit);
 }
 
+static const char *opening_for(Operations performed) {
+  if (performed & OPERATION_DEEPCOPY) return "What is copied is ";
+  return performed & OPERATION_PICKLE ? "What is saved is " : "The other process needs ";
+}
+
 static void add_holder(Buffer *text, const Fault *fault) {
   const Finding *finding = &fault->finding;
   if (finding->attribute) {
@@ -40,9 +45,14 @@ static void add_holder(Buffer *text, const Fault *fault) {
   } else if (fault->location && *fault->location == '[') {
     buffer_printf(text, "The entry `%s` is ", fault->location);
   } else if (fault->location) {
-    buffer_printf(text, "The attribute `%s` holds ", fault->location);
+    buffer_printf(text, "%s `%s` holds ", fault->is_in_model ? "A layer's" : "The attribute",
+                  fault->location);
+  } else if (fault->performed && finding->breaks != OPERATION_ALIAS) {
+    buffer_add(text, opening_for(fault->performed));
+  } else if (finding->breaks & OPERATION_MOVE) {
+    buffer_add(text, "The model computes with ");
   } else {
-    buffer_add(text, "This is ");
+    buffer_add(text, fault->is_in_model ? "The whole model is " : "The program keeps ");
   }
 }
 

@@ -67,7 +67,14 @@ static const Value *bind_member(Evaluator *ev, const Value *member, const Class 
                                 const Value *instance, const Node *node) {
   if (member->kind == VALUE_LIBRARY && instance && has_trait(member->symbol, TRAIT_METHOD))
     return member->receiver ? member : library_method(ev, member->symbol, instance);
+  // A library's class method, such as `apply`, is pickled with the class that it was read from.
+  const Mark *class_mark = class->ancestors.items[0]->marks;
+  if (member->kind == VALUE_LIBRARY && class_mark && name_ends_with(member->symbol->name, ".apply"))
+    return with_mark(ev->arena, member, *class_mark);
   if (member->kind != VALUE_FUNCTION) return member;
+  if (instance && member->function->is_always_wrapped &&
+      member->function->binding == BINDS_INSTANCE)
+    member = decorated_function(ev, member);
   switch (member->function->binding) {
   case BINDS_CLASS: return bound_method(ev, member, class->ancestors.items[0]);
   case BINDS_INSTANCE: return instance ? bound_method(ev, member, instance) : member;
@@ -109,6 +116,8 @@ static const Value *enum_member(Evaluator *ev, Class *class, Name name) {
 static const Value *class_attribute(Evaluator *ev, Class *class, Name name, const Node *node) {
   if (name_is(name, "__name__")) return string_value(ev->arena, class->name);
   const Value *member = class_member(ev, class, name, NULL);
+  if (member->kind == VALUE_ABSENT && name_is(name, "__new__"))
+    return &listed_member(ev->library->object_type, name)->value;
   bool is_enum_member = (class->traits & TRAIT_ENUM) && member->kind != VALUE_FUNCTION &&
                         member->kind != VALUE_ABSENT && table_find(class->scope->names, name);
   return is_enum_member ? enum_member(ev, class, name) : bind_member(ev, member, class, NULL, node);
@@ -175,6 +184,8 @@ static const Value *library_attribute(Evaluator *ev, const Value *value, Name na
   const Symbol *symbol =
       inherited_method(ev, type, type->entry.kind, has_trait(type, TRAIT_MODEL), name);
   if (!symbol) symbol = library_member(ev->library, type, name);
+  const Value *patch = id_map_get(&ev->patches, id_of(symbol));
+  if (patch) return patch;
   if (!has_trait(symbol, TRAIT_VARIABLE)) return &symbol->value;
   return call_library(ev, &(Call){.site = here(ev, node), .symbol = symbol});
 }

@@ -38,6 +38,7 @@ void branch_leave(Evaluator *ev, Branch *branch, Flow flow, const Value *result)
     if (flow != FLOW_GONE) set_aside(ev, flow);
     branch->has_exit = true;
   }
+  ev->dropped_arms += flow == FLOW_RAISE;
   fork_undo(&ev->heap, &branch->fork);
 }
 

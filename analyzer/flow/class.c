@@ -134,7 +134,7 @@ static const Value *own_member(Evaluator *ev, const Value *ancestor, Name name) 
   const Symbol *type = ancestor->symbol;
   const Symbol *method =
       inherited_method(ev, type, type->entry.kind, has_trait(type, TRAIT_MODEL), name);
-  return method ? &method->value : ABSENT;
+  return method && torch_has(ev, method) ? &method->value : ABSENT;
 }
 
 const Value *class_member(Evaluator *ev, const Class *class, Name name, const Class *after) {

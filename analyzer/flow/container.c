@@ -195,7 +195,7 @@ Elements elements_of(Evaluator *ev, const Value *iterable) {
 const Value *any_element(Evaluator *ev, const Elements *elements) {
   if (elements->items.count <= 1)
     return elements->items.count ? elements->items.items[0].value : UNKNOWN;
-  const Doubt *doubt = doubt_saying(ev, "when that item is the one picked");
+  const Doubt *doubt = doubt_saying(ev, "depending on which item of a list is taken");
   Choice choice = {0};
   array_each (item, &elements->items) choice_add(&choice, item->value, doubt);
   return choice_finish(ev->arena, &choice);

@@ -46,6 +46,7 @@ struct Function {
   const Value *decorated; // what the project's own decorators make of it, once that was needed
   bool is_local;          // pickle cannot find it by name
   bool has_own_decorators;
+  bool is_always_wrapped; // they run also when it is called as a method
   bool is_context_manager;
   bool is_cached; // of a property: its first result becomes an attribute
   bool is_abstract;
@@ -128,6 +129,7 @@ struct Evaluator {
   IdMap scopes;         // Module to its Scope
   IdMap started_pieces; // each piece of a module runs once
   IdMap entered;        // the nodes of the functions and classes that were called
+  IdMap patches;        // Symbol to what the project has put in its place
   Modules modules_read;
   Array(Object *) marked_layers;
 
@@ -157,6 +159,7 @@ struct Evaluator {
   uint32_t updates;         // backward passes and optimizer steps so far
   uint32_t loop_updated_at; // the clock when a loop that trains last ended
   uint32_t missing_keys;    // look-ups that certainly raise KeyError
+  uint32_t dropped_arms;    // of undecided branches, because they raise
   uint32_t removals;        // items taken out of containers
 
   Values *deep_copied;         // if not NULL, it collects the arguments of deepcopy
@@ -231,6 +234,8 @@ const Value *unary_operation(Evaluator *ev, Operator op, const Value *operand);
 const Value *binary_operation(Evaluator *ev, Operator op, const Value *left, const Value *right,
                               const Node *node);
 const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right);
+// Whether it is one of NumPy's values.
+bool is_array(const Value *value);
 Answer are_equal(const Value *a, const Value *b);
 // What str() would give, with a wildcard for what is not known.
 Name text_of(Evaluator *ev, const Value *value);

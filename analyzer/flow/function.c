@@ -2,9 +2,12 @@
 //
 // A library's decorator is looked up in the table, and an unknown one changes nothing. The
 // project's own decorators run only when the function is used as a value: a call goes straight to
-// the body, which is what nearly every decorator leads to.
+// the body, which is what nearly every decorator leads to. Only a method's one brief decorator
+// always runs, as it may well fill or clear an attribute.
 
 #include "flow/evaluator.h"
+
+enum { BRIEF_DECORATOR = 500 }; // in bytes
 
 static Value *function_value(Evaluator *ev, Function function) {
   Value *value = value_new(ev->arena, VALUE_FUNCTION);
@@ -38,6 +41,8 @@ const Value *default_of(Evaluator *ev, Function *function, uint32_t index) {
 const Symbol *decorator_symbol(Evaluator *ev, const Node *decorator) {
   const Node *name = decorator->kind == NODE_CALL ? decorator->children[0] : decorator;
   const Value *value = evaluate_operand(ev, name);
+  if (value->kind == VALUE_OBJECT && has_trait(value->object->type, TRAIT_NO_GRAD))
+    return value->object->type;
   return value->kind == VALUE_LIBRARY && !value->receiver ? value->symbol : NULL;
 }
 
@@ -70,6 +75,12 @@ static const Value *apply_library_decorator(Evaluator *ev, const Node *definitio
   return symbol->patterns.count ? apply_occasion(ev, &occasion, value) : value;
 }
 
+static bool is_brief(const Value *decorator) {
+  if (decorator->kind != VALUE_FUNCTION || !decorator->function->piece) return false;
+  Span span = decorator->function->piece->span;
+  return span.end - span.start <= BRIEF_DECORATOR;
+}
+
 static const Value *apply_decorator(Evaluator *ev, const Node *definition, const Node *decorator,
                                     const Value *value) {
   if (is_property_part(decorator)) return add_to_property(ev, decorator, value);
@@ -81,6 +92,15 @@ static const Value *apply_decorator(Evaluator *ev, const Node *definition, const
   value->function->without_grad |=
       name_contains(name, "no_grad") || name_contains(name, "inference");
   if (name_ends_with(name, "property")) value->function->binding = BINDS_PROPERTY;
+  const Value *callee = evaluate_operand(ev, named);
+  // @layer.register_forward_hook
+  if (callee->kind == VALUE_LIBRARY && named == decorator) {
+    Call call = {.site = here(ev, decorator)};
+    add_argument(ev, &call, value, decorator);
+    call_value(ev, callee, &call);
+  }
+  value->function->is_always_wrapped =
+      definition->function->decorators.count == 1 && is_brief(callee);
   value->function->has_own_decorators = true;
   return value;
 }
@@ -105,7 +125,7 @@ const Value *define_function(Evaluator *ev, const Node *node) {
 
 static const Value *run_own_decorators(Evaluator *ev, const Value *value) {
   Function plain = *value->function;
-  plain.has_own_decorators = false;
+  plain.has_own_decorators = plain.is_always_wrapped = false;
   const Nodes *decorators = &plain.node->function->decorators;
   Value *undecorated = function_value(ev, plain);
   undecorated->marks = value->marks;

@@ -39,6 +39,7 @@ typedef enum {
 } ObjectKind;
 
 // A dict that shows some of a model's attributes: `_modules`, `_parameters` or `_buffers`.
+#define MODEL_TABLES "_modules _parameters _buffers"
 typedef enum { VIEW_ALL, VIEW_MODULES, VIEW_PARAMETERS, VIEW_BUFFERS } View;
 
 struct Object {
@@ -60,15 +61,17 @@ struct Object {
   bool is_opaque;   // attributes that nobody was seen to set may exist
   bool in_eval_mode;
   bool is_generator;
+  bool is_array;            // one of NumPy's values
   bool is_global;           // made while a module was imported
   bool is_sample;           // built only to try its class, so a subclass may differ
   bool is_frozen;           // some of its parameters need no gradient
   bool is_trained;          // it was called with gradients on, or gave away its parameters
-  bool has_escaped;         // it was passed to code that we cannot see
+  bool has_escaped;         // it was stored, or passed to code that we cannot see
   bool was_placed;          // the project calls .to() on it, with whatever device
   bool was_moved;           // the project calls .to(device) on it
   bool is_conditional;      // of a state dict: taken on only some passes of a loop
   bool is_in_loop;          // of a state dict
+  uint32_t overwritten_at;  // of a model: the clock when weights were last loaded or set by hand
   uint32_t called_at;       // of a model: the clock at its last call
   uint32_t updates;         // of a state dict: Evaluator.updates when it was taken
   const Value *left_behind; // of a layer that .to() misses: a tensor that stands for its weights

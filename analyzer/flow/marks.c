@@ -137,6 +137,8 @@ static void act_on_layers(Evaluator *ev, LayerAction *act, const Pattern *patter
 
 static void tell_use(Evaluator *ev, const Pattern *pattern, const Call *call, const Value *result) {
 
+  // A __getstate__ that tries each value keeps only those that work.
+  ev->blind_writes += ev->probing && ev->trying;
   if (call && !ev->importing && !ev->probing)
     ev->observer.use(ev->observer.context, pattern, call, result);
 }

@@ -98,9 +98,7 @@ static bool is_of_type(const Value *value, const Symbol *type) {
   return value->kind == VALUE_OBJECT && value->object->type == type;
 }
 
-static bool is_array(const Value *value) {
-  return value->kind == VALUE_OBJECT && has_trait(value->object->type, TRAIT_ARRAY);
-}
+bool is_array(const Value *value) { return value->kind == VALUE_OBJECT && value->object->is_array; }
 
 static const Value *object_operation(Evaluator *ev, Operator op, const Value *left,
                                      const Value *right, const Node *node) {
@@ -175,9 +173,19 @@ static bool is_distinct(const Value *value) {
   return value->kind == VALUE_MODULE || value->kind == VALUE_FUNCTION || value->kind == VALUE_CLASS;
 }
 
+// We keep a private attribute as `__name`, and __dict__ has it as `_Class__name`.
+static bool is_mangled_as(const Value *private, const Value *mangled) {
+  if (private->kind != VALUE_STRING || mangled->kind != VALUE_STRING) return false;
+  Name name = private->text;
+  Name whole = mangled->text;
+  return name_starts_with(name, "__") && !name_ends_with(name, "__") &&
+         name_starts_with(whole, "_") && whole.length > name.length &&
+         memcmp(whole.data + whole.length - name.length, name.data, name.length) == 0;
+}
+
 Answer are_equal(const Value *a, const Value *b) {
   int order = 0;
-  if (same_value(a, b)) return YES;
+  if (same_value(a, b) || is_mangled_as(a, b) || is_mangled_as(b, a)) return YES;
   if (order_of(a, b, &order)) return answer_of(order == 0);
   if (a->kind == VALUE_UNKNOWN || b->kind == VALUE_UNKNOWN) return MAYBE;
   if (a->kind == VALUE_CHOICE || b->kind == VALUE_CHOICE) return MAYBE;
@@ -205,6 +213,7 @@ static Answer compare_known(Evaluator *ev, Operator op, const Value *left, const
 const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right) {
   if (op < OP_IS && (is_tensor(left) || is_tensor(right)))
     return detached_tensor(ev, is_tensor(left) ? left : right);
+  if (op < OP_IS && is_array(left) && (is_array(right) || is_number(right))) return left;
   Answer known = compare_known(ev, op, alternative_at(left, 0).value, right);
   for (uint32_t i = 1; i < alternative_count(left) && known != MAYBE; i++)
     if (compare_known(ev, op, alternative_at(left, i).value, right) != known) known = MAYBE;

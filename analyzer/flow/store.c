@@ -7,6 +7,7 @@ void store_attribute(Evaluator *ev, Object *object, Name name, const Value *valu
   Slot *slot = table_slot(&ev->heap, object->attributes, name);
   object->attributes->is_inexact |= name_contains(name, WILDCARD);
   slot->is_guess = false;
+  if (object_of(value)) value->object->has_escaped = true;
   object->was_written = true;
   if (object->is_model) value = adopt(ev, object, slot, value, store.statement);
   Step step = {STEP_STORED, .site = here(ev, store.target), .chosen = store.chosen, .name = name};
@@ -55,6 +56,13 @@ static void set_on_each(Evaluator *ev, const Value *choice, Name name, const Val
     set_attribute(ev, choice->alternatives[i].value, name, value, store);
 }
 
+// torch.load = partial(torch.load, weights_only=False)
+static void patch_library(Evaluator *ev, const Symbol *module, Name name, const Value *value) {
+  const Symbol *symbol = listed_member(module, name);
+  if (symbol && symbol->patterns.count && !symbol->is_module)
+    id_map_put(ev->arena, &ev->patches, id_of(symbol), value);
+}
+
 void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *value, Store store) {
   Object *object = object_of(target);
   if (target->kind == VALUE_CHOICE) {
@@ -72,6 +80,8 @@ void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *v
     // Its author has seen to it that pickle finds the function.
     write_back(ev, store.target->kind == NODE_ATTRIBUTE ? store.target->children[0] : store.target,
                UNKNOWN, NULL);
+  } else if (target->kind == VALUE_LIBRARY && target->symbol->is_module) {
+    patch_library(ev, target->symbol, name, value);
   } else if (!object) {
     ev->blind_writes++;
   } else if (name_is(name, "__dict__") && value->kind == VALUE_OBJECT) {

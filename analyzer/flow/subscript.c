@@ -79,6 +79,8 @@ const Value *required_item(Evaluator *ev, Object *container, const Value *key, c
   if (item->kind != VALUE_ABSENT && item != UNKNOWN) return item;
   const Value *factory = table_get(container->attributes, name_of("default_factory"));
   if (factory->kind == VALUE_ABSENT) {
+    // We keep a model's layers among its attributes, so its own tables are not in its __dict__.
+    ev->blind_writes += key->kind == VALUE_STRING && name_in_list(key->text, MODEL_TABLES);
     bool is_dunder = key->kind == VALUE_STRING && name_starts_with(key->text, "__");
     ev->missing_keys += (item->kind == VALUE_ABSENT || is_dunder) && !ev->trying && !path_doubt(ev);
     return UNKNOWN;

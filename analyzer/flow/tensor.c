@@ -55,6 +55,7 @@ const Value *input_tensor(Evaluator *ev, bool may_need_grad) {
   static const Doubt doubt = {.text = "when the input requires gradients"};
   Tensor tensor = {may_need_grad ? GRAD_LEAF : GRAD_UNKNOWN, PLACEMENT_FOLLOWS};
   tensor.doubt = may_need_grad ? &doubt : NULL;
+  tensor.is_input = true;
   return tensor_value(ev->arena, tensor);
 }
 
@@ -176,6 +177,8 @@ const Value *indexed_tensor(Evaluator *ev, const Value *tensor, const Value *key
 
 const Value *changed_in_place(Evaluator *ev, const Value *old, const Value *result) {
   if (old->kind != VALUE_TENSOR || result->kind != VALUE_TENSOR) return result;
+  if (old->tensor.weight && old->tensor.weight->owner && !path_doubt(ev))
+    old->tensor.weight->owner->overwritten_at = ++ev->heap.clock;
   // A parameter can be changed in place only without gradients.
   if (old->tensor.weight || result->tensor.grad != GRAD_COMPUTED) return old;
   if (old->tensor.grad == GRAD_COMPUTED && !old->tensor.doubt) return old;

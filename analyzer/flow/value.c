@@ -117,6 +117,7 @@ bool same_value(const Value *a, const Value *b) {
 }
 
 static Answer object_truth(const Object *object) {
+  if (object->is_array) return MAYBE;
   // An instance is true unless its class says otherwise, which few besides containers do.
   if (object->kind == OBJECT_INSTANCE || object->kind == OBJECT_ITERATOR) return YES;
   bool is_certain = !object->items->is_inexact;

@@ -95,6 +95,7 @@ typedef struct {
   uint8_t placement;   // Placement
   bool has_dimensions; // known not to be a scalar, which would mix with any device
   bool is_scalar;
+  bool is_input;       // a sample argument of `forward`, as it came in
   bool is_guessed;     // its gradient comes from a model whose code was skipped
   const Symbol *dtype; // NULL for the default
   const Doubt *doubt;  // under which it requires gradients

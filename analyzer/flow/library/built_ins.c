@@ -260,9 +260,12 @@ static const Value *aggregates(Evaluator *ev, const Call *call) {
                             ? first_argument(call)
                             : any_element(ev, &elements);
   if (is_tensor(sample)) return part_of_tensor(ev, sample, false);
-  const Object *object = object_of(sample);
-  return object && has_trait(object->type, TRAIT_ARRAY) && call->arguments.count == 1 ? sample
-                                                                                      : UNKNOWN;
+  if (call->arguments.count == 1) return is_array(sample) ? sample : UNKNOWN;
+  // best = max(best, score)
+  array_each (argument, &call->arguments) {
+    if (is_array(argument->value) && !argument->keyword.length) return argument->value;
+  }
+  return UNKNOWN;
 }
 
 // any(), whose detail is "any", and all()
@@ -317,7 +320,7 @@ const LibraryEntry built_in_entries[] = {
     {"object.__setattr__", writes_directly, TRAIT_METHOD},
     {"object.{__getattribute__ __getattr__}", reads_directly, TRAIT_METHOD},
     {"object.__delattr__", deletes_attribute, TRAIT_METHOD},
-    {"object.__getstate__", copies_state, TRAIT_METHOD},
+    {"{object torch.nn.Module}.__getstate__", copies_state, TRAIT_METHOD},
     {"object.__new__", allocates},
     {"types.MethodType", binds_function},
     {"types.FunctionType.__get__", binds_function, TRAIT_METHOD},

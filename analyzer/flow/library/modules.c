@@ -22,12 +22,29 @@ static const Value *makes_sequential(Evaluator *ev, const Call *call) {
   return sequential;
 }
 
-// A normalization without `affine` has no parameters, and a pretrained embedding is frozen.
+// A layer that `forward` makes is on the CPU, whatever has become of the model.
+static void leave_on_default_device(Evaluator *ev, const Call *call, Object *layer) {
+  if (!ev->is_moved || ev->importing || ev->has_default_device || call->has_more_keywords ||
+      find_argument(call, -1, "device"))
+    return;
+  Tensor weights = {GRAD_LEAF, PLACEMENT_DEFAULT, .has_dimensions = true};
+  layer->left_behind = apply_origins(ev, call->site.node, tensor_value(ev->arena, weights));
+}
+
 static const Value *makes_layer(Evaluator *ev, const Call *call) {
   const Value *layer = makes_object(ev, call);
+  // A normalization without `affine` has no parameters.
   const Value *learns = argument_or(call, -1, "affine", NULL);
   if (!learns) learns = argument_or(call, -1, "elementwise_affine", bool_value(true));
   layer->object->is_frozen = truth_of(learns).usual == NO;
+  if (has_unseen_weights(layer->object) && !layer->object->is_frozen)
+    leave_on_default_device(ev, call, layer->object);
+  // We would take the indices for a tensor with gradients.
+  if (find_argument(call, -1, "return_indices")) layer->object->inner = UNKNOWN;
+  array_each (argument, &call->arguments) {
+    if (argument->keyword.length && argument->value->kind == VALUE_FUNCTION)
+      keep_argument(ev, layer->object, argument->keyword, argument);
+  }
   return layer;
 }
 
@@ -246,7 +263,7 @@ static const Value *lists_layers(Evaluator *ev, const Call *call) {
 // One parameter of the model stands for them all.
 static const Value *lists_parameters(Evaluator *ev, const Call *call) {
   Object *model = object_of(call->receiver);
-  if (model) model->is_trained = true;
+  if (model) model->is_trained = model->has_escaped = true;
   const Value *parameter = call->symbol->entry.detail
                                ? tensor_value(ev->arena, (Tensor){GRAD_UNKNOWN, PLACEMENT_FOLLOWS})
                                : new_parameter(ev, model);
@@ -322,6 +339,14 @@ static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
   return state;
 }
 
+static const Value *loads_state_dict(Evaluator *ev, const Call *call) {
+  Object *model = object_of(call->receiver);
+  const Object *state = object_of(likeliest(argument_or(call, 0, "state_dict", UNKNOWN)));
+  bool is_own = state && state->inner && object_of(state->inner) == model;
+  if (model && !is_own && !path_doubt(ev)) model->overwritten_at = ++ev->heap.clock;
+  return UNKNOWN;
+}
+
 static const Value *updates_weights(Evaluator *ev, const Call *call) {
   (void)call;
   ev->updates++;
@@ -339,7 +364,7 @@ enum {
 
 const LibraryEntry module_entries[] = {
     {"torch.nn.Module", makes_object, TRAIT_MODEL},
-    {"torch.nn.*", makes_object, TRAIT_MODEL | TRAIT_CLASSES_ONLY},
+    {"torch.nn.*", makes_layer, TRAIT_MODEL | TRAIT_CLASSES_ONLY},
     {"torch.nn.Identity", makes_object, TRAIT_MODEL | TRAIT_IDENTITY},
     {"torch.nn.{Linear Bilinear LazyLinear Conv1d Conv2d Conv3d LazyConv1d LazyConv2d LazyConv3d "
      "ConvTranspose1d ConvTranspose2d ConvTranspose3d _ConvNd Embedding EmbeddingBag BatchNorm1d "
@@ -371,7 +396,7 @@ const LibraryEntry module_entries[] = {
      "torch.nn.utils.parametrize.{register_parametrization remove_parametrizations} "
      "torch.nn.utils.prune.{identity random_unstructured l1_unstructured random_structured "
      "ln_structured "
-     "custom_from_mask remove}",
+     "custom_from_mask remove BasePruningMethod.apply} torch.nn.utils.weight_norm.WeightNorm.apply",
      changes_layer},
 
     {"torch.ao.quantization.prepare", changes_copy, .detail = "1"},
@@ -397,11 +422,11 @@ const LibraryEntry module_entries[] = {
     {"torch.nn.Module.eval", switches_mode, METHOD, .detail = "eval"},
     {"torch.nn.Module.to", moves, METHOD},
     {"torch.nn.Module.cuda", moves, METHOD, .detail = "cuda"},
-    {"torch.nn.Module.{cpu float half double bfloat16 type to_empty share_memory}",
-     returns_receiver, METHOD},
+    {"torch.nn.Module.{type to_empty}", moves, METHOD},
+    {"torch.nn.Module.{cpu float half double bfloat16 share_memory}", returns_receiver, METHOD},
     {"torch.nn.Module.requires_grad_", sets_requires_grad, METHOD},
     {"torch.nn.Module.state_dict", gives_state_dict, TELLING},
-    {"torch.nn.Module.load_state_dict", returns_unknown, TELLING},
+    {"torch.nn.Module.load_state_dict", loads_state_dict, TELLING},
     {"torch.nn.Module.{zero_grad reset_parameters extra_repr flatten_parameters compile}",
      returns_unknown, METHOD},
 

@@ -71,6 +71,7 @@ const char *const library_modules[] = {
 
 const LibraryFeature library_features[] = {
     {"torch.compile", TORCH_VERSION(2, 0)},
+    {"torch.nn.Module.__getstate__", TORCH_VERSION(2, 1)},
     {"torch.func", TORCH_VERSION(2, 0)},
     {"torch.nn.functional.scaled_dot_product_attention", TORCH_VERSION(2, 0)},
     {"torch.nn.utils.parametrizations.weight_norm", TORCH_VERSION(2, 1)},

@@ -295,6 +295,8 @@ const LibraryEntry standard_entries[] = {
      TRAIT_METHOD, .detail = "apply"},
     {"concurrent.futures.ProcessPoolExecutor.map", maps_tasks, TRAIT_METHOD, .detail = "submit"},
     {"re.{match search fullmatch}", may_give_object},
+    {"numpy.vectorize", makes_object, TRAIT_KEEPS, .detail = "pyfunc"},
+    {"torch.distributed.is_available", gives_true},
     {"itertools.{cycle islice repeat}", makes_object, TRAIT_KEEPS},
     {0},
 };

@@ -52,6 +52,7 @@ const Value *constructed(Evaluator *ev, const Call *call) {
   Object *object = object_new(&ev->heap, entry->kind, call->site);
   object->type = call->symbol;
   object->is_model = entry->traits & TRAIT_MODEL;
+  object->is_array = entry->traits & TRAIT_ARRAY;
   object->is_opaque = entry->kind == OBJECT_INSTANCE;
   object->is_global = ev->importing;
   return object_value(ev->arena, object);

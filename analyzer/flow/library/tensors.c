@@ -1,7 +1,11 @@
 // Functions and methods of tensors. A name that is not listed gives an unknown value.
 
 #include "flow/library/behaviours.h"
+#include "flow/model.h"
 #include "flow/tensor.h"
+
+// NumPy's functions that give an array, and not one number, when they are given a size.
+#define ARRAY_MAKERS "zeros ones full empty eye arange linspace stack concatenate rand randn"
 
 static const Value *subject_of(const Call *call) {
   return call->receiver ? call->receiver : first_argument(call);
@@ -28,6 +32,7 @@ static const Value *computes(Evaluator *ev, const Call *call) {
   Values operands = {0};
   if (call->receiver) array_push(ev->arena, &operands, call->receiver);
   array_each (argument, &call->arguments) array_push(ev->arena, &operands, argument->value);
+  if (find_argument(call, -1, "return_indices")) return UNKNOWN;
   bool mixes = has_trait(call->symbol, TRAIT_MIXES);
   return combined_tensors(ev, operands.items, operands.count, mixes ? call->site : (Site){0});
 }
@@ -116,19 +121,43 @@ static const Value *draws_integers(Evaluator *ev, const Call *call) {
 // torch.tensor(DATA). Unknown data may be a number, or a tensor that stays where it is.
 static const Value *creates_from_data(Evaluator *ev, const Call *call) {
   const Value *data = likeliest(first_argument(call));
-  bool is_array = data->kind == VALUE_OBJECT && (data->object->kind != OBJECT_INSTANCE ||
-                                                 has_trait(data->object->type, TRAIT_ARRAY));
+  const Object *object = object_of(data);
+  Name maker = object && object->type ? object->type->name : (Name){0};
+  bool has_dimensions =
+      (object && object->kind != OBJECT_INSTANCE) ||
+      (name_starts_with(maker, "numpy.") && name_in_list(name_last_part(maker), ARRAY_MAKERS));
   bool is_single = is_number(usual_value(data));
-  Tensor tensor = {.has_dimensions = is_array && data->object->kind != OBJECT_INSTANCE,
+  bool is_placed = has_dimensions || is_array(data) || is_single || !ev->is_moved;
+  Tensor tensor = {.placement = is_placed ? PLACEMENT_DEFAULT : PLACEMENT_UNKNOWN,
+                   .has_dimensions = has_dimensions,
                    .is_scalar = is_single};
-  tensor.placement = is_array || is_single || !ev->is_moved ? PLACEMENT_DEFAULT : PLACEMENT_UNKNOWN;
   return tensor_value(ev->arena, new_tensor(ev, call, tensor));
+}
+
+// torch.normal(MEAN, STD, SIZE), or of tensors
+static const Value *draws_normally(Evaluator *ev, const Call *call) {
+  return find_argument(call, 2, "size") ? creates(ev, call)
+                                        : detached_tensor(ev, computes(ev, call));
+}
+
+static const Value *makes_grids(Evaluator *ev, const Call *call) {
+  Elements grids = {0};
+  const Value *grid = apply_origins(ev, call->site.node, computes(ev, call));
+  array_push(ev->arena, &grids.items, (Alternative){grid, NULL});
+  return container_of(ev, OBJECT_TUPLE, &grids);
+}
+
+// Whether it came with the model's inputs, which are batches and no scalars.
+static bool is_input(const Value *value) {
+  return value->kind == VALUE_TENSOR && value->tensor.is_input;
 }
 
 static const Value *creates_like(Evaluator *ev, const Call *call) {
   const Value *like = detached_tensor(ev, subject_of(call));
   if (!find_argument(call, -1, "device") && !find_argument(call, -1, "requires_grad")) return like;
-  return tensor_value(ev->arena, new_tensor(ev, call, like->tensor));
+  Tensor tensor = like->tensor;
+  tensor.has_dimensions |= is_input(subject_of(call));
+  return tensor_value(ev->arena, new_tensor(ev, call, tensor));
 }
 
 static const Value *makes_parameter(Evaluator *ev, const Call *call) {
@@ -142,8 +171,8 @@ static const Value *makes_parameter(Evaluator *ev, const Call *call) {
 }
 
 static const Value *makes_variable(Evaluator *ev, const Call *call) {
-  const Value *data = likeliest(first_argument(call));
-  if (data->kind != VALUE_TENSOR) return UNKNOWN;
+  const Value *data = first_argument(call);
+  if (!is_tensor(data)) return UNKNOWN;
   Value *variable = value_copy(ev->arena, detached_tensor(ev, data));
   if (truth_of(argument_or(call, 1, "requires_grad", NONE)).usual == YES)
     variable->tensor.grad = GRAD_LEAF;
@@ -174,8 +203,10 @@ static const Value *casts(Evaluator *ev, const Call *call) {
                     library_symbol(ev->library, name_of(call->symbol->entry.detail)));
 }
 
+static const Doubt elsewhere = {.text = "when the device or dtype is not the present one"};
+
 static const Value *sent_to(Evaluator *ev, const Value *tensor, const Value *device) {
-  static const Doubt elsewhere = {.text = "when the device or dtype is not the present one"};
+
   const Value *usual = usual_value(device);
   bool is_cpu = usual->kind == VALUE_DEVICE
                     ? usual->is_cpu
@@ -183,9 +214,15 @@ static const Value *sent_to(Evaluator *ev, const Value *tensor, const Value *dev
   bool is_away = usual->kind == VALUE_STRING && !is_cpu;
   Placement placement = usual->kind == VALUE_NONE ? PLACEMENT_UNKNOWN : placement_of(device);
   if (is_cpu && tensor_facts(tensor).weight && !ev->is_moved) return tensor;
-  return with_placement(
-      ev, converted(ev, tensor, tensor_facts(tensor).dtype, is_away ? NULL : &elsewhere),
-      placement);
+  Value *sent = value_copy(
+      ev->arena, converted(ev, tensor, tensor_facts(tensor).dtype, is_away ? NULL : &elsewhere));
+  sent->tensor.has_dimensions |= is_input(tensor);
+  return with_placement(ev, sent, placement);
+}
+
+// Of `x.dtype` we know only that it is no device.
+static bool reads_a_dtype(const Node *node) {
+  return node && node->kind == NODE_ATTRIBUTE && name_is(node->name, "dtype");
 }
 
 // to(), type() and type_as()
@@ -195,7 +232,12 @@ static const Value *converts(Evaluator *ev, const Call *call) {
     if (argument->keyword.length && !name_in_list(argument->keyword, "device dtype other tensor"))
       continue;
     const Symbol *dtype = dtype_in(usual_value(argument->value));
-    tensor = dtype ? with_dtype(ev, tensor, dtype) : sent_to(ev, tensor, argument->value);
+    if (dtype)
+      tensor = with_dtype(ev, tensor, dtype);
+    else if (reads_a_dtype(argument->node))
+      tensor = converted(ev, tensor, NULL, &elsewhere);
+    else
+      tensor = sent_to(ev, tensor, argument->value);
   }
   if (!call->arguments.count)
     return call->has_more_keywords ? sent_to(ev, tensor, UNKNOWN) : UNKNOWN;
@@ -208,7 +250,7 @@ static const Value *sends(Evaluator *ev, const Call *call) {
   const Mark *entry = mark_with_check(ev, call->receiver, CHECK_SNAPSHOT);
   const Value *model = entry && entry->state ? entry->state->inner : NULL;
   if (model && model->kind == VALUE_OBJECT && !model->object->was_placed &&
-      !model->object->has_escaped && strcmp(call->symbol->entry.detail, "cpu") == 0)
+      strcmp(call->symbol->entry.detail, "cpu") == 0)
     return call->receiver;
   const Value *sent =
       sent_to(ev, call->receiver, string_value(ev->arena, name_of(call->symbol->entry.detail)));
@@ -231,6 +273,8 @@ static const Value *detaches_in_place(Evaluator *ev, const Call *call) {
   const Value *detached = detached_tensor(ev, call->receiver);
   Mark *mark = (Mark *)mark_with_check(ev, call->receiver, CHECK_NON_LEAF);
   if (mark) mark->is_lifted = true;
+  const Weight *weight = tensor_facts(call->receiver).weight;
+  if (weight && weight->owner) freeze(ev, weight->owner);
   if (place) write_back(ev, place, detached, call->site.node);
   return detached;
 }
@@ -428,6 +472,11 @@ const LibraryEntry tensor_entries[] = {
      "from_numpy}",
      creates, TRAIT_CREATES | TRAIT_EMPTY_BASE},
     {"torch.randint", draws_integers, TRAIT_CREATES},
+    {"torch.normal", draws_normally, TRAIT_CREATES},
+    {"torch.meshgrid", makes_grids},
+    {"torch.{stft istft}", computes, TRAIT_MIXES},
+    {"torch.{svd qr svd_lowrank pca_lowrank}", reshapes},
+    {"torch.linalg.matrix_rank", detaches_and_reduces},
     {"torch.{tensor as_tensor}", creates_from_data, TRAIT_CREATES},
     {"torch.{zeros_like ones_like empty_like full_like rand_like randn_like randint_like}",
      creates_like},
