@@ -58,6 +58,16 @@
  (#set! raises "TypeError: cannot pickle 'module' object")
  (#set! help "Store a flag, and choose the format where it is used."))
 
+((attribute) @origin
+ (#resolves-to? @origin
+  "torch.nn.attention.SDPBackend.MATH" "torch.nn.attention.SDPBackend.FLASH_ATTENTION"
+  "torch.nn.attention.SDPBackend.EFFICIENT_ATTENTION"
+  "torch.nn.attention.SDPBackend.CUDNN_ATTENTION")
+ (#set! breaks "pickle")
+ (#set! what "the attention backend `{}`")
+ (#set! raises "PicklingError: Can't pickle <class 'torch.nn.attention._SDPBackend'>")
+ (#set! help "Store its name, and look it up with `getattr(SDPBackend, name)` where it is used."))
+
 ((call) @origin
  (#calls? @origin "ctypes.c_void_p" "ctypes.c_char_p" "ctypes.c_wchar_p" "ctypes.pointer")
  (#set! breaks "deepcopy pickle send")
