@@ -148,7 +148,8 @@ void note_fault(Inspection *in, const Hit *hit) {
   bool is_shared_option =
       hit->doubt && in->survey && is_shared(in->survey, hit->mark.origin.module);
   // What merely stays behind in a move concerns a caller only if that reads it.
-  bool is_mere_note = hit->breaks == OPERATION_MOVE && !in->ev.is_moved;
+  bool is_mere_note =
+      hit->breaks == OPERATION_MOVE && !in->ev.is_moved && hit->path->value->kind != VALUE_DEVICE;
   in->has_strays |= is_mere_note;
   in->is_hot |= !is_shared_option && !is_mere_note;
   in->has_fault |= in->is_hot;

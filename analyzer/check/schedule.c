@@ -10,8 +10,8 @@
 #include "base/parallel.h"
 
 enum {
-  // Below this, a survey would cost more than it saves.
-  FEWEST_SURVEYED_BYTES = 16 * 1024,
+  // In a project smaller than this, everything runs in the time that nobody notices.
+  SMALL_PROJECT_BYTES = 256 * 1024,
   // If more files are named, or more definitions can reach them, the whole project is cheaper.
   MAX_NAMED_FILES = 50,
   MAX_REACHING_DEFINITIONS = 1000,
@@ -174,11 +174,21 @@ static bool run_for_named_files(Run *run) {
   return run->is_cancelled || !needs_whole_project(run);
 }
 
+static bool is_small(Project *project, const Modules *all) {
+  size_t bytes = 0;
+  for (uint32_t i = 0; i < all->count && bytes < SMALL_PROJECT_BYTES; i++)
+    bytes += project_source(project, all->items[i])->length;
+  return bytes < SMALL_PROJECT_BYTES;
+}
+
 static void run_for_whole_project(Run *run) {
   Survey *survey = &run->scheduler->survey;
-  survey_begin(survey, &run->request->all);
-  survey_clues(survey, library_for, run->scheduler);
-  survey_spread(survey);
+  if (is_small(run->scheduler->project, &run->request->all)) run->survey = NULL;
+  if (run->survey) {
+    survey_begin(survey, &run->request->all);
+    survey_clues(survey, library_for, run->scheduler);
+    survey_spread(survey);
+  }
   run_rounds(run);
 }
 
@@ -190,20 +200,12 @@ static bool has_foreign_patterns(const RuleSet *rules) {
   return false;
 }
 
-static bool runs_everything(const Scheduler *scheduler, const Modules *all) {
-  if (scheduler->options.eager || has_foreign_patterns(scheduler->rules)) return true;
-  size_t bytes = 0;
-  for (uint32_t i = 0; i < all->count && bytes < FEWEST_SURVEYED_BYTES; i++)
-    bytes += project_source(scheduler->project, all->items[i])->length;
-  return bytes < FEWEST_SURVEYED_BYTES;
-}
-
 bool schedule_roots(Scheduler *scheduler, const CheckRequest *request, Arena *arena,
                     RootResults *results) {
   Run run = {
       .scheduler = scheduler, .request = request, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
   forget_outdated_results(scheduler);
-  if (runs_everything(scheduler, &request->all)) {
+  if (scheduler->options.eager || has_foreign_patterns(scheduler->rules)) {
     run_rounds(&run);
   } else {
     run.survey = &scheduler->survey;

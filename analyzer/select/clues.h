@@ -30,6 +30,7 @@ typedef struct {
   bool is_relevant;
   bool has_use;        // it may copy or send something
   bool keeps_argument; // a helper's method stores something that may be a tensor
+  bool makes_stray;    // a tensor that may stay behind, if `forward` or the constructor gets here
 } PieceState;
 
 typedef enum { IN_MODULE, IN_MODEL, IN_HELPER } Home;

@@ -142,20 +142,29 @@ bool survey_add_heat(Survey *survey, HotName name) {
   return file->changes != changes;
 }
 
-// A method that calls a relevant one decides with which arguments.
-static void settle_class(SurveyedFile *file, const Piece *class) {
-  uint64_t relevant = 0;
+// The methods that are relevant, or with `strays` those that make one, and all that call them.
+static uint64_t callers_of_marked(SurveyedFile *file, const Piece *class, bool strays) {
+  uint64_t marked = 0;
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     array_each (member, &class->body->pieces) {
       PieceState *state = id_map_get(&file->states, id_of(member));
-      if (!state || (!state->is_relevant && !(state->calls & relevant))) continue;
-      state->is_relevant = true;
-      has_grown |= !(relevant & name_bit(member->name));
-      relevant |= name_bit(member->name);
+      bool *flag = !state ? NULL : strays ? &state->makes_stray : &state->is_relevant;
+      if (!flag || (!*flag && !(state->calls & marked))) continue;
+      *flag = true;
+      has_grown |= !(marked & name_bit(member->name));
+      marked |= name_bit(member->name);
+      if (strays && name_in_list(member->name, "forward __init__ __call__"))
+        state->is_relevant = true;
     }
   }
-  if (relevant) state_of(file, class)->is_relevant = true;
+  return marked;
+}
+
+// A method that calls a relevant one decides with which arguments.
+static void settle_class(SurveyedFile *file, const Piece *class) {
+  callers_of_marked(file, class, true);
+  if (callers_of_marked(file, class, false)) state_of(file, class)->is_relevant = true;
 }
 
 void settle_file(const Survey *survey, SurveyedFile *file) {
@@ -184,7 +193,8 @@ typedef struct {
 } ClueSearch;
 
 static void note_state(SurveyedFile *file, const Piece *piece, PieceState state) {
-  if (state.is_relevant || state.calls || state.has_use) *state_of(file, piece) = state;
+  if (state.is_relevant || state.calls || state.has_use || state.makes_stray)
+    *state_of(file, piece) = state;
 }
 
 // A helper that keeps what it is handed matters to the models that hold one.

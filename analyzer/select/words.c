@@ -60,3 +60,32 @@ bool is_in_annotation(const Token *line, const Token *token) {
   }
   return is_inside;
 }
+
+const Token *opening_token(const Token *token) {
+  for (int depth = 0; (--token)->kind != TOKEN_END;) {
+    depth += token_closes(token->kind) - token_opens(token->kind);
+    if (depth < 0) break;
+  }
+  return token;
+}
+
+const Token *start_of_chain(const Token *token) {
+  while (token[-1].kind == TOKEN_DOT || token_opens(token->kind)) {
+    token -= token[-1].kind == TOKEN_DOT ? 2 : 1;
+    if (token->kind == TOKEN_END) return token + 1;
+    if (token_closes(token->kind)) token = opening_token(token);
+    if (token->kind == TOKEN_END) return token + 1;
+    if (token_opens(token->kind) && token[-1].kind != TOKEN_NAME && !token_closes(token[-1].kind))
+      break;
+  }
+  return token;
+}
+
+const Token *find_assign(const Token *line) {
+  for (const Token *token = line; token->kind != TOKEN_END; token++) {
+    if (token->kind == TOKEN_ASSIGN || token->kind == TOKEN_AUGMENTED) return token;
+    if (token_opens(token->kind)) token = closing_token(token);
+    if (token->kind == TOKEN_END) break;
+  }
+  return NULL;
+}

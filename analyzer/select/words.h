@@ -31,3 +31,9 @@ const Token *closing_token(const Token *opening);
 bool is_in_annotation(const Token *line, const Token *token);
 // Whether the line only tests, loops over or raises what it names, and so keeps none of it.
 bool only_consumes(const Token *line);
+// The bracket that encloses the token, or the TOKEN_END before the line.
+const Token *opening_token(const Token *token);
+// The start of `a.b(c)[d].name`, given its last name.
+const Token *start_of_chain(const Token *token);
+// The line's own `=` or `+=`, or NULL.
+const Token *find_assign(const Token *line);
