@@ -40,6 +40,10 @@ static bool is_token_clue(Scan *scan, const Token *token) {
     return false;
   }
   Name name = word(scan, token);
+  if (token[1].kind != TOKEN_OPEN_PAREN && token[-1].kind != TOKEN_DOT &&
+      holding_of(scan, name) == HOLDS_FUNCTION)
+    return !(token[-1].kind == TOKEN_ASSIGN && is_among(scan, token - 2, "key")) &&
+           !is_argument_of(scan, token, "apply");
   bool is_tensor = is_tensor_clue(scan, token, name);
   return is_value_clue(scan, token, name) || is_tensor;
 }
@@ -85,22 +89,34 @@ static Clue line_clue(Scan *scan) {
                                                                                 : CLUE;
 }
 
+// The bracket that opens the class's bases, or NULL.
+static const Token *bases_of(const ClueFinder *finder, const Piece *class) {
+  word_reader_start(finder->reader, finder->unit, class->span);
+  const Token *line = next_line(finder->reader);
+  while (line && line->kind != TOKEN_CLASS) line = next_line(finder->reader);
+  return line && line[1].kind == TOKEN_NAME && line[2].kind == TOKEN_OPEN_PAREN ? line + 2 : NULL;
+}
+
+bool inherits_clue(const ClueFinder *finder, const Piece *class) {
+  const Token *bases = bases_of(finder, class);
+  if (!bases) return false;
+  Scan scan = {finder, finder->reader, .line = bases - 2};
+  for (const Token *token = bases; token->kind != TOKEN_END; token++)
+    if (token->kind == TOKEN_NAME && is_value_clue(&scan, token, word(&scan, token))) return true;
+  return false;
+}
+
 bool may_be_model(const ClueFinder *finder, const Piece *class) {
   static const char *const signs[] = {"Module", "Model", "Layer", "Block",
                                       "Net",    "nn.",   "Conv",  "Linear"};
-  const Body *body = class->body;
-  if (body_binders(body, name_of("forward")) || body_binders(body, name_of("training_step")))
+  if (body_binders(class->body, name_of("forward")) ||
+      body_binders(class->body, name_of("training_step")))
     return true;
   const char *text = finder->unit->source->text;
-  Span header = {class->span.start,
-                 body->pieces.count ? body->pieces.items[0].span.start : class->span.end};
-  word_reader_start(finder->reader, finder->unit, header);
-  const Token *line = next_line(finder->reader);
-  while (line && line->kind != TOKEN_CLASS) line = next_line(finder->reader);
-  if (!line || line[1].kind == TOKEN_END || line[2].kind != TOKEN_OPEN_PAREN) return false;
-  const Token *closing = closing_token(line + 2);
-  Name bases = {text + line[2].span.start,
-                closing->kind == TOKEN_END ? 0 : closing->span.start - line[2].span.start};
+  const Token *opening = bases_of(finder, class);
+  const Token *closing = opening ? closing_token(opening) : NULL;
+  if (!closing || closing->kind == TOKEN_END) return false;
+  Name bases = {text + opening->span.start, closing->span.start - opening->span.start};
   for (size_t i = 0; i < COUNT_OF(signs); i++)
     if (name_contains(bases, signs[i])) return !name_contains(bases, "Output");
   return memmem(text + class->span.start, class->span.end - class->span.start, "nn.", 3);
@@ -134,6 +150,8 @@ static Scan scan_for(const ClueFinder *finder, const Piece *piece, Home home) {
 
 static Clue next_clue(Scan *scan, bool *has_header) {
   TokenKind first = scan->line->kind == TOKEN_ASYNC ? scan->line[1].kind : scan->line->kind;
+  bool is_decorated = scan->is_decorated;
+  scan->is_decorated = first == TOKEN_AT;
   scan->assign = NULL;
   if (first == TOKEN_AT) {
     scan->is_setter |= scan->line[1].kind == TOKEN_NAME && scan->line[2].kind == TOKEN_DOT;
@@ -142,6 +160,12 @@ static Clue next_clue(Scan *scan, bool *has_header) {
   if (first != TOKEN_DEF && first != TOKEN_CLASS) return line_clue(scan);
   bool is_nested = *has_header;
   *has_header = true;
+  // A local function is harmless as long as it is only called.
+  if (is_nested && scan->line->kind == TOKEN_DEF && !is_decorated &&
+      scan->setting != IN_STATEMENT) {
+    set_holding(scan, word(scan, scan->line + 1), HOLDS_FUNCTION);
+    return NO_CLUE;
+  }
   return is_nested || scan->reader->tokens.count > MAX_LINE_TOKENS || has_default_clue(scan)
              ? CLUE
              : NO_CLUE;

@@ -23,6 +23,7 @@ typedef struct {
   Map imported;
   WordReader *reader;
   Arena *arena;
+  const Body *class_body; // of the member that is being searched, or NULL
 } ClueFinder;
 
 typedef struct {
@@ -31,12 +32,14 @@ typedef struct {
   bool has_use;        // it may copy or send something
   bool keeps_argument; // a helper's method stores something that may be a tensor
   bool makes_stray;    // a tensor that may stay behind, if `forward` or the constructor gets here
+  bool returns_lambda; // through a callback, which a run with unknown arguments may never call
 } PieceState;
 
 typedef enum { IN_MODULE, IN_MODEL, IN_HELPER } Home;
 
 // `piece` is no top-level class. It is relevant if it has a clue.
 PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home);
+bool inherits_clue(const ClueFinder *finder, const Piece *class);
 bool may_be_model(const ClueFinder *finder, const Piece *class);
 
 static inline uint64_t name_bit(Name name) { return UINT64_C(1) << (name.hash & 63); }

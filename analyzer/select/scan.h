@@ -18,7 +18,8 @@ typedef enum {
   HOLDS_LAYER,
   HOLDS_COLLECTION,
   HOLDS_CONTEXT,
-  HOLDS_STRAY
+  HOLDS_STRAY,
+  HOLDS_FUNCTION
 } Holding;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
   Home home;
   bool is_setter;      // a method that is there to store its argument
   bool is_special;     // a method such as __post_init__
+  bool is_decorated;   // the line before was a decorator
   PieceState state;    // so far
   Map holdings;        // Name to its Holding
   uint32_t strays;     // names that hold a tensor which nothing has placed yet

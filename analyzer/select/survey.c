@@ -198,10 +198,15 @@ static void note_state(SurveyedFile *file, const Piece *piece, PieceState state)
 }
 
 // A helper that keeps what it is handed matters to the models that hold one.
-static void find_clues_in_class(const ClueFinder *finder, SurveyedFile *file, const Piece *class) {
-  Home home = may_be_model(finder, class) ? IN_MODEL : IN_HELPER;
+static void find_clues_in_class(ClueFinder finder, SurveyedFile *file, const Piece *class) {
+  Home home = may_be_model(&finder, class) ? IN_MODEL : IN_HELPER;
+  if (home == IN_HELPER && inherits_clue(&finder, class)) {
+    state_of(file, class)->is_relevant = true;
+    add_file_heat(file, (HotName){file->module, class->name});
+  }
+  finder.class_body = class->body;
   array_each (member, &class->body->pieces) {
-    PieceState state = find_clue(finder, member, home);
+    PieceState state = find_clue(&finder, member, home);
     note_state(file, member, state);
     if (state.keeps_argument)
       add_file_heat(file,
@@ -211,10 +216,12 @@ static void find_clues_in_class(const ClueFinder *finder, SurveyedFile *file, co
 
 static void find_clues_in(const ClueFinder *finder, SurveyedFile *file) {
   array_each (piece, &file->unit->body.pieces) {
-    if (piece->kind == PIECE_CLASS)
-      find_clues_in_class(finder, file, piece);
-    else
-      note_state(file, piece, find_clue(finder, piece, IN_MODULE));
+    PieceState state =
+        piece->kind == PIECE_CLASS ? (PieceState){0} : find_clue(finder, piece, IN_MODULE);
+    note_state(file, piece, state);
+    if (piece->kind == PIECE_CLASS) find_clues_in_class(*finder, file, piece);
+    if (state.returns_lambda && piece->kind == PIECE_FUNCTION)
+      add_file_heat(file, (HotName){file->module, piece->name});
   }
 }
 

@@ -135,6 +135,8 @@ static bool is_call_clue(Scan *scan, const Token *token, Name name) {
   if (name_is(name, "Parameter")) return is_used_further(token);
   bool is_method = token[-1].kind == TOKEN_DOT;
   if (is_method && name_in_list(name, PLACING_METHODS)) return is_placing_clue(scan, token);
+  if (is_method && scan->home == IN_MODEL && name_in_list(name, "sample rsample"))
+    return note_stray(scan);
   if (scan->setting == IN_CONSTRUCTOR || scan->setting == IN_STATEMENT) return false;
   bool adds = is_method && is_own_attribute(scan, scan->line) && name_in_list(name, ADDING_METHODS);
   return (adds || name_in_list(name, STORING_CALLS)) && is_kept_by_model(scan);
@@ -214,6 +216,16 @@ static bool stores_device(const Scan *scan) {
   return false;
 }
 
+// self.NAME, which a decorator may have renamed.
+static bool is_decorated_method(const Scan *scan, const Token *value) {
+  const Body *class = scan->finder->class_body;
+  if (!class || !is_own_attribute(scan, value) || value[2].kind != TOKEN_NAME ||
+      value[3].kind != TOKEN_END)
+    return false;
+  const Binder *binder = body_binders(class, word(scan, value + 2));
+  return binder && binder->piece->is_decorated;
+}
+
 bool is_store_clue(Scan *scan) {
   const Token *value = scan->assign + 1;
   if (scan->setting == IN_STATEMENT || value->kind == TOKEN_END || !stores_attribute(scan))
@@ -221,6 +233,7 @@ bool is_store_clue(Scan *scan) {
   if (value->kind == TOKEN_NAME && value[1].kind == TOKEN_END &&
       holding_of(scan, word(scan, value)) == HOLDS_CONTEXT)
     return true;
+  if (is_decorated_method(scan, value)) return true;
   if (scan->setting == IN_CONSTRUCTOR)
     return scan->home == IN_MODEL && is_own_attribute(scan, scan->line) &&
            (stores_device(scan) || starts_collection(scan, value));

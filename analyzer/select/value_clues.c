@@ -67,12 +67,28 @@ static bool is_only_read(const Token *opening) {
          closing[2].kind == TOKEN_NAME && closing[3].kind != TOKEN_OPEN_PAREN;
 }
 
+// Whether a rule lists a member of the module or class as breaking one of these.
+static bool has_listed_member(const Symbol *symbol, Operations breaks) {
+  for (uint32_t i = 0; i < symbol->members.capacity; i++) {
+    const Symbol *member = symbol->members.entries[i].value;
+    if (member && member->patterns.count && (member->patterns.items[0]->breaks & breaks))
+      return true;
+  }
+  return false;
+}
+
 static bool is_library_clue(Scan *scan, const Symbol *symbol, bool is_module, const Token *first,
                             const Token *last) {
   bool is_called = last[1].kind == TOKEN_OPEN_PAREN;
+  if (is_module && !is_called && is_argument_of(scan, first, "getattr"))
+    return symbol && has_listed_member(symbol, OPERATION_PICKLE);
   if (is_module && !is_called)
-    return !is_consumed(scan, first) && !is_argument_of(scan, first, "getattr hasattr");
+    return !is_consumed(scan, first) && !is_argument_of(scan, first, "hasattr");
   if (!symbol) return false;
+  // A subclass inherits the risks and the uses of a library's class.
+  if (scan->line->kind == TOKEN_CLASS)
+    return !has_trait(symbol, TRAIT_MODEL | TRAIT_BUILT_IN) &&
+           (symbol->patterns.count || has_listed_member(symbol, OPERATION_DEEPCOPY));
   array_each (pattern, &symbol->patterns)
     scan->state.has_use |= (*pattern)->shape->role == ROLE_USE;
   if (has_trait(symbol, TRAIT_CREATES)) return is_called && is_creation_clue(scan, first, last + 1);
@@ -111,6 +127,8 @@ static bool is_attribute_clue(const Scan *scan, const Token *token, Name name) {
   if (token[1].kind == TOKEN_OPEN_PAREN)
     return map_get(&scan->finder->words->methods, name) &&
            !is_consumed(scan, start_of_chain(token));
+  if (name_is(name, "modules") && token[1].kind == TOKEN_OPEN_BRACKET)
+    return scan->assign && token > scan->assign;
   return name_starts_with(name, "__") && !name_ends_with(name, "__") &&
          is_word(scan->reader, token - 2, "self");
 }
@@ -132,7 +150,10 @@ static bool is_name_clue(Scan *scan, const Token *token, Name name) {
 bool is_value_clue(Scan *scan, const Token *token, Name name) {
   switch (token->kind) {
   case TOKEN_NAME: return is_name_clue(scan, token, name);
-  case TOKEN_LAMBDA: return !(token[-1].kind == TOKEN_ASSIGN && is_among(scan, token - 2, "key"));
+  case TOKEN_LAMBDA:
+    if (token[-1].kind == TOKEN_ASSIGN && is_among(scan, token - 2, "key")) return false;
+    scan->state.returns_lambda |= scan->line->kind == TOKEN_RETURN && token[-1].kind == TOKEN_COLON;
+    return true;
   case TOKEN_YIELD: return true;
   case TOKEN_FOR:
     return opening_token(token)->kind == TOKEN_OPEN_PAREN &&

@@ -19,7 +19,7 @@ class Shortcuts(ProjectTest):
 
     def each_case(self, family):
         """Yields a padded project for each case, with the case's files in it."""
-        folder = self.project(PADDING).folder
+        folder = self.project({**PADDING, "pickleproof.toml": ""}).root
         for case in sorted((CASES / family).iterdir()):
             if case.is_dir():
                 shutil.copytree(case, folder / "case")
