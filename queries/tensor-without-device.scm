@@ -2,6 +2,7 @@
 
 ((call) @origin
  (#is-kind? @origin "default-device-tensor")
+ (#set! unless "out")
  (#set! breaks "move")
  (#set! what "a tensor made on the CPU")
  (#set! raises "RuntimeError: Expected all tensors to be on the same device")

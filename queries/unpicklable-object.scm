@@ -63,7 +63,7 @@
   "torch.nn.attention.SDPBackend.MATH" "torch.nn.attention.SDPBackend.FLASH_ATTENTION"
   "torch.nn.attention.SDPBackend.EFFICIENT_ATTENTION"
   "torch.nn.attention.SDPBackend.CUDNN_ATTENTION")
- (#set! breaks "pickle")
+ (#set! breaks "pickle send")
  (#set! what "the attention backend `{}`")
  (#set! raises "PicklingError: Can't pickle <class 'torch.nn.attention._SDPBackend'>")
  (#set! help "Store its name, and look it up with `getattr(SDPBackend, name)` where it is used."))
