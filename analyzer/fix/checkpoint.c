@@ -30,8 +30,9 @@ bool cure_snapshot(Draft *draft) {
   // Code that reaches for the tensors may mean to follow the model's weights, or to write them.
   Uses consumers = consumers_of(call);
   array_each (each, &consumers.spots)
-    draft_doubt(draft,
-                spot_is_child(*each, NODE_SUBSCRIPT, 0) || spot_is_child(*each, NODE_ATTRIBUTE, 0));
+    draft_doubt(draft, spot_is_child(*each, NODE_SUBSCRIPT, 0) ||
+                           spot_is_child(*each, NODE_ATTRIBUTE, 0) ||
+                           spot_is((*each)->parent, NODE_RETURN));
   draft_wrap(draft, call, draft_spell(draft, call, "copy.deepcopy"));
   return draft_title(draft, "Keep a deep copy of the state dict");
 }

@@ -128,6 +128,14 @@ static bool may_be_endless(const Spot *iterable, int depth) {
   return spot_has_word(iterable, ENDLESS_WORDS " async await");
 }
 
+// PyTorch takes a list wherever it takes a generator. The project's own code may call `next`.
+static bool goes_to_torch(const Spot *value) {
+  while (spot_is(value->parent, NODE_PAIR) || spot_is(value->parent, NODE_DICT) ||
+         spot_is(value->parent, NODE_LIST))
+    value = value->parent;
+  return name_starts_with(called_name_of(call_taking(value)), "torch.");
+}
+
 static void write_list(Draft *draft, const Spot *generator, bool keeps_position) {
   Arena *arena = draft->arena;
   draft->is_void |= name_is(called_name_of(call_taking(generator)), "list");
@@ -155,7 +163,9 @@ bool cure_generator(Draft *draft) {
   bool may_be_read_twice = consumers.spots.count > 1;
   array_each (each, &consumers.spots) {
     if (spot_is_child(*each, NODE_ATTRIBUTE, 0)) return false; // `send`, `close`
-    is_stepped |= name_is(called_name_of(call_taking(*each)), "next");
+    bool steps = name_is(called_name_of(call_taking(*each)), "next");
+    is_stepped |= steps;
+    draft_doubt(draft, !steps && !only_reads_items(*each) && !goes_to_torch(*each));
     may_be_read_twice |= class_of_attribute(*each) || spot_enclosing(*each, NODE_FOR) ||
                          spot_enclosing(*each, NODE_WHILE);
   }

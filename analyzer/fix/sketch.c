@@ -60,7 +60,7 @@ static bool follows_self(const char *text, uint32_t dot) {
 
 // `a.word = 1` or `a.word, b = 1, 2`.
 static bool may_be_assigned(const char *after) {
-  after += strspn(after, " ");
+  while (*after == ' ') after++;
   if (*after == ',') after += strcspn(after, "()[]=\n");
   return after[0] == '=' && after[1] != '=';
 }
@@ -127,7 +127,8 @@ static Sketch **current_sketches(Round *round) {
     if (!is_current) array_push(round->arena, &drawing.stale, sketch);
     array_push(round->arena, &all, sketch);
   }
-  parallel_for(drawing.stale.count, sketches->threads, draw_sketch, &drawing);
+  if (drawing.stale.count)
+    parallel_for(drawing.stale.count, sketches->threads, draw_sketch, &drawing);
   return all.items;
 }
 

@@ -33,7 +33,9 @@ class Cases(ProjectTest):
                 with self.subTest(case.title):
                     seen = self.outcome(case)
                     if os.environ.get("UPDATE_SNAPSHOTS"):
-                        case = cases[index] = Case(case.verdict, case.title, case.before, seen.after)
+                        case = cases[index] = Case(
+                            case.verdict, case.title, case.before, seen.after
+                        )
                     self.assertEqual(seen.text(), case.text())
             if os.environ.get("UPDATE_SNAPSHOTS"):
                 path.write_text("".join(case.text() for case in cases), encoding="utf-8")

@@ -93,7 +93,9 @@ class Flags(ProjectTest):
 
     def test_only_named_files_change(self):
         table = "ACTIVATIONS = {'double': lambda x: x * 2}\n"
-        user = "from table import ACTIVATIONS\n" + NET.replace("lambda x: x", "ACTIVATIONS['double']")
+        user = "from table import ACTIVATIONS\n" + NET.replace(
+            "lambda x: x", "ACTIVATIONS['double']"
+        )
         project = self.project({"table.py": table, "user.py": user, "other.py": NET})
         (finding,) = project.findings("--fix", "user.py")
         self.assertNotIn("fix", finding)
@@ -159,7 +161,9 @@ class Diffs(ProjectTest):
         }
         patched, fixed = self.project(files), self.project(files)
         patched.check("--diff", "-o", "fixes.diff")
-        subprocess.run(["git", "apply", "--whitespace=nowarn", "fixes.diff"], cwd=patched.root, check=True)
+        subprocess.run(
+            ["git", "apply", "--whitespace=nowarn", "fixes.diff"], cwd=patched.root, check=True
+        )
         fixed.check("--fix")
         for name, old in files.items():
             self.assertNotEqual(fixed.read(name), old)
