@@ -72,8 +72,8 @@ static bool is_passed_to(const Move *move, Name callee_of(const Spot *), const c
 // Whether code sets or reads an attribute of the function itself, such as `__name__`.
 static bool is_inspected(const Move *move) {
   array_each (consumer, &move->consumers.spots) {
-    if (spot_is_child(*consumer, NODE_ATTRIBUTE, 0) &&
-        (spot_is(*consumer, NODE_NAME) || name_starts_with((*consumer)->parent->node->name, "__")))
+    Name taken = attribute_taken_of(*consumer);
+    if (name_starts_with(taken, "__") || (taken.length && spot_is(*consumer, NODE_NAME)))
       return true;
   }
   return false;
@@ -281,7 +281,7 @@ static void weigh_move(const Move *move) {
 }
 
 static bool move_function(Draft *draft, const Spot *function) {
-  Move move = {draft, function, closure_of(function), .indentation = ""};
+  Move move = {draft, function, closure_of(function), .indentation = "", .signature.arguments = ""};
   if (!plan_move(&move)) return false;
   if (define_in_place(&move)) return true;
   weigh_move(&move);

@@ -33,9 +33,7 @@ class Cases(ProjectTest):
                 with self.subTest(case.title):
                     seen = self.outcome(case)
                     if os.environ.get("UPDATE_SNAPSHOTS"):
-                        case = cases[index] = Case(
-                            case.verdict, case.title, case.before, seen.after
-                        )
-                    self.assertEqual(seen.text(), case.text())
+                        cases[index] = Case(case.verdict, case.title, case.before, seen.after)
+                    self.assertEqual(seen.text(), cases[index].text())
             if os.environ.get("UPDATE_SNAPSHOTS"):
                 path.write_text("".join(case.text() for case in cases), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""PyTorch itself confirms the fixes: they cure what they claim to, and safe ones change nothing else.
+"""PyTorch confirms the fixes: they cure what they claim to, and safe ones change nothing else.
 
 tests/judge/compare.py runs each program before and after its fixes.
 """
