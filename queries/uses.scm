@@ -4,6 +4,7 @@
 ((call) @use
  (#calls? @use "copy.deepcopy")
  (#set! on "0 x")
+ (#set! unless "1 memo")
  (#set! performs "deepcopy"))
 
 ((call) @use

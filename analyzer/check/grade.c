@@ -33,7 +33,19 @@ static const char *doubt_text(Inspection *in, const Doubt *doubt) {
   return buffer_finish(&text, &in->result->arena);
 }
 
+// A file that uses copyreg teaches pickle and deepcopy to handle further types, in code that no
+// root need run.
+static bool may_be_registered(const Finding *finding) {
+  if (!(finding->breaks & OPERATION_PICKLE) || !finding->anchor.unit) return false;
+  array_each (outlined, &finding->anchor.unit->imports) {
+    if (name_is(outlined->import.module, "copyreg")) return true;
+  }
+  return false;
+}
+
 void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
+  static const Doubt unregistered = {.text = "unless `copyreg` has been told how to handle it"};
+  if (!doubt && may_be_registered(&fault->finding)) doubt = &unregistered;
   const Pattern *pattern = fault->finding.pattern;
   if (!doubt) doubt = in->doubt;
   if (!versions_overlap(pattern->torch, in->torch))

@@ -5,6 +5,8 @@
 
 #include "flow/evaluator.h"
 
+#define CATCHING_MANAGERS "raises assertRaises assertRaisesRegex suppress"
+
 struct Context {
   const Node *node;
   uint32_t item; // the child that is being entered
@@ -64,6 +66,12 @@ void leave_context(Evaluator *ev, const Value *manager, Site site) {
   if (leave) call_with(ev, leave, site, NONE, NONE, NONE);
 }
 
+static bool expects_failure(const Node *manager) {
+  const Node *callee = manager->kind == NODE_CALL ? manager->children[0] : NULL;
+  return callee && (callee->kind == NODE_NAME || callee->kind == NODE_ATTRIBUTE) &&
+         name_in_list(callee->name, CATCHING_MANAGERS);
+}
+
 static Flow execute_items(Evaluator *ev, const Node *node, uint32_t item);
 
 static void run_inside(Evaluator *ev, Context *context, const Value *entered) {
@@ -72,7 +80,10 @@ static void run_inside(Evaluator *ev, Context *context, const Value *entered) {
     assign_to(ev, (Store){.target = item->children[1], .chosen = item->children[0]}, entered);
   context->has_run = true;
   context->exits = exits_begin(ev);
+  bool is_guarded = expects_failure(item->children[0]);
+  ev->guarded += is_guarded;
   context->flow = execute_items(ev, context->node, context->item + 1);
+  ev->guarded -= is_guarded;
   exits_gather(ev, &context->exits, context->flow);
 }
 

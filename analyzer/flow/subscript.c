@@ -221,7 +221,7 @@ void store_item(Evaluator *ev, Object *container, const Value *key, const Value 
                 const Node *node) {
   ev->heap.work += container->kind == OBJECT_DICT ? 0 : container->items->slots.count;
   if (container->kind == OBJECT_DICT) {
-    if (usual_value(key)->kind == VALUE_UNKNOWN && item->kind == VALUE_NONE)
+    if (!is_constant(usual_value(key)) && !find_item(container, key) && truth_of(item).known == NO)
       drop_marked_items(ev, container);
     // The entries of a state dict are being replaced, most likely by copies.
     if (key->kind != VALUE_STRING && !item->marks) container->inner = NULL;

@@ -7,6 +7,11 @@
 
 // Whether the value is a tensor on some path.
 bool is_tensor(const Value *value);
+// Whether it came with the model's inputs, which are batches and no scalars.
+static inline bool is_input(const Value *value) {
+  return value->kind == VALUE_TENSOR && value->tensor.is_input;
+}
+
 // What holds for the value as a tensor, whichever alternative it takes.
 Tensor tensor_facts(const Value *value);
 const Value *new_parameter(Evaluator *ev, Object *owner);

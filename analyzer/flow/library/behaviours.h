@@ -6,14 +6,18 @@
 #include "flow/evaluator.h"
 
 extern const LibraryEntry built_in_entries[], collection_entries[], string_entries[],
-    standard_entries[], module_entries[], tensor_entries[], ecosystem_entries[],
-    lightning_entries[];
+    standard_entries[], module_entries[], hook_entries[], training_entries[], tensor_entries[],
+    creation_entries[], distribution_entries[], ecosystem_entries[], lightning_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.
 Behaviour makes_object;
 // A dict, filled as dict(...) fills one.
 Behaviour makes_dict;
+// A tensor computed from the receiver and the arguments.
+Behaviour computes;
+// A new tensor, whose size is the first argument.
+Behaviour creates;
 
 // Gives the object each argument of the call as an attribute.
 void keep_arguments(Evaluator *ev, Object *object, const Call *call);
@@ -21,8 +25,15 @@ void keep_arguments(Evaluator *ev, Object *object, const Call *call);
 void keep_argument(Evaluator *ev, Object *object, Name name, const Argument *argument);
 // The object that a constructor is to fill: the receiver of __init__, or else a new one.
 const Value *constructed(Evaluator *ev, const Call *call);
+// The value as a layer; one that is unknown can then take marks and hooks.
+const Value *as_layer(Evaluator *ev, const Value *value, Site site);
 const Value *iterator_over(Evaluator *ev, const Elements *elements);
 
 static inline const Value *first_argument(const Call *call) {
   return call->arguments.count ? when_absent(call->arguments.items[0].value, UNKNOWN) : UNKNOWN;
+}
+
+// Of an operation that is both a function and a method.
+static inline const Value *subject_of(const Call *call) {
+  return call->receiver ? call->receiver : first_argument(call);
 }

@@ -48,26 +48,6 @@ static const Value *makes_layer(Evaluator *ev, const Call *call) {
   return layer;
 }
 
-// An optimizer turns the `params` of each group into a list, in place.
-static const Value *makes_optimizer(Evaluator *ev, const Call *call) {
-  const Value *groups = likeliest(argument_or(call, 0, "params", UNKNOWN));
-  if (groups->kind != VALUE_OBJECT) return makes_object(ev, call);
-  array_each (group, &groups->object->items->slots) {
-    const Object *options = object_of(likeliest((*group)->value));
-    Slot *parameters = options ? table_find(options->items, name_of("params")) : NULL;
-    if (parameters) overwrite(ev, parameters, UNKNOWN);
-  }
-  return makes_object(ev, call);
-}
-
-static const Value *splits_dataset(Evaluator *ev, const Call *call) {
-  const Value *subset = call_value(
-      ev, &library_member(ev->library, call->symbol->parent, name_of("Subset"))->value, call);
-  Elements subsets = {0};
-  array_push(ev->arena, &subsets.items, (Alternative){subset, NULL});
-  return container_of(ev, OBJECT_LIST, &subsets);
-}
-
 // DataParallel and its kin hold a model as `module`, and call it.
 static const Value *wraps_model(Evaluator *ev, const Call *call) {
   const Value *wrapper = makes_object(ev, call);
@@ -85,7 +65,7 @@ static const Value *clones_layer(Evaluator *ev, const Call *call) {
   return makes_object(ev, &with_copy);
 }
 
-static const Value *as_layer(Evaluator *ev, const Value *value, Site site) {
+const Value *as_layer(Evaluator *ev, const Value *value, Site site) {
   if (value->kind != VALUE_CHOICE && !object_of(value)) value = opaque_value(ev, site);
   if (value->kind == VALUE_UNKNOWN) value->object->is_model = true;
   return value;
@@ -140,36 +120,6 @@ static const Value *registers(Evaluator *ev, const Call *call) {
   if (call->symbol->entry.detail) table_slot(&ev->heap, model->attributes, name)->is_buffer = true;
   if (model->kind == OBJECT_LIST) model->items->is_inexact = true;
   store_attribute(ev, model, name, value->value, (Store){call->site.node, value->node});
-  return NONE;
-}
-
-static const Value *add_hook(Evaluator *ev, const Call *call, const Value *hooks) {
-  const Argument *hook = find_argument(call, 0, "hook");
-  const Value *handle = constructed(ev, call);
-  if (!hook || hooks->kind != VALUE_OBJECT) return handle;
-  Slot *slot = table_append(&ev->heap, hooks->object->items);
-  Step step = {STEP_STORED, .site = call->site, .chosen = hook->node};
-  slot_write(&ev->heap, slot, stepped(ev, hook->value, step));
-  handle->object->hook = slot;
-  // A handle is pickled with the whole table that its hook is in.
-  table_put(&ev->heap, handle->object->attributes, name_of("hooks_dict_ref"), hooks);
-  return handle;
-}
-
-// The detail names the table that takes the hook.
-static const Value *hooks_layer(Evaluator *ev, const Call *call) {
-  const Value *layer = as_layer(ev, call->receiver, call->site);
-  ev->has_unseen_hooks |= layer->kind == VALUE_UNKNOWN;
-  return add_hook(ev, call, get_attribute(ev, layer, name_of(call->symbol->entry.detail), NULL));
-}
-
-static const Value *hooks_tensor(Evaluator *ev, const Call *call) {
-  return add_hook(ev, call, new_container(ev, OBJECT_DICT, NULL));
-}
-
-static const Value *removes_hook(Evaluator *ev, const Call *call) {
-  const Object *handle = object_of(call->receiver);
-  if (handle && handle->hook) overwrite(ev, handle->hook, ABSENT);
   return NONE;
 }
 
@@ -311,56 +261,12 @@ static const Value *sets_requires_grad(Evaluator *ev, const Call *call) {
   return call->receiver;
 }
 
-// `epoch == last` singles out one pass, where `loss < lowest` holds on any number of them.
-static bool picks_one_pass(const Doubt *doubt) {
-  const Node *test = doubt && doubt->holds ? doubt->condition.node : NULL;
-  return test && test->kind == NODE_COMPARE && test->op == OP_EQUAL &&
-         test->children[0]->kind != NODE_CALL && test->children[1]->kind != NODE_CALL;
-}
-
-static bool is_on_some_passes(const Evaluator *ev) {
-  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
-    if (picks_one_pass(frame->doubt)) return false;
-    if (frame->loop) return frame->doubt != frame->loop->outer_doubt;
-    if (frame->doubt) return true;
-  }
-  return false;
-}
-
-static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
-  const Value *state = new_container(ev, OBJECT_DICT, call->site.node);
-  state->object->items->is_inexact = true;
-  state->object->inner = call->receiver;
-  state->object->updates = ev->updates;
-  state->object->is_conditional = is_on_some_passes(ev);
-  state->object->is_in_loop = ev->repeating_since != 0;
-  ev->frame->snapshot = state->object;
-  ev->frame->snapshot_doubt = ev->frame->doubt;
-  return state;
-}
-
-static const Value *loads_state_dict(Evaluator *ev, const Call *call) {
-  Object *model = object_of(call->receiver);
-  const Object *state = object_of(likeliest(argument_or(call, 0, "state_dict", UNKNOWN)));
-  bool is_own = state && state->inner && object_of(state->inner) == model;
-  if (model && !is_own && !path_doubt(ev)) model->overwritten_at = ++ev->heap.clock;
-  return UNKNOWN;
-}
-
-static const Value *updates_weights(Evaluator *ev, const Call *call) {
-  (void)call;
-  ev->updates++;
-  return UNKNOWN;
-}
-
 enum {
   METHOD = TRAIT_METHOD,
   TELLING = TRAIT_METHOD | TRAIT_DISTINCTIVE,
   LAYER = TRAIT_MODEL | TRAIT_WEIGHTS,
   NETWORK = TRAIT_MODEL | TRAIT_WEIGHTS | TRAIT_PARTS,
 };
-
-#define HANDLE "torch.utils.hooks.RemovableHandle"
 
 const LibraryEntry module_entries[] = {
     {"torch.nn.Module", makes_object, TRAIT_MODEL},
@@ -425,43 +331,8 @@ const LibraryEntry module_entries[] = {
     {"torch.nn.Module.{type to_empty}", moves, METHOD},
     {"torch.nn.Module.{cpu float half double bfloat16 share_memory}", returns_receiver, METHOD},
     {"torch.nn.Module.requires_grad_", sets_requires_grad, METHOD},
-    {"torch.nn.Module.state_dict", gives_state_dict, TELLING},
-    {"torch.nn.Module.load_state_dict", loads_state_dict, TELLING},
     {"torch.nn.Module.{zero_grad reset_parameters extra_repr flatten_parameters compile}",
      returns_unknown, METHOD},
 
-    {"torch.nn.Module.register_forward_hook", hooks_layer, TELLING, .family = HANDLE,
-     .detail = "_forward_hooks"},
-    {"torch.nn.Module.register_forward_pre_hook", hooks_layer, TELLING, .family = HANDLE,
-     .detail = "_forward_pre_hooks"},
-    {"torch.nn.Module.{register_backward_hook register_full_backward_hook}", hooks_layer, TELLING,
-     .family = HANDLE, .detail = "_backward_hooks"},
-    {"torch.nn.Module.register_full_backward_pre_hook", hooks_layer, TELLING, .family = HANDLE,
-     .detail = "_backward_pre_hooks"},
-    {"torch.nn.Module.{_register_state_dict_hook register_state_dict_post_hook}", hooks_layer,
-     TELLING, .family = HANDLE, .detail = "_state_dict_hooks"},
-    {"torch.nn.Module.register_state_dict_pre_hook", hooks_layer, TELLING, .family = HANDLE,
-     .detail = "_state_dict_pre_hooks"},
-    {"torch.nn.Module.{_register_load_state_dict_pre_hook register_load_state_dict_pre_hook}",
-     hooks_layer, TELLING, .family = HANDLE, .detail = "_load_state_dict_pre_hooks"},
-    {"torch.nn.Module.register_load_state_dict_post_hook", hooks_layer, TELLING, .family = HANDLE,
-     .detail = "_load_state_dict_post_hooks"},
-    {"torch.Tensor.{register_hook register_post_accumulate_grad_hook}", hooks_tensor, METHOD,
-     .family = HANDLE},
-    {HANDLE ".{remove __exit__}", removes_hook, METHOD},
-
-    {"torch.optim.*", makes_optimizer, TRAIT_CLASSES_ONLY, .family = "torch.optim.Optimizer"},
-    {"torch.optim.lr_scheduler.*", makes_object, TRAIT_CLASSES_ONLY | TRAIT_KEEPS,
-     .family = "torch.optim.Optimizer", .detail = "optimizer lr_lambdas"},
-    {"torch.optim.Optimizer.state_dict", returns_unknown, METHOD},
-    {"torch.optim.Optimizer.step", updates_weights, METHOD},
-    {"torch.Tensor.backward", updates_weights, TELLING},
-
-    {"torch.utils.data.{Dataset IterableDataset}", makes_object, TRAIT_DATASET | TRAIT_EMPTY_BASE},
-    {"torch.utils.data.{Subset ConcatDataset ChainDataset DataLoader}", makes_object, TRAIT_KEEPS,
-     .detail = "dataset"},
-    {"torch.utils.data.{RandomSampler SubsetRandomSampler WeightedRandomSampler}", makes_object,
-     TRAIT_KEEPS, .detail = "_"},
-    {"torch.utils.data.random_split", splits_dataset},
     {0},
 };

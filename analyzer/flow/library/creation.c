@@ -1,0 +1,235 @@
+// Making tensors and converting them, which settles their device and their dtype.
+
+#include "flow/library/behaviours.h"
+#include "flow/tensor.h"
+
+// NumPy's functions that give an array, and not one number, when they are given a size.
+#define ARRAY_MAKERS "zeros ones full empty eye arange linspace stack concatenate rand randn"
+
+static const Symbol *dtype_in(const Value *value) {
+  return value->kind == VALUE_LIBRARY && has_trait(value->symbol, TRAIT_DTYPE) ? value->symbol
+                                                                               : NULL;
+}
+
+static bool is_sized(const Value *size) {
+  if (size->kind != VALUE_OBJECT) return true;
+  return size->object->items->is_inexact || size->object->items->slots.count > 0;
+}
+
+static Tensor new_tensor(const Evaluator *ev, const Call *call, Tensor tensor) {
+  const Argument *device = find_argument(call, -1, "device");
+  if (device)
+    tensor.placement = (uint8_t)placement_of(device->value);
+  else if (call->has_more_keywords || ev->has_default_device)
+    tensor.placement = PLACEMENT_UNKNOWN;
+  tensor.dtype = dtype_in(argument_or(call, -1, "dtype", NONE));
+  Answer needs_grad = truth_of(argument_or(call, -1, "requires_grad", NONE)).usual;
+  tensor.grad = needs_grad == YES ? GRAD_LEAF : needs_grad == NO ? GRAD_NONE : GRAD_UNKNOWN;
+  return tensor;
+}
+
+// torch.zeros(SIZE); with a detail, the first argument is no size and the result is never a scalar.
+const Value *creates(Evaluator *ev, const Call *call) {
+  bool has_dimensions = call->symbol->entry.detail || is_sized(first_argument(call));
+  return tensor_value(ev->arena, new_tensor(ev, call,
+                                            (Tensor){.placement = PLACEMENT_DEFAULT,
+                                                     .has_dimensions = has_dimensions,
+                                                     .is_scalar = !has_dimensions}));
+}
+
+// torch.randint(LOW, HIGH, SIZE), where LOW is optional
+static const Value *draws_integers(Evaluator *ev, const Call *call) {
+  const Value *size = argument_or(call, 2, "size", argument_or(call, 1, NULL, UNKNOWN));
+  Tensor tensor = {.placement = PLACEMENT_DEFAULT, .has_dimensions = is_sized(size)};
+  return tensor_value(ev->arena, new_tensor(ev, call, tensor));
+}
+
+// torch.tensor(DATA). Unknown data may be a number, or a tensor that stays where it is.
+static const Value *creates_from_data(Evaluator *ev, const Call *call) {
+  const Value *data = likeliest(first_argument(call));
+  const Object *object = object_of(data);
+  Name maker = object && object->type ? object->type->name : (Name){0};
+  bool has_dimensions =
+      (object && object->kind != OBJECT_INSTANCE) ||
+      (name_starts_with(maker, "numpy.") && name_in_list(name_last_part(maker), ARRAY_MAKERS));
+  bool is_single = is_number(usual_value(data));
+  bool is_placed = has_dimensions || is_array(data) || is_single || !ev->is_moved;
+  Tensor tensor = {.placement = is_placed ? PLACEMENT_DEFAULT : PLACEMENT_UNKNOWN,
+                   .has_dimensions = has_dimensions,
+                   .is_scalar = is_single};
+  return tensor_value(ev->arena, new_tensor(ev, call, tensor));
+}
+
+// torch.normal(MEAN, STD, SIZE), or of tensors
+static const Value *draws_normally(Evaluator *ev, const Call *call) {
+  return find_argument(call, 2, "size") ? creates(ev, call)
+                                        : detached_tensor(ev, computes(ev, call));
+}
+
+static const Value *makes_grids(Evaluator *ev, const Call *call) {
+  Elements grids = {0};
+  const Value *grid = apply_origins(ev, call->site.node, computes(ev, call));
+  array_push(ev->arena, &grids.items, (Alternative){grid, NULL});
+  return container_of(ev, OBJECT_TUPLE, &grids);
+}
+
+static const Value *creates_like(Evaluator *ev, const Call *call) {
+  const Value *like = detached_tensor(ev, subject_of(call));
+  if (!find_argument(call, -1, "device") && !find_argument(call, -1, "requires_grad")) return like;
+  Tensor tensor = like->tensor;
+  tensor.has_dimensions |= is_input(subject_of(call));
+  return tensor_value(ev->arena, new_tensor(ev, call, tensor));
+}
+
+static const Value *makes_parameter(Evaluator *ev, const Call *call) {
+  Value *parameter = value_copy(ev->arena, new_parameter(ev, NULL));
+  Tensor data = tensor_facts(argument_or(call, 0, "data", UNKNOWN));
+  parameter->tensor.dtype = data.dtype;
+  parameter->tensor.has_dimensions = data.has_dimensions;
+  if (truth_of(argument_or(call, 1, "requires_grad", bool_value(true))).usual != YES)
+    parameter->tensor.grad = GRAD_UNKNOWN;
+  return parameter;
+}
+
+static const Value *makes_variable(Evaluator *ev, const Call *call) {
+  const Value *data = first_argument(call);
+  if (!is_tensor(data)) return UNKNOWN;
+  Value *variable = value_copy(ev->arena, detached_tensor(ev, data));
+  if (truth_of(argument_or(call, 1, "requires_grad", NONE)).usual == YES)
+    variable->tensor.grad = GRAD_LEAF;
+  return variable;
+}
+
+// A conversion that changes nothing returns the tensor itself, so a parameter stays a leaf.
+static const Value *converted(Evaluator *ev, const Value *tensor, const Symbol *dtype,
+                              const Doubt *doubt) {
+  if (has_trait(dtype, TRAIT_INTEGRAL)) return detached_tensor(ev, tensor);
+  Value *result = value_copy(ev->arena, derived_tensor(ev, tensor));
+  result->tensor.dtype = dtype;
+  if (doubt && tensor_facts(tensor).grad == GRAD_LEAF && !result->tensor.doubt)
+    result->tensor.doubt = doubt;
+  return result;
+}
+
+static const Value *with_dtype(Evaluator *ev, const Value *tensor, const Symbol *dtype) {
+  Tensor facts = tensor_facts(tensor);
+  const Symbol *present =
+      facts.dtype ? facts.dtype : library_symbol(ev->library, name_of("torch.float32"));
+  return present == dtype && facts.grad == GRAD_LEAF ? tensor : converted(ev, tensor, dtype, NULL);
+}
+
+// half(), long() and so on; the detail is the dtype.
+static const Value *casts(Evaluator *ev, const Call *call) {
+  return with_dtype(ev, call->receiver,
+                    library_symbol(ev->library, name_of(call->symbol->entry.detail)));
+}
+
+static const Doubt elsewhere = {.text = "when the device or dtype is not the present one"};
+
+static const Value *sent_to(Evaluator *ev, const Value *tensor, const Value *device) {
+
+  const Value *usual = usual_value(device);
+  bool is_cpu = usual->kind == VALUE_DEVICE
+                    ? usual->is_cpu
+                    : usual->kind == VALUE_STRING && name_is(usual->text, "cpu");
+  bool is_away = usual->kind == VALUE_STRING && !is_cpu;
+  Placement placement = usual->kind == VALUE_NONE ? PLACEMENT_UNKNOWN : placement_of(device);
+  if (is_cpu && tensor_facts(tensor).weight && !ev->is_moved) return tensor;
+  Value *sent = value_copy(
+      ev->arena, converted(ev, tensor, tensor_facts(tensor).dtype, is_away ? NULL : &elsewhere));
+  sent->tensor.has_dimensions |= is_input(tensor);
+  return with_placement(ev, sent, placement);
+}
+
+// Of `x.dtype` we know only that it is no device.
+static bool reads_a_dtype(const Node *node) {
+  return node && node->kind == NODE_ATTRIBUTE && name_is(node->name, "dtype");
+}
+
+// to(), type() and type_as()
+static const Value *converts(Evaluator *ev, const Call *call) {
+  const Value *tensor = call->receiver;
+  array_each (argument, &call->arguments) {
+    if (argument->keyword.length && !name_in_list(argument->keyword, "device dtype other tensor"))
+      continue;
+    const Symbol *dtype = dtype_in(usual_value(argument->value));
+    if (dtype)
+      tensor = with_dtype(ev, tensor, dtype);
+    else if (reads_a_dtype(argument->node))
+      tensor = converted(ev, tensor, NULL, &elsewhere);
+    else
+      tensor = sent_to(ev, tensor, argument->value);
+  }
+  if (!call->arguments.count)
+    return call->has_more_keywords ? sent_to(ev, tensor, UNKNOWN) : UNKNOWN;
+  return tensor;
+}
+
+// cuda() and cpu(), which say that the author knows where the tensor is; the detail is the device.
+static const Value *sends(Evaluator *ev, const Call *call) {
+  // On a model that nobody moves, cpu() copies nothing.
+  const Mark *entry = mark_with_check(ev, call->receiver, CHECK_SNAPSHOT);
+  const Value *model = entry && entry->state ? entry->state->inner : NULL;
+  if (model && model->kind == VALUE_OBJECT && !model->object->was_placed &&
+      strcmp(call->symbol->entry.detail, "cpu") == 0)
+    return call->receiver;
+  const Value *sent =
+      sent_to(ev, call->receiver, string_value(ev->arena, name_of(call->symbol->entry.detail)));
+  return sent->kind == VALUE_TENSOR && sent->tensor.weight
+             ? sent
+             : with_placement(ev, sent, PLACEMENT_UNKNOWN);
+}
+
+static const Value *gives_device(Evaluator *ev, const Call *call) {
+  bool follows = tensor_facts(call->receiver).placement == PLACEMENT_FOLLOWS;
+  return device_value(ev->arena, follows ? PLACEMENT_FOLLOWS : PLACEMENT_UNKNOWN);
+}
+
+// A device that is named outside `forward` stays what it is, whatever it was made from.
+static const Value *makes_device(Evaluator *ev, const Call *call) {
+  const Value *name = usual_value(first_argument(call));
+  Placement placement = placement_of(first_argument(call));
+  if (name->kind == VALUE_UNKNOWN && (!ev->is_moved || ev->importing)) placement = PLACEMENT_FIXED;
+  Value *device = value_copy(ev->arena, device_value(ev->arena, placement));
+  device->is_cpu = name->kind == VALUE_STRING ? name_is(name->text, "cpu")
+                                              : name->kind == VALUE_DEVICE && name->is_cpu;
+  return device;
+}
+
+enum { METHOD = TRAIT_METHOD, PROPERTY = TRAIT_METHOD | TRAIT_VARIABLE };
+
+const LibraryEntry creation_entries[] = {
+    {"torch.{zeros ones empty full rand randn}", creates, TRAIT_CREATES},
+    {"torch.{blackman_window bartlett_window arange linspace logspace eye randperm hann_window "
+     "hamming_window tril_indices "
+     "triu_indices}",
+     creates, TRAIT_CREATES, .detail = "never a scalar"},
+    {"torch.{Tensor FloatTensor DoubleTensor LongTensor IntTensor BoolTensor ByteTensor "
+     "from_numpy}",
+     creates, TRAIT_CREATES | TRAIT_EMPTY_BASE},
+    {"torch.randint", draws_integers, TRAIT_CREATES},
+    {"torch.normal", draws_normally, TRAIT_CREATES},
+    {"torch.meshgrid", makes_grids},
+    {"torch.{tensor as_tensor}", creates_from_data, TRAIT_CREATES},
+    {"torch.{zeros_like ones_like empty_like full_like rand_like randn_like randint_like}",
+     creates_like},
+    {"torch.Tensor.{new new_zeros new_ones new_full new_empty new_tensor}", creates_like, METHOD},
+    {"torch.nn.Parameter", makes_parameter},
+    {"torch.nn.{Buffer UninitializedParameter}", returns_unknown},
+    {"torch.autograd.Variable", makes_variable},
+
+    {"torch.Tensor.{to type type_as}", converts, METHOD},
+    {"torch.Tensor.cuda", sends, METHOD, .detail = "cuda"},
+    {"torch.Tensor.cpu", sends, METHOD, .detail = "cpu"},
+    {"torch.Tensor.float", casts, METHOD, .detail = "torch.float32"},
+    {"torch.Tensor.double", casts, METHOD, .detail = "torch.float64"},
+    {"torch.Tensor.half", casts, METHOD, .detail = "torch.float16"},
+    {"torch.Tensor.bfloat16", casts, METHOD, .detail = "torch.bfloat16"},
+    {"torch.Tensor.{long int short byte bool}", casts, METHOD, .detail = "torch.int64"},
+    {"torch.{float32 float64 float16 bfloat16 complex64 complex128}", NULL, TRAIT_DTYPE},
+    {"torch.{int64 long int32 int int16 int8 uint8 bool}", NULL, TRAIT_DTYPE | TRAIT_INTEGRAL},
+    {"torch.Tensor.device", gives_device, PROPERTY},
+    {"torch.device", makes_device},
+
+    {0},
+};

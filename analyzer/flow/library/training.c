@@ -1,0 +1,86 @@
+// What a training loop has besides its model: optimizers, state dicts and datasets.
+
+#include "flow/library/behaviours.h"
+
+// An optimizer turns the `params` of each group into a list, in place.
+static const Value *makes_optimizer(Evaluator *ev, const Call *call) {
+  const Value *groups = likeliest(argument_or(call, 0, "params", UNKNOWN));
+  if (groups->kind != VALUE_OBJECT) return makes_object(ev, call);
+  array_each (group, &groups->object->items->slots) {
+    const Object *options = object_of(likeliest((*group)->value));
+    Slot *parameters = options ? table_find(options->items, name_of("params")) : NULL;
+    if (parameters) overwrite(ev, parameters, UNKNOWN);
+  }
+  return makes_object(ev, call);
+}
+
+static const Value *splits_dataset(Evaluator *ev, const Call *call) {
+  const Value *subset = call_value(
+      ev, &library_member(ev->library, call->symbol->parent, name_of("Subset"))->value, call);
+  Elements subsets = {0};
+  array_push(ev->arena, &subsets.items, (Alternative){subset, NULL});
+  return container_of(ev, OBJECT_LIST, &subsets);
+}
+
+// `epoch == last` singles out one pass, where `loss < lowest` holds on any number of them.
+static bool picks_one_pass(const Doubt *doubt) {
+  const Node *test = doubt && doubt->holds ? doubt->condition.node : NULL;
+  return test && test->kind == NODE_COMPARE && test->op == OP_EQUAL &&
+         test->children[0]->kind != NODE_CALL && test->children[1]->kind != NODE_CALL;
+}
+
+static bool is_on_some_passes(const Evaluator *ev) {
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
+    if (picks_one_pass(frame->doubt)) return false;
+    if (frame->loop) return frame->doubt != frame->loop->outer_doubt;
+    if (frame->doubt) return true;
+  }
+  return false;
+}
+
+static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
+  const Value *state = new_container(ev, OBJECT_DICT, call->site.node);
+  state->object->items->is_inexact = true;
+  state->object->inner = call->receiver;
+  state->object->updates = ev->updates;
+  state->object->is_conditional = is_on_some_passes(ev);
+  state->object->is_in_loop = ev->repeating_since != 0;
+  ev->frame->snapshot = state->object;
+  ev->frame->snapshot_doubt = ev->frame->doubt;
+  return state;
+}
+
+static const Value *loads_state_dict(Evaluator *ev, const Call *call) {
+  Object *model = object_of(call->receiver);
+  const Object *state = object_of(likeliest(argument_or(call, 0, "state_dict", UNKNOWN)));
+  bool is_own = state && state->inner && object_of(state->inner) == model;
+  if (model && !is_own && !path_doubt(ev)) model->overwritten_at = ++ev->heap.clock;
+  return UNKNOWN;
+}
+
+static const Value *updates_weights(Evaluator *ev, const Call *call) {
+  (void)call;
+  ev->updates++;
+  return UNKNOWN;
+}
+
+enum { METHOD = TRAIT_METHOD, TELLING = TRAIT_METHOD | TRAIT_DISTINCTIVE };
+
+const LibraryEntry training_entries[] = {
+    {"torch.nn.Module.state_dict", gives_state_dict, TELLING},
+    {"torch.nn.Module.load_state_dict", loads_state_dict, TELLING},
+    {"torch.optim.*", makes_optimizer, TRAIT_CLASSES_ONLY, .family = "torch.optim.Optimizer"},
+    {"torch.optim.lr_scheduler.*", makes_object, TRAIT_CLASSES_ONLY | TRAIT_KEEPS,
+     .family = "torch.optim.Optimizer", .detail = "optimizer lr_lambdas"},
+    {"torch.optim.Optimizer.state_dict", returns_unknown, METHOD},
+    {"torch.optim.Optimizer.step", updates_weights, METHOD},
+    {"torch.Tensor.backward", updates_weights, TELLING},
+
+    {"torch.utils.data.{Dataset IterableDataset}", makes_object, TRAIT_DATASET | TRAIT_EMPTY_BASE},
+    {"torch.utils.data.{Subset ConcatDataset ChainDataset DataLoader}", makes_object, TRAIT_KEEPS,
+     .detail = "dataset"},
+    {"torch.utils.data.{RandomSampler SubsetRandomSampler WeightedRandomSampler}", makes_object,
+     TRAIT_KEEPS, .detail = "_"},
+    {"torch.utils.data.random_split", splits_dataset},
+    {0},
+};
