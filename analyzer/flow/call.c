@@ -9,6 +9,7 @@
 enum { MAX_ACTIVATIONS = 2, MAX_DESCENT = 8 };
 // The longer a call has run, the fewer doubts it may pile up.
 enum { MAX_NESTED_DOUBTS = 3, STEPS_PER_DOUBT = 4000 };
+enum { MAX_LATE_REPEATS = 8 };
 
 void add_argument(Evaluator *ev, Call *call, const Value *value, const Node *node) {
   array_push(ev->arena, &call->arguments, (Argument){.value = value, .node = node});
@@ -241,6 +242,13 @@ static bool is_far_fetched(const Evaluator *ev, const Call *call) {
   return true;
 }
 
+// A large network is the same few blocks many times over. Late in a root, building or running one
+// more of them would only spend the steps that the rest needs.
+static bool is_one_too_many(const Evaluator *ev, Function *function) {
+  return ++function->calls > MAX_LATE_REPEATS && ev->steps > MAX_STEPS / 8 &&
+         name_in_list(function->name, "__init__ forward");
+}
+
 static const Value *run_body(Evaluator *ev, const Node *body) {
   Frame *frame = ev->frame;
   if (body && body->kind != NODE_BLOCK) return returned_value(ev, evaluate(ev, body), body);
@@ -263,7 +271,7 @@ const Value *call_function(Evaluator *ev, Function *function, const Value *self,
                            Scope **locals) {
   if (ev->observer.skips_call && ev->observer.skips_call(ev->observer.context, function, call))
     return UNKNOWN;
-  if (is_far_fetched(ev, call)) {
+  if (is_far_fetched(ev, call) || is_one_too_many(ev, function)) {
     ev->blind_writes++;
     return UNKNOWN;
   }

@@ -36,6 +36,7 @@ struct Function {
   Scope *scope;           // where it was defined
   const Value **defaults; // by parameter, once evaluated
   Binding binding;
+  uint32_t calls;         // so far, in this root
   const Value *setter;    // of a property
   const Value *decorated; // what the project's own decorators make of it, once that was needed
   bool is_local;          // pickle cannot find it by name
