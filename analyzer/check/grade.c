@@ -36,7 +36,7 @@ static const char *doubt_text(Inspection *in, const Doubt *doubt) {
 // A file that uses copyreg teaches pickle and deepcopy to handle further types, in code that no
 // root need run.
 static bool may_be_registered(const Finding *finding) {
-  if (!(finding->breaks & OPERATION_PICKLE) || !finding->anchor.unit) return false;
+  if (!(finding->pattern->breaks & OPERATION_PICKLE) || !finding->anchor.unit) return false;
   array_each (outlined, &finding->anchor.unit->imports) {
     if (name_is(outlined->import.module, "copyreg")) return true;
   }
@@ -86,7 +86,9 @@ void report_fault(Inspection *in, const Fault *fault) {
   // Whether a start method is fixed is settled later, so such a sighting must stay apart.
   uint64_t parts[] = {id_of(finding->rule), id_of(finding->anchor.module),
                       finding->anchor.span.start, finding->anchor.span.end, fault->may_fork};
-  uint64_t key = hash_bytes(HASH_SEED, parts, sizeof parts) | 1;
+  unsigned char bytes[sizeof parts];
+  memcpy(bytes, parts, sizeof parts);
+  uint64_t key = hash_bytes(HASH_SEED, bytes, sizeof bytes) | 1;
   const uint32_t *index = id_map_get(&in->faults_at, key);
   if (index) {
     merge_sightings(&result->faults.items[*index], fault);

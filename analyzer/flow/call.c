@@ -230,6 +230,7 @@ static bool carries_something(const Value *value, const Value *self) {
 // callee's own root gives too, unless it is handed a model or a marked value.
 static bool is_far_fetched(const Evaluator *ev, const Call *call) {
   uint64_t effort = (ev->steps - ev->effort_since) / STEPS_PER_DOUBT;
+  const Value *self = ev->frame->scope->self;
   uint32_t doubts = ev->is_optional;
   for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
     if (!frame->function && frame->caller) break;
@@ -237,7 +238,7 @@ static bool is_far_fetched(const Evaluator *ev, const Call *call) {
   }
   if (!doubts || doubts + effort < MAX_NESTED_DOUBTS) return false;
   array_each (argument, &call->arguments) {
-    if (carries_something(argument->value, ev->frame->scope->self)) return false;
+    if (carries_something(argument->value, self)) return false;
   }
   return true;
 }

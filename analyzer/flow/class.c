@@ -158,7 +158,8 @@ const Value *own_method(Evaluator *ev, const Value *instance, const char *name) 
 
 const Value *special_method(Evaluator *ev, const Value *instance, const char *name) {
   const Object *object = object_of(instance);
-  if (!object || !object->type) return own_method(ev, instance, name);
+  if (!object) return NULL;
+  if (!object->type) return own_method(ev, instance, name);
   const Symbol *method = inherited_method(ev, object->type, OBJECT_INSTANCE, false, name_of(name));
   return method ? library_method(ev, method, instance) : NULL;
 }

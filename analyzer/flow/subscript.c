@@ -36,7 +36,8 @@ static bool is_worth_following(const Object *dict, const Value *value) {
 
 static const Value *any_entry(Evaluator *ev, const Object *dict, const Slot *usual) {
   Choice choice = {0};
-  bool is_complete = true;
+  // A real __dict__ has more entries than we know of.
+  bool is_complete = !ev->probing;
   ev->heap.work += dict->items->slots.count;
   if (usual) choice_add(&choice, when_present(ev->arena, usual->value), NULL);
   array_each (slot, &dict->items->slots) {

@@ -263,7 +263,9 @@ static const Value *aggregates(Evaluator *ev, const Call *call) {
   if (call->arguments.count == 1) return is_array(sample) ? sample : UNKNOWN;
   // best = max(best, score)
   array_each (argument, &call->arguments) {
-    if (is_array(argument->value) && !argument->keyword.length) return argument->value;
+    if (argument->keyword.length) continue;
+    if (is_array(argument->value)) return argument->value;
+    if (is_tensor(argument->value)) return part_of_tensor(ev, argument->value, false);
   }
   return UNKNOWN;
 }

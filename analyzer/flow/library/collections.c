@@ -175,8 +175,18 @@ static const Value *maps(Evaluator *ev, const Call *call) {
 static const Value *filters(Evaluator *ev, const Call *call) {
   Elements elements = elements_of(ev, argument_or(call, 1, NULL, UNKNOWN));
   const Doubt *doubt = doubt_saying(ev, "when the filter lets it through");
-  array_each (item, &elements.items) item->doubt = doubt;
-  return lazy_result(ev, call, &elements);
+  Elements kept = {.is_exact = elements.is_exact};
+  array_each (item, &elements.items) {
+    const Value *test = first_argument(call);
+    Answer passes = truth_of(test->kind == VALUE_NONE
+                                 ? item->value
+                                 : call_with(ev, test, call->site, item->value, NULL, NULL))
+                        .known;
+    if (passes != NO)
+      array_push(ev->arena, &kept.items,
+                 (Alternative){item->value, passes == YES ? item->doubt : doubt});
+  }
+  return lazy_result(ev, call, &kept);
 }
 
 static const Value *folds(Evaluator *ev, const Call *call) {
