@@ -10,6 +10,8 @@ void store_attribute(Evaluator *ev, Object *object, Name name, const Value *valu
   if (object_of(value)) value->object->has_escaped = true;
   object->was_written = true;
   if (object->is_model) value = adopt(ev, object, slot, value, store.statement);
+  // To store the same value again changes nothing, so the first store stays the one to blame.
+  if (value->marks && value->marks == slot->value->marks && same_value(value, slot->value)) return;
   Step step = {STEP_STORED, .site = here(ev, store.target), .chosen = store.chosen, .name = name};
   overwrite(ev, slot, stepped(ev, value, step));
 }

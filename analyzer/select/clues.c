@@ -7,7 +7,7 @@
 enum {
   // Lines are searched from each token back to its bracket, so a very long one is not searched.
   MAX_LINE_TOKENS = 2000,
-  // A method of up to this many bytes may be there to hand a new tensor to another class.
+  // A method of up to this many bytes may be there just to hand a new value to another class.
   SHORT_METHOD = 700,
 };
 
@@ -83,8 +83,10 @@ static Clue line_clue(Scan *scan) {
     has_value |= is_token_clue(scan, token);
   if (scan->assign) note_target(scan);
   if (is_store || !has_value) return is_store ? CLUE : NO_CLUE;
+  bool is_returned = line->kind == TOKEN_RETURN || line->kind == TOKEN_YIELD;
   bool is_handed_on =
-      line->kind == TOKEN_RETURN || line->kind == TOKEN_YIELD || is_own_attribute(scan, line);
+      is_own_attribute(scan, line) ||
+      (is_returned && (scan->is_short || names_any(scan, TOKEN_LAMBDA, TOKEN_LAMBDA)));
   return scan->home == IN_HELPER && scan->setting == IN_METHOD && !is_handed_on ? PRIVATE_CLUE
                                                                                 : CLUE;
 }
@@ -139,6 +141,7 @@ static bool touches_model(const ClueFinder *finder, const Piece *piece) {
 
 static Scan scan_for(const ClueFinder *finder, const Piece *piece, Home home) {
   Scan scan = {finder, finder->reader, IN_STATEMENT, home};
+  scan.is_short = piece->span.end - piece->span.start <= SHORT_METHOD;
   if (piece->kind != PIECE_FUNCTION) return scan;
   scan.setting = home == IN_MODULE                  ? IN_FUNCTION
                  : name_is(piece->name, "__init__") ? IN_CONSTRUCTOR
@@ -181,7 +184,7 @@ PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home) {
     Clue clue = next_clue(&scan, &has_header);
     if (clue > best) best = clue;
   }
-  bool is_open_to_others = home == IN_MODULE || piece->span.end - piece->span.start <= SHORT_METHOD;
+  bool is_open_to_others = home == IN_MODULE || scan.is_short;
   scan.state.makes_stray = scan.strays > 0;
   scan.state.is_relevant = best == CLUE || (best == PRIVATE_CLUE && touches_model(finder, piece)) ||
                            (scan.strays && is_open_to_others);

@@ -27,9 +27,10 @@ typedef struct {
   const WordReader *reader;
   Setting setting;
   Home home;
-  bool is_setter;      // a method that is there to store its argument
-  bool is_special;     // a method such as __post_init__
-  bool is_decorated;   // the line before was a decorator
+  bool is_setter;    // a method that is there to store its argument
+  bool is_special;   // a method such as __post_init__
+  bool is_decorated; // the line before was a decorator
+  bool is_short;
   PieceState state;    // so far
   Map holdings;        // Name to its Holding
   uint32_t strays;     // names that hold a tensor which nothing has placed yet
