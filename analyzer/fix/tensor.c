@@ -104,6 +104,24 @@ static uint32_t end_of_arguments(const Spot *call) {
   return end;
 }
 
+static void add_device(Draft *draft, const Spot *call, Name tensor) {
+  uint32_t end = end_of_arguments(call);
+  draft_edit(draft, call->file, (Span){end, end},
+             arena_printf(draft->arena, ", device=%.*s.device", NAME_ARG(tensor)));
+}
+
+// New tensors that go into one call, as the ranges of a `meshgrid` do, must move together.
+static void add_device_to_partners(Draft *draft, const Spot *consumer, Name tensor) {
+  if (!name_starts_with(called_name_of(call_taking(consumer)), "torch.")) return;
+  for (uint32_t i = 0; i < consumer->parent->node->count; i++) {
+    const Spot *partner = spot_child(consumer->parent, i);
+    if (sole_value_of(partner)) partner = sole_value_of(partner);
+    if (!takes_device(partner) || !scope_owning(partner, tensor)) continue;
+    Variable variable = variable_at(partner, tensor);
+    if (is_bound_at(&variable, partner)) add_device(draft, partner, tensor);
+  }
+}
+
 bool cure_default_device(Draft *draft) {
   const Spot *call = draft->origin;
   if (!takes_device(call)) return false;
@@ -114,10 +132,10 @@ bool cure_default_device(Draft *draft) {
   const char *word = name_text(draft->arena, name);
   draft_doubt(draft, !met && !(tensor && draft->use && spot_has_word(draft->use, word)));
   Uses consumers = consumers_of(call);
-  array_each (each, &consumers.spots)
+  array_each (each, &consumers.spots) {
     draft_doubt(draft, spot_has_word(spot_statement(*each), "numpy np pack_padded_sequence"));
-  uint32_t end = end_of_arguments(call);
-  draft_edit(draft, call->file, (Span){end, end},
-             arena_printf(draft->arena, ", device=%s.device", word));
+    add_device_to_partners(draft, *each, name);
+  }
+  add_device(draft, call, name);
   return draft_title(draft, "Make it on the device of `%s`", word);
 }

@@ -27,15 +27,15 @@ PASSES = 2  # the second shows what the first has used up or left behind
 
 
 def completed(program: Any) -> Any:
-    """A program without `main` as a case that has `build`, `sample` and `MOVES`, if it can."""
-    if hasattr(program, "main") or hasattr(program, "sample") or not hasattr(program, "Net"):
+    """Makes a case of a program that only defines `Net`."""
+    if hasattr(program, "main") or hasattr(program, "build"):
         return program
 
     def sample() -> tuple[torch.Tensor]:
         return (torch.linspace(-1, 1, 8).view(2, 4),)
 
     def build() -> Any:
-        model = getattr(program, "build", program.Net)()
+        model = program.Net()
         model(*sample())
         return model
 

@@ -54,13 +54,13 @@ def copy_follows_original(case: Any) -> str | None:
     clone = copy.deepcopy(original).eval()
     original.eval()
     inputs = case.sample()
+    torch.manual_seed(0)
+    before = clone(*inputs).clone()
     with torch.no_grad():
-        torch.manual_seed(0)
-        before = clone(*inputs).clone()
         for parameter in original.parameters():
             parameter.add_(1.0)
-        torch.manual_seed(0)
-        after = clone(*inputs)
+    torch.manual_seed(0)
+    after = clone(*inputs)
     return None if torch.equal(before, after) else "the copy computes with the original's weights"
 
 
