@@ -6,6 +6,8 @@
 // The table knows these better than their source would tell.
 #define ALWAYS_LIBRARY "torch numpy"
 
+enum { SMALL_PACKAGE = 16 }; // in imported names
+
 static Name first_part(Name dotted) {
   const char *dot = dotted.length ? memchr(dotted.data, '.', dotted.length) : NULL;
   return dot ? name_of_bytes(dotted.data, (size_t)(dot - dotted.data)) : dotted;
@@ -37,15 +39,21 @@ const Value *import_by_name(Evaluator *ev, Name dotted) {
   return module ? module_value(ev, module) : library_module(ev, dotted);
 }
 
+// Searching every star import of a large package for the name of a submodule would be slow. There
+// we try only whether it is hidden by its own, as with `from .config import *`.
+static bool may_hide_submodule(Evaluator *ev, const Scope *package, const Module *submodule,
+                               Name name) {
+  if (body_binders(package->body, name)) return true;
+  if (!body_binders(package->body, name_of("*"))) return false;
+  return unit_of(ev, package->module)->imports.count <= SMALL_PACKAGE ||
+         body_binders(&unit_of(ev, submodule)->body, name);
+}
+
 const Value *module_attribute(Evaluator *ev, const Module *module, Name name) {
   Scope *scope = module_scope(ev, module);
   const Module *submodule =
       module->is_package ? project_submodule(ev->project, module, name) : NULL;
-  // Searching every star import of a large package for the name of a submodule would be slow. The
-  // one that may hide a submodule is its own, as with `from .config import *`.
-  if (submodule && !body_binders(scope->body, name) &&
-      !(body_binders(scope->body, name_of("*")) &&
-        body_binders(&unit_of(ev, submodule)->body, name)))
+  if (submodule && !may_hide_submodule(ev, scope, submodule, name))
     return module_value(ev, submodule);
   const Value *value = scope_get(ev, scope, name);
   return value->kind == VALUE_ABSENT && submodule ? module_value(ev, submodule) : value;

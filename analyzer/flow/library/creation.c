@@ -12,14 +12,24 @@ static const Symbol *dtype_in(const Value *value) {
 }
 
 static bool is_sized(const Value *size) {
-  if (size->kind != VALUE_OBJECT) return true;
+  if (size->kind != VALUE_OBJECT || size->object->kind == OBJECT_INSTANCE) return true;
   return size->object->items->is_inexact || size->object->items->slots.count > 0;
+}
+
+// Whatever `other.device` is while a model is built, it is not where the model will be moved to.
+static Placement placement_given(const Evaluator *ev, const Argument *device) {
+  const Node *node = device->node;
+  bool is_being_built = !ev->is_built && !ev->forwarding && ev->frame->function &&
+                        name_is(ev->frame->function->name, "__init__");
+  bool is_borrowed = device->value->kind == VALUE_UNKNOWN && !device->value->usual && node &&
+                     node->kind == NODE_ATTRIBUTE && name_is(node->name, "device");
+  return is_being_built && is_borrowed ? PLACEMENT_FIXED : placement_of(device->value);
 }
 
 static Tensor new_tensor(const Evaluator *ev, const Call *call, Tensor tensor) {
   const Argument *device = find_argument(call, -1, "device");
   if (device)
-    tensor.placement = (uint8_t)placement_of(device->value);
+    tensor.placement = (uint8_t)placement_given(ev, device);
   else if (call->has_more_keywords || ev->has_default_device)
     tensor.placement = PLACEMENT_UNKNOWN;
   tensor.dtype = dtype_in(argument_or(call, -1, "dtype", NONE));

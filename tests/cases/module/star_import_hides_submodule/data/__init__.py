@@ -1,0 +1,2 @@
+from .coco import CLASSES
+from .config import *
