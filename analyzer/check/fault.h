@@ -81,6 +81,7 @@ typedef struct {
   Array(const Rule *) cured_rules; // for the whole project
   unsigned start_methods;          // StartMethod bits
   const char *cut_short;           // the limit that it reached, or NULL
+  uint64_t steps;
   Array(ModuleRead) reads;         // on the heap
   Array(Shortcut) shortcuts;       // on the heap
   HotNames heat;

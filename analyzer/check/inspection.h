@@ -72,6 +72,7 @@ typedef struct {
   Project *project;
   Parser *parser;
   Library *library;
+  uint64_t step_share; // for each root, or 0 for the usual limit
 } Worker;
 
 // Without a survey, it takes no shortcuts.

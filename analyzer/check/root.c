@@ -322,6 +322,7 @@ static Ending run_under(const Worker *worker, RootResult *result, VersionRange t
       .library = worker->library,
       .observer = {&in, observe_use, observe_mix, observe_clear, observe_skips, observe_skips_call},
       .torch_version = version,
+      .step_share = worker->step_share,
       .root_module = result->root.module};
   evaluator_start(&in.ev);
   if (result->root.piece)
@@ -333,6 +334,7 @@ static Ending run_under(const Worker *worker, RootResult *result, VersionRange t
   record_acquittals(&in);
   array_each (module, &in.ev.modules_read)
     array_push(NULL, &result->reads, (ModuleRead){*module, module_revision(*module)});
+  result->steps += steps_spent(&in.ev);
   if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
   arena_free(&arena);
   return (Ending){in.ev.asked_version, in.is_unsure};

@@ -15,18 +15,26 @@ enum {
   // If more files are named, or more definitions can reach them, the whole project is cheaper.
   MAX_NAMED_FILES = 50,
   MAX_REACHING_DEFINITIONS = 1000,
+  // The steps that all roots of a run may take together.
+  BUDGET_STEPS = 10 * 1000 * 1000,
+  BUDGET_STEPS_PER_BYTE = 10,
+  EAGER_BUDGET_STEPS_PER_BYTE = 200,
 };
 
 typedef struct {
   Scheduler *scheduler;
   const CheckRequest *request;
   const Survey *survey; // NULL if everything runs
+  bool is_eager;        // everything runs, however large the project is
   Roots roots;          // on the heap: the relevant ones, in order
   Roots due;            // those among them that this round runs
   RootResult **fresh;   // by `due`
   pthread_mutex_t progress_lock;
   size_t done, total;
   atomic_bool is_cancelled;
+  _Atomic(uint64_t) steps;
+  uint64_t budget;
+  uint64_t step_share; // for each root, once the budget has proved too small; else 0
 } Run;
 
 Worker *worker_for(Scheduler *scheduler, unsigned thread) {
@@ -96,8 +104,12 @@ static RootResult *result_of(const Run *run, Root root) {
 
 static void plan_round(Run *run) {
   run->roots.count = run->due.count = 0;
+  run->budget = BUDGET_STEPS;
   array_each (module, &run->request->all) {
-    if (!run->survey || has_relevant_pieces(run->survey, *module)) list_roots_of(run, *module);
+    if (run->survey && !has_relevant_pieces(run->survey, *module)) continue;
+    list_roots_of(run, *module);
+    uint64_t bytes = project_source(run->scheduler->project, *module)->length;
+    run->budget += bytes * (run->is_eager ? EAGER_BUDGET_STEPS_PER_BYTE : BUDGET_STEPS_PER_BYTE);
   }
   array_each (root, &run->roots) {
     const RootResult *result = result_of(run, *root);
@@ -106,12 +118,17 @@ static void plan_round(Run *run) {
   run->total += run->due.count;
 }
 
+static bool is_over_budget(const Run *run) { return !run->step_share && run->steps > run->budget; }
+
 static void run_task(void *context, size_t index, unsigned thread) {
   Run *run = context;
   const CheckRequest *request = run->request;
-  if (run->is_cancelled) return;
-  run->fresh[index] = run_root(worker_for(run->scheduler, thread), run->due.items[index],
-                               run->scheduler->options.torch, run->survey);
+  if (run->is_cancelled || is_over_budget(run)) return;
+  Worker *worker = worker_for(run->scheduler, thread);
+  worker->step_share = run->step_share;
+  run->fresh[index] =
+      run_root(worker, run->due.items[index], run->scheduler->options.torch, run->survey);
+  run->steps += run->fresh[index]->steps;
   if (!request->progress) return;
   pthread_mutex_lock(&run->progress_lock);
   if (!request->progress(request->progress_context, ++run->done, run->total))
@@ -119,10 +136,27 @@ static void run_task(void *context, size_t index, unsigned thread) {
   pthread_mutex_unlock(&run->progress_lock);
 }
 
+// Which roots had run when the budget gave out depends on the threads, so none of them counts. That
+// it gave out does not, and neither do equal shares.
+static void run_within_budget(Run *run) {
+  size_t done = run->done;
+  uint64_t share = run->budget / (run->roots.count + 1) + 1;
+  if (run->step_share) run->step_share = share;
+  parallel_for(run->due.count, run->scheduler->options.threads, run_task, run);
+  if (!is_over_budget(run)) return;
+  for (uint32_t i = 0; i < run->due.count; i++) {
+    root_result_delete(run->fresh[i]);
+    run->fresh[i] = NULL;
+  }
+  run->total += run->done - done;
+  run->step_share = share;
+  parallel_for(run->due.count, run->scheduler->options.threads, run_task, run);
+}
+
 static void run_round(Run *run) {
   Scheduler *scheduler = run->scheduler;
   run->fresh = must_allocate_zeroed(run->due.count, sizeof(RootResult *));
-  parallel_for(run->due.count, scheduler->options.threads, run_task, run);
+  run_within_budget(run);
   for (uint32_t i = 0; i < run->due.count; i++) {
     if (!run->fresh[i]) continue;
     root_result_delete(result_of(run, run->due.items[i]));
@@ -205,7 +239,8 @@ bool schedule_roots(Scheduler *scheduler, const CheckRequest *request, Arena *ar
   Run run = {
       .scheduler = scheduler, .request = request, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
   forget_outdated_results(scheduler);
-  if (scheduler->options.eager || has_foreign_patterns(scheduler->rules)) {
+  run.is_eager = scheduler->options.eager || has_foreign_patterns(scheduler->rules);
+  if (run.is_eager) {
     run_rounds(&run);
   } else {
     run.survey = &scheduler->survey;

@@ -174,7 +174,10 @@ static bool overrides_marks(Evaluator *ev, const Value *value) {
 static void walk_value(Walk *w, Path link) {
   const Value *value = link.value;
   Evaluator *ev = &w->in->ev;
-  if (w->depth >= MAX_WALK_DEPTH) return;
+  if (w->depth >= MAX_WALK_DEPTH) {
+    w->in->result->cut_short = "objects within objects";
+    return;
+  }
   if (value->marks && !overrides_marks(ev, value)) {
     const Doubt *doubt = value->kind == VALUE_TENSOR ? value->tensor.doubt : NULL;
     if (!(meet_marks(w, value->marks, &link, doubt) & ~(Operations)OPERATION_ALIAS)) return;

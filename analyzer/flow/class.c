@@ -34,7 +34,8 @@ static void inherit_from_library(Evaluator *ev, Class *class, const Value *base)
 
 static void inherit(Evaluator *ev, Class *class, const Value *base) {
   bool is_first = class->ancestors.count == 1;
-  base = likeliest(base);
+  // Past a limit, all the heirs that wait for this class would still copy their ancestors.
+  base = ev->cut_short ? UNKNOWN : likeliest(base);
   if (base->kind == VALUE_LIBRARY) {
     inherit_from_library(ev, class, base);
   } else if (base->kind == VALUE_CLASS) {
@@ -42,7 +43,7 @@ static void inherit(Evaluator *ev, Class *class, const Value *base) {
     class->has_unknown_base |= base->class->has_unknown_base;
     class->is_record |= base->class->is_record;
     if (!class->kind) class->kind = base->class->kind;
-    ev->heap.work += base->class->ancestors.count / 4;
+    ev->heap.work += base->class->ancestors.count;
     array_each (ancestor, &base->class->ancestors) add_ancestor(ev, class, *ancestor, !is_first);
   } else {
     class->has_unknown_base = true;

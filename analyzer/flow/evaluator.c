@@ -12,9 +12,14 @@ void evaluator_start(Evaluator *ev) {
   ev->frame->scope = module_scope(ev, ev->root_module);
 }
 
+uint64_t steps_spent(const Evaluator *ev) { return ev->steps + ev->heap.work / WORK_PER_STEP; }
+
 bool take_step(Evaluator *ev) {
   if (ev->cut_short) return false;
-  if (++ev->steps + ev->heap.work / WORK_PER_STEP > MAX_STEPS) ev->cut_short = "steps";
+  ev->steps++;
+  if (steps_spent(ev) > MAX_STEPS) ev->cut_short = "steps";
+  if (ev->step_share && steps_spent(ev) > ev->step_share)
+    ev->cut_short = "steps (a share of those for the whole project)";
   if (ev->nesting >= MAX_NESTING) ev->cut_short = "nesting";
   return !ev->cut_short;
 }

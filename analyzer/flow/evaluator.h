@@ -17,6 +17,7 @@
 void evaluator_start(Evaluator *ev);
 // Counts a step. False once a limit has been reached.
 bool take_step(Evaluator *ev);
+uint64_t steps_spent(const Evaluator *ev);
 const Unit *unit_of(Evaluator *ev, const Module *module);
 const Node *lower_piece(Evaluator *ev, const Module *module, const Piece *piece);
 // The doubt that the present path lies under, in this call or in one around it.

@@ -163,7 +163,8 @@ bool may_bind(const Node *node, Name name) {
 static bool run_binders(Evaluator *ev, Scope *scope, Name name) {
   const Binder *first = body_binders(scope->body, name);
   if (!first) return false;
-  for (const Binder *binder = first; binder; binder = binder->next) {
+  for (const Binder *binder = first; binder && !ev->cut_short; binder = binder->next) {
+    ev->heap.work++;
     bool is_sole_definition =
         binder == first && binder->piece->kind != PIECE_STATEMENT && ev->frame->scope != scope;
     if (lies_ahead(scope, binder->piece) && !is_sole_definition) return true;

@@ -129,6 +129,7 @@ struct Evaluator {
   Array(Object *) marked_layers;
 
   uint64_t steps;
+  uint64_t step_share;   // a lower limit than MAX_STEPS, or 0
   uint64_t effort_since; // the step at which the present call of the root began
   uint32_t nesting, call_depth;
   const char *cut_short; // the limit that stopped the root, or NULL
