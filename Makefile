@@ -30,6 +30,7 @@ help:
 	  deps        'only fetch the dependencies, into $(DEPS)' \
 	  test        'run the tests; ONLY=PART picks some by name' \
 	  integration 'run the tests that install real tools and PyTorch' \
+	  bench       'measure speed and memory; ONLY=ROW picks rows, QUICK=1 is brief' \
 	  lint        'run the linters; FILES=... picks files or folders' \
 	  format      'format the C and Python sources' \
 	  fuzz-TARGET 'fuzz tests/fuzz/TARGET.c for SECONDS ($(SECONDS))' \

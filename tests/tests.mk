@@ -27,12 +27,24 @@ $(UNIT_TESTS) $(TEST_TOOLS): %: %.o $(BUILD)/internals.a
 $(FUZZ_REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/internals.a
 	$(Q)$(call link)
 
+# Benchmarks. ONLY picks rows, and QUICK=1 runs each once.
+
+.PHONY: bench
+
+bench: $(BUILD)/pickleproof $(BUILD)/tests/bench/measure
+	$(Q)$(PYTHON) -B tests/bench/bench.py --build $(BUILD) $(if $(QUICK),--quick) $(ONLY)
+
+$(BUILD)/tests/bench/measure: %: %.o
+	$(Q)$(call link)
+
 # Fuzzing. New inputs gather in the corpus, and those that crash beside it.
 
 SECONDS = 600
 FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS_evaluate := -max_len=4096 -len_control=0
+FUZZ_SEEDS_evaluate := tests/cases
 
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: deps
 	$(Q)$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
@@ -40,7 +52,8 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: deps
 	$(Q)mkdir -p $(FUZZ_BUILD)/corpus/$*
 	$(Q)$(FUZZ_BUILD)/$*.fuzzer -max_total_time=$(SECONDS) -timeout=10 -rss_limit_mb=2048 \
 	  -artifact_prefix=$(FUZZ_BUILD)/$*- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
-	  $(FUZZ_FLAGS) $(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/inputs/$*)
+	  $(FUZZ_FLAGS_$*) $(FUZZ_FLAGS) \
+	  $(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/inputs/$*) $(FUZZ_SEEDS_$*)
 
 $(FUZZ_TARGETS:%=$(BUILD)/%.fuzzer): $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/internals.a
 	$(Q)$(call link,-fsanitize=fuzzer)

@@ -9,6 +9,14 @@
 #include "base/memory.h"
 #include "fuzz.h"
 
+// A replay never mutates; this only lets a target with its own mutator link.
+// NOLINTNEXTLINE(readability-non-const-parameter)
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity) {
+  (void)data;
+  (void)capacity;
+  return size;
+}
+
 // The block has the input's exact size, so that AddressSanitizer sees a read past its end.
 static int replay(const char *path) {
   FILE *file = fopen(path, "rb");

@@ -1,0 +1,218 @@
+"""Measure pickleproof against its peers and its targets. `make bench` runs this.
+
+The peers and libraries are pinned, and installed on first use where the integration tests keep
+their tools. The commands of a row take turns, after one run each that is not counted, and the
+medians are printed. A missed target is marked, and does not change the exit status.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent / "integration"))
+
+import growth  # noqa: E402
+from tools import KITS, Kit, library, pip, program  # noqa: E402
+
+KITS["ast-grep"] = Kit(pip, "ast-grep-cli==0.45.0", "ast-grep")
+KITS["torchfix"] = Kit(pip, "torchfix==0.7.0", "torchfix")
+
+CORES = 2
+RUNS, QUICK_RUNS = 5, 1
+# A run of a few milliseconds is repeated this many times as often.
+BRIEF_FACTOR = 20
+EDITS, QUICK_EDITS = 10000, 200
+GROWTH, GROWTH_TARGET = 10, 12
+MODEL_FILE = "transformers/models/wav2vec2/modeling_wav2vec2.py"
+SMALL_FILE = growth.HEAD + growth.MODEL
+TORCHFIX_SUBSET = "timm/loss"
+CUT_SHORT = "reached its limit on"
+
+Command = list["str | Path"]
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+@dataclass(frozen=True)
+class Bench:
+    build: Path
+    is_quick: bool
+
+    def check(self, *arguments: str) -> Command:
+        return [self.build / "pickleproof", "check", "--isolated", *arguments]
+
+    def report(self, folder: Path, path: str) -> dict[str, Any]:
+        command = self.check("--output-format", "json", path)
+        return dict(json.loads(output(command, folder)))
+
+    def cost(self, command: Command, folder: Path) -> Cost:
+        said = output([self.build / "tests/bench/measure", *command], folder)
+        cpu, wall, peak = map(float, said.split())
+        return Cost(cpu, wall, peak / 1e6)
+
+    def compare(self, folder: Path, commands: Mapping[str, Command], factor: int = 1) -> list[Cost]:
+        """Prints the median cost of each command, and the first one's CPU time as a share of it."""
+        runs = (QUICK_RUNS if self.is_quick else RUNS) * factor
+        uncounted = 0 if self.is_quick else 1
+        turns = [
+            [self.cost(command, folder) for command in commands.values()]
+            for _ in range(uncounted + runs)
+        ]
+        costs = [Cost(*map(statistics.median, zip(*own))) for own in zip(*turns[uncounted:])]
+        print(f"  {'':28}{'CPU ms':>10}{'wall ms':>10}{'peak MB':>10}{'first/this':>12}")
+        for name, cost in zip(commands, costs):
+            figures = f"{cost.cpu * 1e3:10.1f}{cost.wall * 1e3:10.1f}{cost.megabytes:10.1f}"
+            print(f"  {name:28}{figures}{costs[0].cpu / cost.cpu:12.3f}")
+        return costs
+
+
+def output(command: Command, folder: Path) -> str:
+    """Each of the tools exits with 1 if it finds something."""
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 1) or "Traceback (most" in done.stderr:
+        sys.exit(f"`{' '.join(map(str, command))}` exited with {done.returncode}:\n{done.stderr}")
+    return done.stdout
+
+
+def ruff(path: str) -> Command:
+    return [program("ruff"), "check", "--no-cache", "--isolated", path]
+
+
+def verdict(what: str, figure: float, most: float) -> None:
+    print(f"  {what}: {figure:.3g}, target at most {most}: {'met' if figure <= most else 'MISSED'}")
+
+
+def tally(report: dict[str, Any], what: str = "") -> None:
+    cut = sum(CUT_SHORT in problem["message"] for problem in report["problems"])
+    counts = f"{report['files_checked']} files, {len(report['findings'])} findings"
+    print(f"  {what}{counts}, {cut} roots cut short by a limit")
+
+
+def write(folder: Path, files: Mapping[str, str]) -> None:
+    # The settings file keeps a check from reading the projects beside this one.
+    for name, text in {**files, "pyproject.toml": ""}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def whole_library(bench: Bench, name: str) -> Cost:
+    commands = {"pickleproof": bench.check(name), "ruff": ruff(name)}
+    if name == "timm" or not bench.is_quick:
+        rules = HERE / "ast-grep.yml"
+        commands["ast-grep"] = [program("ast-grep"), "scan", "--rule", rules, name]
+    # This also brings the files into memory.
+    tally(bench.report(library(name), name))
+    ours, theirs, *_ = bench.compare(library(name), commands)
+    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 1.0)
+    return ours
+
+
+def transformers(bench: Bench) -> None:
+    ours = whole_library(bench, "transformers")
+    verdict("peak MB", ours.megabytes, 200)
+    verdict("wall time / CPU time", ours.wall / ours.cpu, 0.6)
+
+
+def model_file(bench: Bench) -> None:
+    site = library("transformers")
+    named, whole = (
+        [each for each in bench.report(site, path)["findings"] if each["path"] == MODEL_FILE]
+        for path in (MODEL_FILE, "transformers")
+    )
+    commands = {"pickleproof, one file": bench.check(MODEL_FILE), "ruff, all": ruff("transformers")}
+    ours, theirs = bench.compare(site, commands)
+    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 0.15)
+    same = "met" if named == whole else "MISSED"
+    print(f"  {len(named)} findings in {MODEL_FILE}, target those of a whole run: {same}")
+
+
+def small_file(bench: Bench) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        write(Path(scratch), {"net.py": SMALL_FILE})
+        commands = {"pickleproof": bench.check("net.py"), "ruff": ruff("net.py")}
+        ours, theirs = bench.compare(Path(scratch), commands, BRIEF_FACTOR)
+    verdict("wall time / ruff's", ours.wall / theirs.wall, 2)
+    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 2)
+
+
+def scaling(bench: Bench, project: Callable[[int], dict[str, str]], size: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        commands = {}
+        for count in (size * GROWTH, size):
+            write(Path(scratch, str(count)), project(count))
+            tally(bench.report(Path(scratch), str(count)), f"{count} {project.__name__}: ")
+            commands[f"{count} {project.__name__}"] = bench.check(str(count))
+        large, small = bench.compare(Path(scratch), commands)
+    verdict("growth of CPU time", large.cpu / small.cpu, GROWTH_TARGET)
+    verdict("growth of memory", large.megabytes / small.megabytes, GROWTH_TARGET)
+
+
+def torchfix(bench: Bench) -> None:
+    commands: dict[str, Command] = {
+        f"pickleproof {TORCHFIX_SUBSET}": bench.check(TORCHFIX_SUBSET),
+        f"TorchFix {TORCHFIX_SUBSET}": [program("torchfix"), TORCHFIX_SUBSET],
+    }
+    bench.compare(library("timm"), commands)
+
+
+def server(bench: Bench) -> None:
+    script: Command = [sys.executable, "-B", HERE / "server.py"]
+    edits = f"--edits={QUICK_EDITS if bench.is_quick else EDITS}"
+    command = [*script, bench.build / "pickleproof", library("transformers"), edits]
+    subprocess.run(command, check=True)
+
+
+ROWS: dict[str, Callable[[Bench], object]] = {
+    "transformers": transformers,
+    "timm": partial(whole_library, name="timm"),
+    "model-file": model_file,
+    "small-file": small_file,
+    "more-files": partial(scaling, project=growth.files, size=500),
+    "more-functions": partial(scaling, project=growth.functions, size=500),
+    "deeper-classes": partial(scaling, project=growth.classes, size=50),
+    "torchfix": torchfix,
+    "server": server,
+}
+
+
+def keep_to_two_cores() -> int:
+    """Returns how many the tools will see. macOS has no way to hold them to fewer than all."""
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--quick", action="store_true", help="one run each, and fewer edits")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.rows if name not in ROWS]:
+        parser.error(f"no row is called {unknown[0]}; there are: {', '.join(ROWS)}")
+    bench = Bench(arguments.build.resolve(), arguments.quick)
+    print(f"{keep_to_two_cores()} cores, load {os.getloadavg()[0]:.1f} at the start")
+    for name in arguments.rows or ROWS:
+        print(f"\n{name}", flush=True)
+        ROWS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
