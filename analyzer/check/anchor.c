@@ -257,7 +257,7 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   const Pattern *pattern = hit->mark.pattern;
   Fault fault = {.finding = {.rule = pattern->rule, .pattern = pattern, .breaks = hit->breaks},
                  .root = in->result->root};
-  note_fault(in, hit);
+  note_fault(in, hit, use);
   fault.subject = name_text(arena, hit->mark.subject);
   place_fault(in, hit, use, &fault.finding);
   Chain chain = {.count = 0};

@@ -144,14 +144,17 @@ static bool rests_on_shortcut(const Inspection *in, const Hit *hit) {
 }
 
 // An option of such a base class would otherwise make every model hot.
-void note_fault(Inspection *in, const Hit *hit) {
+void note_fault(Inspection *in, const Hit *hit, const Use *use) {
   bool is_shared_option =
       hit->doubt && in->survey && is_shared(in->survey, hit->mark.origin.module);
   // What merely stays behind in a move concerns a caller only if that reads it.
   bool is_mere_note =
       hit->breaks == OPERATION_MOVE && !in->ev.is_moved && hit->path->value->kind != VALUE_DEVICE;
   in->has_strays |= is_mere_note;
-  in->is_hot |= !is_shared_option && !is_mere_note;
+  const Step *last = hit->path->value->steps;
+  bool is_old =
+      !use && hit->path->holder && hit->mark.is_on_layer && last && last->time < in->since;
+  in->is_hot |= !is_shared_option && !is_mere_note && !is_old;
   in->has_fault |= in->is_hot;
   in->is_unsure |= !is_shared_option && rests_on_shortcut(in, hit);
 }

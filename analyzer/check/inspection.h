@@ -60,10 +60,13 @@ typedef struct {
   const Doubt *doubt;   // that all findings lie under for now, or NULL
   const Survey *survey; // NULL if no shortcuts are taken
   IdMap shortcuts;
-  bool is_hot;    // the definition or method that is being tried has shown or leaked a fault
-  bool is_helper; // the root is a class, and no model
-  bool is_class_hot, has_fault, has_strays;
-  bool is_unsure; // a fault rests on a shortcut
+  bool is_hot;       // the definition or method that is being tried has shown or leaked a fault
+  bool is_helper;    // the root is a class, and no model
+  bool is_class_hot; // its constructor or `forward` already is
+  bool has_fault;    // and not only a leak
+  bool has_strays;   // a move would leave some attribute behind
+  uint32_t since;    // the clock when the present call began; older faults are not its doing
+  bool is_unsure;    // a fault rests on a shortcut
 } Inspection;
 
 // root.c
@@ -78,6 +81,17 @@ typedef struct {
 // Without a survey, it takes no shortcuts.
 RootResult *run_root(const Worker *worker, Root root, VersionRange torch, const Survey *survey);
 
+// function_root.c, class_root.c, script_root.c
+
+void check_function(Inspection *in, const Value *function, Name name);
+void check_class(Inspection *in, const Value *class);
+void check_script(Inspection *in, Scope *scope);
+// What the call does to a model that was there before it holds only under `optional`.
+void check_call(Inspection *in, const Value *callee, const Doubt *optional);
+void check_models(Inspection *in, const Values *values, uint32_t since, const Doubt *optional);
+void add_variables(Evaluator *ev, Values *values, const Scope *scope);
+const Doubt *after_calling(Evaluator *ev, Name function);
+
 // heat.c
 
 bool observe_skips(void *context, const Class *class, const Call *call);
@@ -88,7 +102,7 @@ bool skips_forward(Inspection *in, const Object *layer);
 void note_leak(Inspection *in, const Value *value);
 // Tells the survey, if the root is hot. `owner` is the class of a method, or empty.
 void note_heat(Inspection *in, Name name, Name owner);
-void note_fault(Inspection *in, const Hit *hit);
+void note_fault(Inspection *in, const Hit *hit, const Use *use);
 bool has_stale_shortcut(const Survey *survey, const RootResult *result);
 
 // trial.c
