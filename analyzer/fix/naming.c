@@ -99,8 +99,13 @@ static bool is_taken(File *file, const Family *family, const char *name) {
 static const char *free_name(File *file, const Family *family, Name purpose) {
   Arena *arena = file->round->arena;
   const char *name = arena_printf(arena, "_%.*s", NAME_ARG(purpose));
-  for (unsigned number = 2; is_taken(file, family, name); number++)
-    name = arena_printf(arena, "_%.*s_%u", NAME_ARG(purpose), number);
+  unsigned *number = map_get(&file->next_numbers, purpose);
+  if (!number) {
+    number = arena_copy(arena, &(unsigned){2}, sizeof(unsigned));
+    map_put(arena, &file->next_numbers, purpose, number);
+  }
+  while (is_taken(file, family, name))
+    name = arena_printf(arena, "_%.*s_%u", NAME_ARG(purpose), (*number)++);
   map_put(arena, &file->new_names, name_of(name), name);
   return name;
 }

@@ -4,7 +4,20 @@
 #include "flow/evaluator.h"
 #include "select/survey.h"
 
-enum { MAX_SEARCHED_WORDS = 8 };
+enum { MAX_SEARCHED_WORDS = 8, FEW_NAMESAKES = 16 };
+
+typedef struct {
+  const HotName *hot;
+  uint64_t key; // of a word that another file must have to see it, or 0
+} Candidate;
+
+typedef Array(Candidate) Candidates;
+
+typedef struct HotWord {
+  uint64_t key;
+  Candidates methods, globals;
+  IdMap by_home; // if the globals are many: by their Module, and by each part of its name
+} HotWord;
 
 // A word to look for, and where it must stand to count.
 typedef struct {
@@ -31,16 +44,48 @@ static bool is_distinctive(Name method) {
          !name_ends_with(method, "__");
 }
 
-uint64_t *keys_of(const HotNames *names) {
-  uint64_t *keys = must_allocate_zeroed(names->count, 2 * sizeof(uint64_t));
-  for (size_t i = 0; i < names->count; i++) {
-    const HotName *name = &names->items[i];
-    keys[2 * i] = word_key(name->name);
-    if (name->is_hidden && !name->module->is_package)
-      keys[2 * i + 1] = word_key(name_last_part(name->module->name));
-    if (name->owner.length && !is_distinctive(name->name)) keys[2 * i + 1] = word_key(name->owner);
+static Candidate candidate_for(const HotName *name) {
+  if (name->owner.length && !is_distinctive(name->name))
+    return (Candidate){name, word_key(name->owner)};
+  if (name->is_hidden && !name->module->is_package)
+    return (Candidate){name, word_key(name_last_part(name->module->name))};
+  return (Candidate){name};
+}
+
+static uint64_t part_key(Name part) { return (uint64_t)part.hash << 1 | 1; }
+
+static void file_under(HotWord *word, uint64_t key, Candidate candidate, Arena *arena) {
+  Candidates *list = id_map_get(&word->by_home, key);
+  if (!list) list = arena_new(arena, Candidates);
+  id_map_put(arena, &word->by_home, key, list);
+  array_push(arena, list, candidate);
+}
+
+static void index_homes(HotWord *word, Arena *arena) {
+  array_each (candidate, &word->globals) {
+    const Module *home = candidate->hot->module;
+    file_under(word, id_of(home), *candidate, arena);
+    for (Name dotted = home->name; dotted.length; dotted = name_parent(dotted))
+      file_under(word, part_key(name_last_part(dotted)), *candidate, arena);
   }
-  return keys;
+}
+
+HotWords words_of(const HotNames *names, Arena *arena) {
+  HotWords words = {arena_new_array(arena, HotWord, names->count), 0, names->count};
+  Map by_name = {0};
+  array_each (name, names) {
+    HotWord *word = map_get(&by_name, name->name);
+    if (!word) {
+      word = &words.items[words.count++];
+      word->key = word_key(name->name);
+      map_put(arena, &by_name, name->name, word);
+    }
+    Candidates *list = name->owner.length ? &word->methods : &word->globals;
+    array_push(arena, list, candidate_for(name));
+  }
+  array_each (word, &words)
+    if (word->globals.count > FEW_NAMESAKES) index_homes(word, arena);
+  return words;
 }
 
 static Watch *watch_for(Search *search, Name word) {
@@ -61,9 +106,13 @@ static bool may_provide(const Search *search, const Module *module, const HotNam
   return !binder || binder->piece->kind > PIECE_CLASS;
 }
 
+static Name last_name_of(const Import *import) {
+  return import->member.length ? import->member : name_last_part(import->module);
+}
+
 // Whether the import may bind the hot name's module, or a package above it.
 static bool may_bind_module(const Import *import, const Module *home) {
-  Name last = import->member.length ? import->member : name_last_part(import->module);
+  Name last = last_name_of(import);
   for (Name dotted = home->name; dotted.length; dotted = name_parent(dotted))
     if (name_equals(name_last_part(dotted), last)) return true;
   return false;
@@ -170,16 +219,45 @@ static bool search_piece(Search *search, const Piece *piece) {
   return found;
 }
 
-void spread_into(const Survey *survey, SurveyedFile *file, const uint64_t *keys) {
-  Search search = {survey, file};
-  for (size_t i = 0; i < survey->spreading.count; i++) {
-    const HotName *hot = &survey->spreading.items[i];
-    if (!may_contain(&file->vocabulary, keys[2 * i])) continue;
-    if (hot->module != file->module && keys[2 * i + 1] &&
-        !may_contain(&file->vocabulary, keys[2 * i + 1]))
+static void watch_each(Search *search, const Candidates *candidates) {
+  SurveyedFile *file = search->file;
+  if (!candidates) return;
+  array_each (candidate, candidates) {
+    const HotName *hot = candidate->hot;
+    if (hot->module != file->module && candidate->key &&
+        !may_contain(&file->vocabulary, candidate->key))
       continue;
-    if (!file->unit) file->unit = project_unit(survey->project, file->module);
-    watch(&search, hot);
+    if (!file->unit) file->unit = project_unit(search->survey->project, file->module);
+    watch(search, hot);
+    // No other method of this name could add to the watch.
+    if (hot->owner.length && !hot->is_holder && !hot->is_keeper) return;
+  }
+}
+
+// Where each of a thousand scripts has its own `Net`, a file looks only at those it can reach.
+static void watch_namesakes(Search *search, const HotWord *word) {
+  SurveyedFile *file = search->file;
+  if (!file->unit) file->unit = project_unit(search->survey->project, file->module);
+  watch_each(search, id_map_get(&word->by_home, id_of(file->module)));
+  array_each (each, &file->unit->imports) {
+    Name last = last_name_of(&each->import);
+    if (name_is(last, "*") || name_equals(last, word->globals.items[0].hot->name)) {
+      watch_each(search, &word->globals);
+      return;
+    }
+    watch_each(search, id_map_get(&word->by_home, part_key(last)));
+  }
+}
+
+void spread_into(const Survey *survey, SurveyedFile *file, const HotWords *words) {
+  Search search = {survey, file};
+  array_each (word, words) {
+    if (!may_contain(&file->vocabulary, word->key)) continue;
+    watch_each(&search, &word->methods);
+    if (word->by_home.count)
+      watch_namesakes(&search, word);
+    else
+      watch_each(&search, &word->globals);
   }
   bool found = false;
   for (uint32_t i = 0; search.watches.count && i < file->unit->body.pieces.count; i++)

@@ -263,7 +263,7 @@ void survey_clues(Survey *survey, LibrarySource *library, void *context) {
 
 typedef struct {
   Survey *survey;
-  const uint64_t *keys;
+  HotWords words;
 } Spread;
 
 static void spread_task(void *context, size_t index, unsigned thread) {
@@ -272,7 +272,7 @@ static void spread_task(void *context, size_t index, unsigned thread) {
   (void)thread;
   if (!file->vocabulary.bits)
     file->vocabulary = vocabulary_of(project_source(spread->survey->project, file->module));
-  spread_into(spread->survey, file, spread->keys);
+  spread_into(spread->survey, file, &spread->words);
 }
 
 static bool spread_once(Survey *survey) {
@@ -282,9 +282,10 @@ static bool spread_once(Survey *survey) {
     (*file)->news.count = 0;
   }
   if (!survey->spreading.count) return false;
-  uint64_t *keys = keys_of(&survey->spreading);
-  parallel_for(survey->present.count, survey->threads, spread_task, &(Spread){survey, keys});
-  free(keys);
+  Arena scratch = {0};
+  Spread spread = {survey, words_of(&survey->spreading, &scratch)};
+  parallel_for(survey->present.count, survey->threads, spread_task, &spread);
+  arena_free(&scratch);
   return true;
 }
 

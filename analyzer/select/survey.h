@@ -24,6 +24,8 @@ typedef struct {
 } HotName;
 
 typedef Array(HotName) HotNames;
+// The names that are being spread, grouped by their spelling.
+typedef Array(struct HotWord) HotWords;
 
 typedef struct {
   const Module *module;
@@ -80,6 +82,5 @@ PieceState *state_of(SurveyedFile *file, const Piece *piece);
 void add_file_heat(SurveyedFile *file, HotName name);
 // Draws the consequences of the pieces that have become relevant.
 void settle_file(const Survey *survey, SurveyedFile *file);
-void spread_into(const Survey *survey, SurveyedFile *file, const uint64_t *keys);
-// Two keys for each name: the word itself, and one that a file must have to see it, or 0.
-uint64_t *keys_of(const HotNames *names);
+void spread_into(const Survey *survey, SurveyedFile *file, const HotWords *words);
+HotWords words_of(const HotNames *names, Arena *arena);
