@@ -21,6 +21,14 @@ static void check_guarded_definition(Inspection *in, const Value *value, Name na
   in->can_acquit = in->is_class_hot = in->is_helper = false;
 }
 
+// An import that is guarded hands on no more than any other does. `backend = numpy` does.
+static bool is_only_imported(const Value *value, Name name) {
+  if (value->kind == VALUE_IMPORT) return true;
+  const Node *origin = value->marks ? value->marks->origin.node : NULL;
+  return origin && origin->kind == NODE_IMPORTED &&
+         name_equals(import_binding(origin->import), name);
+}
+
 static void check_global(Inspection *in, const Slot *slot, bool has_faulty_model) {
   const Binder *binder = body_binders(in->ev.frame->scope->body, slot->name);
   if (!binder || binder->piece->kind != PIECE_STATEMENT) return;
@@ -28,10 +36,7 @@ static void check_global(Inspection *in, const Slot *slot, bool has_faulty_model
   for (uint32_t i = 0; i < alternative_count(slot->value); i++) {
     const Value *value = alternative_at(slot->value, i).value;
     in->is_hot |= has_faulty_model && object_of(value) && value->object->is_model;
-    // An import that is only guarded hands on no more than any other does.
-    if (value->kind != VALUE_IMPORT &&
-        !(value->marks && value->marks->origin.node->kind == NODE_IMPORTED))
-      note_leak(in, value);
+    if (!is_only_imported(value, slot->name)) note_leak(in, value);
     note_heat(in, slot->name, (Name){0});
     check_guarded_definition(in, value, slot->name);
   }

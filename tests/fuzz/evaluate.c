@@ -2,6 +2,7 @@
 // of input in eight is padded with a comment, since only a large project is surveyed first.
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
