@@ -52,6 +52,7 @@ void parser_delete(Parser *parser) {
   ts_tree_cursor_delete(&parser->cursor);
   free(parser->constructs);
   digest_free(&parser->digest);
+  tree_cache_free(&parser->trees);
   buffer_free(&parser->text);
   array_free(&parser->kids);
   array_free(&parser->matches);
@@ -115,9 +116,15 @@ TSTree *parser_parse(Parser *parser, DigestRequest request, Faults *faults) {
   request.refused = refused;
   for (request.refused_count = 0; request.refused_count < MAX_ATTEMPTS; request.refused_count++) {
     digest_write(&parser->digest, &request);
-    ParseProgress progress;
-    TSTree *tree = parse_once(parser, &progress);
+    Name digest = name_of_bytes(parser->digest.text, parser->digest.length);
+    TSTree *tree = tree_cache_get(&parser->trees, digest);
     if (tree) return tree;
+    ParseProgress progress;
+    tree = parse_once(parser, &progress);
+    if (tree) {
+      tree_cache_offer(&parser->trees, digest, tree);
+      return tree;
+    }
     uint32_t offset = digest_span(&parser->digest, progress.error_byte, 0).start;
     const Outline *outline = request.outline;
     offset = outline->lines.items[INDEX_AT(&outline->lines, OutlinedLine, span.start, offset)]

@@ -4,6 +4,7 @@
 
 #include "syntax/compiled.h"
 #include "syntax/digest.h"
+#include "syntax/tree_cache.h"
 
 // The types of node that lowering tells apart, by the grammar's names.
 // clang-format off
@@ -56,6 +57,7 @@ struct Parser {
   TSTreeCursor cursor;
   uint8_t *constructs; // by symbol
   Digest digest;
+  TreeCache trees;
   Buffer text; // scratch
   Array(Kid) kids;
   Array(RawMatch) matches;
