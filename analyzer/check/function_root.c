@@ -76,6 +76,6 @@ void check_call(Inspection *in, const Value *callee, const Doubt *optional) {
 
 void check_function(Inspection *in, const Value *function, Name name) {
   check_call(in, function, after_calling(&in->ev, name));
-  in->is_hot |= decorated_function(&in->ev, function)->marks != NULL;
+  if (decorated_function(&in->ev, function)->marks) note_unpicklable_function(in, name);
   note_heat(in, name, (Name){0});
 }

@@ -192,6 +192,11 @@ void note_heat(Inspection *in, Name name, Name owner) {
     array_push(&in->result->arena, &in->result->heat, heat);
 }
 
+void note_unpicklable_function(Inspection *in, Name name) {
+  array_push(&in->result->arena, &in->result->heat,
+             (HotName){in->result->root.module, name, .is_uncalled = true});
+}
+
 bool has_stale_shortcut(const Survey *survey, const RootResult *result) {
   array_each (shortcut, &result->shortcuts) {
     if (!survey) return true;

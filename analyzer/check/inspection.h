@@ -103,6 +103,7 @@ void note_leak(Inspection *in, const Value *value);
 // Tells the survey, if the root is hot. `owner` is the class of a method, or empty.
 void note_heat(Inspection *in, Name name, Name owner);
 void note_fault(Inspection *in, const Hit *hit, const Use *use);
+void note_unpicklable_function(Inspection *in, Name name);
 bool has_stale_shortcut(const Survey *survey, const RootResult *result);
 
 // trial.c

@@ -36,6 +36,11 @@ static void check_global(Inspection *in, const Slot *slot, bool has_faulty_model
   for (uint32_t i = 0; i < alternative_count(slot->value); i++) {
     const Value *value = alternative_at(slot->value, i).value;
     in->is_hot |= has_faulty_model && object_of(value) && value->object->is_model;
+    if (value->kind == VALUE_FUNCTION && value->marks) {
+      note_unpicklable_function(in, slot->name);
+      check_function(in, value, slot->name);
+      continue;
+    }
     if (!is_only_imported(value, slot->name)) note_leak(in, value);
     note_heat(in, slot->name, (Name){0});
     check_guarded_definition(in, value, slot->name);

@@ -124,7 +124,7 @@ void add_file_heat(SurveyedFile *file, HotName name) {
   Name key = method_key(name.owner, name.name);
   // The entry of a name that may still get hotter is the map itself.
   const void *entry = map_get(&file->hot, key);
-  bool is_mild = name.is_quiet || name.is_keeper;
+  bool is_mild = name.is_quiet || name.is_keeper || name.is_uncalled;
   if (entry && (entry == file || is_mild)) return;
   map_put(&file->arena, &file->hot, key, is_mild ? (void *)&file->hot : file);
   file->changes++;

@@ -16,11 +16,12 @@
 typedef struct {
   const Module *module;
   Name name;
-  Name owner;     // the class, if the name is a method's
-  bool is_hidden; // its module's __all__ leaves it out, so only a direct import reaches it
-  bool is_quiet;  // it is not to be skipped, but makes nothing else relevant
-  bool is_holder; // a class that is no model, which matters only where an instance is kept
-  bool is_keeper; // such a class that is not hot, but keeps tensors for the model that builds it
+  Name owner;       // the class, if the name is a method's
+  bool is_hidden;   // its module's __all__ leaves it out, so only a direct import reaches it
+  bool is_quiet;    // it is not to be skipped, but makes nothing else relevant
+  bool is_holder;   // a class that is no model, which matters only where an instance is kept
+  bool is_keeper;   // such a class that is not hot, but keeps tensors for the model that builds it
+  bool is_uncalled; // a function that is a fault to keep, and none to call
 } HotName;
 
 typedef Array(HotName) HotNames;

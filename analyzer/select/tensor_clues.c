@@ -131,14 +131,34 @@ static bool is_kept_by_model(Scan *scan) {
   return scan->home != IN_HELPER;
 }
 
+// Whether some item from `first` on may be a layer. Numbers, settings and `dict(...)` are none.
+static bool may_hold_layer(const Scan *scan, const Token *first) {
+  for (const Token *token = first; token->kind != TOKEN_END && token->kind != TOKEN_FOR; token++) {
+    if (token->kind != TOKEN_NAME) continue;
+    if (is_among(scan, token, "dict int float len str range")) {
+      if (token[1].kind == TOKEN_OPEN_PAREN) token = closing_token(token + 1);
+      if (token->kind == TOKEN_END) break;
+      continue;
+    }
+    bool is_bare = token[-1].kind != TOKEN_DOT && token[1].kind != TOKEN_DOT;
+    if (is_bare || token[1].kind == TOKEN_OPEN_PAREN || is_word(scan->reader, token, "self"))
+      return true;
+  }
+  return false;
+}
+
 static bool is_call_clue(Scan *scan, const Token *token, Name name) {
   if (name_is(name, "Parameter")) return is_used_further(token);
   bool is_method = token[-1].kind == TOKEN_DOT;
   if (is_method && name_in_list(name, PLACING_METHODS)) return is_placing_clue(scan, token);
   if (is_method && scan->home == IN_MODEL && name_in_list(name, "sample rsample"))
     return note_stray(scan);
-  if (scan->setting == IN_CONSTRUCTOR || scan->setting == IN_STATEMENT) return false;
   bool adds = is_method && is_own_attribute(scan, scan->line) && name_in_list(name, ADDING_METHODS);
+  if (scan->setting == IN_CONSTRUCTOR)
+    return adds && scan->home == IN_MODEL &&
+           holding_of(scan, word(scan, scan->line + 2)) == HOLDS_COLLECTION &&
+           may_hold_layer(scan, token + 1);
+  if (scan->setting == IN_STATEMENT) return false;
   return (adds || name_in_list(name, STORING_CALLS)) && is_kept_by_model(scan);
 }
 
@@ -160,28 +180,26 @@ static bool has_comma(const Token *opening) {
   return false;
 }
 
-// A list, dict or tuple that is empty, or whose items may be layers.
 static bool starts_collection(const Scan *scan, const Token *value) {
   if (is_among(scan, value, "list dict tuple OrderedDict")) return true;
   if (value->kind == TOKEN_NAME)
     return value[1].kind == TOKEN_END && holding_of(scan, word(scan, value)) == HOLDS_COLLECTION;
-  if (!token_opens(value->kind) || (value->kind == TOKEN_OPEN_PAREN && !has_comma(value)))
-    return false;
-  for (const Token *token = value + 1; token->kind != TOKEN_END && token->kind != TOKEN_FOR;
-       token++) {
-    bool is_item =
-        token->kind == TOKEN_NAME && token[-1].kind != TOKEN_DOT && token[1].kind != TOKEN_DOT;
-    if (is_item || token->kind == TOKEN_OPEN_PAREN || is_word(scan->reader, token, "self"))
-      return true;
-  }
-  return token_closes(value[1].kind);
+  return token_opens(value->kind) && (value->kind != TOKEN_OPEN_PAREN || has_comma(value));
+}
+
+// self.NAME = [LAYER], or self.NAME[KEY] = LAYER and self.NAME += [LAYER] of an empty one
+static bool stores_layers(const Scan *scan, const Token *value) {
+  if (holding_of(scan, word(scan, scan->line + 2)) == HOLDS_COLLECTION)
+    return may_hold_layer(scan, value);
+  return starts_collection(scan, value) &&
+         may_hold_layer(scan, value + (value[1].kind != TOKEN_END));
 }
 
 void note_target(Scan *scan) {
   const Token *target = scan->assign - 1;
   const Token *last = scan->assign + 1;
   if (target->kind != TOKEN_NAME || scan->setting == IN_METHOD) return;
-  if (target == scan->line && starts_collection(scan, last))
+  if (scan->assign->kind == TOKEN_ASSIGN && starts_collection(scan, last))
     set_holding(scan, word(scan, target), HOLDS_COLLECTION);
   while (last->kind == TOKEN_NAME && last[1].kind == TOKEN_DOT && last[2].kind == TOKEN_NAME)
     last += 2;
@@ -236,7 +254,7 @@ bool is_store_clue(Scan *scan) {
   if (is_decorated_method(scan, value)) return true;
   if (scan->setting == IN_CONSTRUCTOR)
     return scan->home == IN_MODEL && is_own_attribute(scan, scan->line) &&
-           (stores_device(scan) || starts_collection(scan, value));
+           (stores_device(scan) || stores_layers(scan, value));
   bool is_constant = value->kind != TOKEN_NAME && value[1].kind == TOKEN_END;
   bool is_rebinding = (scan->is_setter || is_own_attribute(scan, value)) && is_dotted_name(value);
   bool is_on_result = scan->setting == IN_METHOD && name_contains(word(scan, scan->line), "out");

@@ -18,7 +18,8 @@ class Libraries(unittest.TestCase):
         for truth in sorted((ROOT / "tests" / "libraries").glob("*.json")):
             with self.subTest(truth.stem):
                 score = ROOT / "tests" / "judge" / "score.py"
-                execute(sys.executable, score, "library", "--binary", BINARY, truth, library(truth.stem))
+                site = library(truth.stem)
+                execute(sys.executable, score, "library", "--binary", BINARY, truth, site)
 
     def test_timm_gives_the_findings_of_an_eager_run(self):
         fast = report("timm", "timm").json()["findings"]
