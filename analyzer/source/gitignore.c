@@ -154,10 +154,17 @@ static const char *global_excludes(Arena *arena, const char *root, const char *g
   return path_absolute(arena, root, path);
 }
 
+// In a submodule or a further work tree, .git is a file that says where the real one is.
+static const char *git_folder_of(Arena *arena, const char *root) {
+  return folder_named_in(arena, root, ".git", "gitdir: ", path_join(arena, root, ".git"));
+}
+
+const char *ignore_index_path(Arena *arena, const char *root) {
+  return path_join(arena, git_folder_of(arena, root), "index");
+}
+
 const IgnoreFile *ignore_of_repository(Arena *arena, const char *root) {
-  // In a submodule or a further work tree, .git is a file that says where the real one is.
-  const char *git =
-      folder_named_in(arena, root, ".git", "gitdir: ", path_join(arena, root, ".git"));
+  const char *git = git_folder_of(arena, root);
   git = folder_named_in(arena, git, "commondir", "", git);
   const IgnoreFile *global = ignore_read(arena, NULL, root, global_excludes(arena, root, git));
   return ignore_read(arena, global, root, path_join(arena, git, "info/exclude"));

@@ -14,6 +14,8 @@ const IgnoreFile *ignore_read(Arena *arena, const IgnoreFile *outer, const char 
                               const char *path);
 // The rules that hold in a whole repository: its info/exclude, and the user's global file.
 const IgnoreFile *ignore_of_repository(Arena *arena, const char *root);
+// Where the index of the work tree at `root` is kept.
+const char *ignore_index_path(Arena *arena, const char *root);
 
 // Whether the rules ignore `path` itself; the folders above it are the caller's to test.
 bool ignore_matches(const IgnoreFile *chain, const char *path, bool is_folder);

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "source/git_index.h"
 #include "source/gitignore.h"
 #include "source/landmarks.h"
 
@@ -20,7 +21,14 @@ static const char DEFAULT_EXCLUDES[] =
     ".pytype .ruff_cache .svn .tox .venv .vscode __MACOSX __pypackages__ _build buck-out dist "
     "node_modules site-packages venv";
 static const char *const ENVIRONMENT_MARKS[] = {"pyvenv.cfg", "conda-meta"};
-static const char *const IGNORE_FILES[] = {".gitignore", ".ignore"};
+
+// What decides whether the entries of a folder are ignored.
+typedef struct {
+  const IgnoreFile *untracked; // all ignore files
+  const IgnoreFile *tracked;   // only the .ignore files, which git does not know
+  const char *repository;      // or NULL
+  bool is_ignored;             // the folder is, and was entered for what git tracks in it
+} Rules;
 
 typedef struct {
   const WalkOptions *options;
@@ -31,6 +39,7 @@ typedef struct {
   size_t entries_left;
   bool is_flat; // folders inside are left out
   Strings visited;
+  Map indexes; // of the repositories in which something was ignored
 } Walk;
 
 static bool is_default_exclude(const WalkOptions *options, const char *folder) {
@@ -56,12 +65,29 @@ bool walk_excludes(const WalkOptions *options, const char *path) {
   return excludes;
 }
 
-static bool is_left_out(const Walk *walk, const IgnoreFile *ignored, const char *path,
-                        bool is_folder) {
+static bool is_excluded(const Walk *walk, const char *path, bool is_folder) {
   return (is_folder && is_default_exclude(walk->options, path)) ||
          path_patterns_match(&walk->options->exclude, path) ||
-         path_patterns_match(&walk->options->extend_exclude, path) ||
-         ignore_matches(ignored, path, is_folder);
+         path_patterns_match(&walk->options->extend_exclude, path);
+}
+
+static bool is_tracked(Walk *walk, const char *repository, const char *path, bool is_folder) {
+  if (!repository) return false;
+  Arena *arena = &walk->scratch;
+  TrackedPaths *tracked = map_get(&walk->indexes, name_of(repository));
+  if (!tracked) {
+    tracked = arena_new(arena, TrackedPaths);
+    *tracked = git_index_read(arena, ignore_index_path(arena, repository));
+    map_put(arena, &walk->indexes, name_of(repository), tracked);
+  }
+  return git_index_has(tracked, path_below(repository, path), is_folder);
+}
+
+// Moves the rules on to an entry of their folder. False if it is to be skipped.
+static bool admit(Walk *walk, Rules *rules, const char *path, bool is_folder) {
+  rules->is_ignored = rules->is_ignored || ignore_matches(rules->untracked, path, is_folder);
+  return !rules->is_ignored || (!ignore_matches(rules->tracked, path, is_folder) &&
+                                is_tracked(walk, rules->repository, path, is_folder));
 }
 
 static bool lists(const FolderEntries *entries, const char *name) {
@@ -78,34 +104,41 @@ static bool is_environment(const FolderEntries *entries) {
 }
 
 // Adds the folder's own ignore files. Without `entries`, it tries to read each.
-static const IgnoreFile *rules_inside(Walk *walk, const IgnoreFile *ignored, const char *folder,
-                                      const FolderEntries *entries) {
-  if (walk->options->skip_gitignore) return NULL;
+static Rules rules_inside(Walk *walk, Rules rules, const char *folder,
+                          const FolderEntries *entries) {
+  if (walk->options->skip_gitignore) return rules;
   Arena *arena = &walk->scratch;
   if (entries ? lists(entries, ".git") : folder_has(folder, ".git"))
-    ignored = ignore_of_repository(arena, folder);
-  for (size_t i = 0; i < COUNT_OF(IGNORE_FILES); i++)
-    if (!entries || lists(entries, IGNORE_FILES[i]))
-      ignored = ignore_read(arena, ignored, folder, path_join(arena, folder, IGNORE_FILES[i]));
-  return ignored;
+    rules = (Rules){.untracked = ignore_of_repository(arena, folder), .repository = folder};
+  if (!entries || lists(entries, ".gitignore")) {
+    const char *path = path_join(arena, folder, ".gitignore");
+    rules.untracked = ignore_read(arena, rules.untracked, folder, path);
+  }
+  if (!entries || lists(entries, ".ignore")) {
+    const char *path = path_join(arena, folder, ".ignore");
+    rules.untracked = ignore_read(arena, rules.untracked, folder, path);
+    rules.tracked = ignore_read(arena, rules.tracked, folder, path);
+  }
+  return rules;
 }
 
 // The rules that reach a named folder from above. If they ignore it, naming it overrules them.
-static const IgnoreFile *rules_above(Walk *walk, const char *folder) {
-  if (walk->options->skip_gitignore) return NULL;
+static Rules rules_above(Walk *walk, const char *folder) {
+  Rules rules = {0};
+  if (walk->options->skip_gitignore) return rules;
   Strings chain = {0};
   array_push(&walk->scratch, &chain, folder);
   while (!folder_has(folder, ".git")) {
     folder = path_parent(&walk->scratch, folder);
-    if (!folder) return NULL;
+    if (!folder) return rules;
     array_push(&walk->scratch, &chain, folder);
   }
-  const IgnoreFile *ignored = NULL;
   for (uint32_t i = chain.count - 1; i > 0; i--) {
-    ignored = rules_inside(walk, ignored, chain.items[i], NULL);
-    if (ignore_matches(ignored, chain.items[i - 1], true)) return NULL;
+    rules = rules_inside(walk, rules, chain.items[i], NULL);
+    if (ignore_matches(rules.untracked, chain.items[i - 1], true))
+      return (Rules){.repository = rules.repository};
   }
-  return ignored;
+  return rules;
 }
 
 static void report_unlisted(Walk *walk, const char *folder, int failure) {
@@ -118,7 +151,7 @@ static void report_unlisted(Walk *walk, const char *folder, int failure) {
 }
 
 // The depth is bounded by the longest path that the system will open.
-static void walk_folder(Walk *walk, const char *folder, const IgnoreFile *ignored, bool is_named) {
+static void walk_folder(Walk *walk, const char *folder, Rules rules, bool is_named) {
   Arena arena = {0};
   FolderEntries entries = {0};
   int failure = folder_list(folder, &arena, &entries);
@@ -129,7 +162,7 @@ static void walk_folder(Walk *walk, const char *folder, const IgnoreFile *ignore
   else
     array_push(&walk->scratch, &walk->visited, arena_text(&walk->scratch, folder));
 
-  ignored = rules_inside(walk, ignored, array_last(&walk->visited), &entries);
+  rules = rules_inside(walk, rules, array_last(&walk->visited), &entries);
   for (uint32_t i = 0; i < entries.count && walk->entries_left; i++) {
     const FolderEntry *entry = &entries.items[i];
     bool is_folder = entry->kind == FILE_FOLDER;
@@ -137,9 +170,10 @@ static void walk_folder(Walk *walk, const char *folder, const IgnoreFile *ignore
     // Emacs keeps a dangling link beside each file that is being edited.
     if (entry->kind == FILE_MISSING && strncmp(entry->name, ".#", 2) == 0) continue;
     const char *path = path_join(&arena, folder, entry->name);
-    if (is_left_out(walk, ignored, path, is_folder)) continue;
+    Rules inner = rules;
+    if (is_excluded(walk, path, is_folder) || !admit(walk, &inner, path, is_folder)) continue;
     if (is_folder)
-      walk_folder(walk, path, ignored, false);
+      walk_folder(walk, path, inner, false);
     else
       array_push(walk->arena, walk->files, arena_text(walk->arena, path));
   }

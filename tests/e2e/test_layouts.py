@@ -99,3 +99,71 @@ class Gitignore(ProjectTest):
         self.assertEqual(project.check("--show-files", env=variables).stdout.splitlines(), kept)
         below = project.check("--show-files", *trees, env=variables).stdout.splitlines()
         self.assertEqual(below, kept)
+
+
+@unittest.skipUnless(shutil.which("git"), "git is the judge")
+class TrackedFiles(ProjectTest):
+    TRACKED = ("data-set/a.py", "gen_a.py", "pkg/data/deep/é.ipynb", "pkg/data/net.py")
+    UNTRACKED = ("data/a.py", "gen_a.py.py", "pkg/data/deep/b.py", "pkg/data/new.py")
+
+    def git(self, folder, *arguments):
+        variables = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": "/dev/null"}
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test", *arguments]
+        options = {"cwd": folder, "env": environment(variables), "encoding": "utf-8"}
+        return subprocess.run(command, check=True, capture_output=True, **options).stdout
+
+    def repository(self, *options):
+        project = self.project(dict.fromkeys(self.TRACKED + self.UNTRACKED, ""))
+        project.write({".gitignore": "data*/\ngen_*\n", f"data/{'x' * 200}.txt": ""})
+        self.git(project.root, "init", "-q", *options)
+        self.git(project.root, "add", "-f", ".gitignore", "data/*.txt", *self.TRACKED)
+        self.git(project.root, "commit", "-qm", "Start")
+        return project
+
+    def shown(self, project, *paths):
+        return tuple(project.check("--show-files", *paths).stdout.splitlines())
+
+    def test_they_are_not_ignored_in_any_format_of_the_index(self):
+        for hashes in ("sha1", "sha256"):
+            project = self.repository(f"--object-format={hashes}")
+            for version in (2, 3, 4):
+                if version == 3:  # only an entry with extended flags needs it
+                    self.git(project.root, "update-index", "--skip-worktree", "gen_a.py")
+                self.git(project.root, "update-index", f"--index-version={version}")
+                self.assertEqual((project.root / ".git/index").read_bytes()[7], version)
+                ignored = self.git(project.root, "check-ignore", *self.TRACKED, *self.UNTRACKED)
+                self.assertEqual(tuple(ignored.splitlines()), self.UNTRACKED)
+                self.assertEqual(self.shown(project), self.TRACKED)
+                self.assertEqual(self.shown(project, "pkg"), self.TRACKED[2:])
+
+    def test_a_further_work_tree_has_its_own_index(self):
+        project = self.repository()
+        self.git(project.root, "worktree", "add", "-q", "other")
+        self.git(project.root / "other", "rm", "-q", "--cached", "gen_a.py")
+        expected = tuple(f"other/{path}" for path in self.TRACKED if path != "gen_a.py")
+        self.assertEqual(self.shown(project, "other"), expected)
+
+    def test_a_submodule_is_tracked(self):
+        project = self.repository()
+        self.git(project.root, "clone", "-q", ".", "data/inner")
+        self.git(project.root, "add", "-f", "data/inner")
+        self.assertIn("data/inner/gen_a.py", self.shown(project))
+        self.assertNotIn("data/a.py", self.shown(project))
+
+    def test_an_ignore_file_that_is_not_gits_hides_them(self):
+        project = self.repository()
+        project.write({".ignore": "deep/\ngen_a.py\n"})
+        self.assertEqual(self.shown(project), ("data-set/a.py", "pkg/data/net.py"))
+
+    def test_a_damaged_or_split_index_tracks_nothing(self):
+        project = self.repository()
+        project.write({"train.py": ""})
+        index = project.root / ".git/index"
+        whole = index.read_bytes()
+        cuts = [whole[:length] for length in (0, 6, 12, 40, 78, 200, len(whole) - 1)]
+        for damaged in (*cuts, whole[:8] + b"\xff" * 4 + whole[12:]):
+            index.write_bytes(damaged)
+            self.assertEqual(self.shown(project), ("train.py",))
+        index.write_bytes(whole)
+        self.git(project.root, "update-index", "--split-index")
+        self.assertEqual(self.shown(project), ("train.py",))

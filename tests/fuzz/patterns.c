@@ -1,9 +1,11 @@
 // Ignore files and the settings' patterns. The first line of the input is a path, and the rest an
 // ignore file. Simple patterns are also compared with a slow matcher that tries every choice.
+// The whole input is read as git's index too.
 
 #include "fuzz.h"
 
 #include "base/path.h"
+#include "source/git_index.h"
 #include "source/gitignore.h"
 #include "source/glob.h"
 
@@ -27,6 +29,10 @@ static bool slowly_matches(const char *pattern, const char *text, bool starts_pa
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};
+  TrackedPaths tracked = git_index_parse(&arena, data, size);
+  array_each (path, &tracked) {
+    if (!git_index_has(&tracked, *path, false)) abort();
+  }
   char *name = name_text(&arena, name_of_bytes((const char *)data, size));
   char *rules = strchr(name, '\n');
   if (rules) {
