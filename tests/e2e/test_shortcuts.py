@@ -39,6 +39,30 @@ class Shortcuts(ProjectTest):
                 self.assertEqual(findings(folder, "case"), eager, "the case's files, named")
         self.assertGreater(compared, 0)
 
+    def test_many_classes_of_one_name_each_reach_their_users(self):
+        net = (
+            "import torch\nclass Net(torch.nn.Module):\n  def __init__(self): self.f = lambda: 0\n"
+        )
+        ways = (
+            ("from zoo.net{} import Net", "Net"),
+            ("from zoo.net{} import Net as Other", "Other"),
+            ("from zoo.net{} import *", "Net"),
+            ("from zoo import net{} as home", "home.Net"),
+            ("import zoo.net{}", "zoo.net{}.Net"),
+        )
+        files = {**PADDING, "zoo/__init__.py": ""}
+        for number in range(20):
+            statement, name = (text.format(number) for text in ways[number % len(ways)])
+            files[f"zoo/net{number}.py"] = net
+            files[f"make{number}.py"] = f"{statement}\ndef make(): return {name}()\n"
+            files[f"save{number}.py"] = (
+                f"import torch\nfrom make{number} import make\ntorch.save(make(), 'a')\n"
+            )
+        folder = self.project(files).root
+        fast = findings(folder)
+        self.assertEqual([finding["level"] for finding in fast], ["error"] * 20)
+        self.assertEqual(fast, findings(folder, "--eager"))
+
 
 for each in FAMILIES:
     setattr(Shortcuts, f"test_{each}", lambda self, family=each: self.compare(family))
