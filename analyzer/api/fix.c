@@ -2,6 +2,7 @@
 // the files written, each once.
 
 #include "api/report.h"
+#include "base/file.h"
 #include "base/path.h"
 
 // A fix that overlaps another, or that another makes possible, waits for the next round.
@@ -106,12 +107,24 @@ static PickleproofStatus fix_in_memory(Job *job, PickleproofReport **report, cha
   }
 }
 
+// So it is if the file was fixed under another name, through a link.
+static bool is_written(const Revision *revision) {
+  const Buffer *after = &revision->after;
+  Buffer now = {0};
+  bool is_same = file_read(revision->path, (unsigned)(after->length / MEBIBYTE + 1), &now, NULL) &&
+                 now.length == after->length &&
+                 memcmp(buffer_text(&now), buffer_text(after), now.length) == 0;
+  buffer_free(&now);
+  return is_same;
+}
+
 // Returns whether all could be written.
 static bool write_files(Job *job) {
   bool is_complete = true;
   array_each (each, &job->revisions) {
     Revision *revision = *each;
-    if (!revision->fixed || unsaved_text(job->project, revision->path)) continue;
+    if (!revision->fixed || unsaved_text(job->project, revision->path) || is_written(revision))
+      continue;
     Buffer error = {0};
     Source *old = source_from_bytes(revision->path, revision->before.data, revision->before.length);
     if (!source_replace_file(old, revision->after.data, revision->after.length, &error)) {

@@ -232,6 +232,11 @@ int run_check(Invocation *invocation) {
                     invocation->statistics ? "statistics" : "write-baseline");
   if (invocation->output_file && strcmp(invocation->output_file, "-") != 0)
     job.output_file = invocation->output_file;
+  // Easily typed: `check -o *.py`.
+  if (job.output_file && path_is_source(job.output_file) &&
+      file_kind(job.output_file) == FILE_REGULAR)
+    return complain("the report would replace the code in %s; give `--output-file` another name",
+                    job.output_file);
   // The settings may already name the baseline that is about to be made.
   if (invocation->write_baseline)
     pickleproof_options_set(invocation->options, "no-baseline", "true", NULL);

@@ -259,5 +259,10 @@ class Output(RulesTest):
             self.assertEqual(os.listdir(project.root / "out"), ["old"])
             self.assertEqual(project.read("out/old"), "")
 
+    def test_a_report_never_replaces_code(self):
+        project = self.project({"a.py": "x = 1\n", "b.py": ""})
+        self.assert_refused(project.check("-o", "a.py", "b.py"), "a.py", "would replace")
+        self.assertEqual(project.read("a.py"), "x = 1\n")
+
     def test_a_missing_folder_is_an_error(self):
         self.assert_refused(self.with_rules(EACH_LEVEL).check("-o", "no/report"), "no/report")

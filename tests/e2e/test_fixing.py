@@ -216,6 +216,12 @@ class Files(ProjectTest):
         self.assertEqual((target.read_text(), stat.S_IMODE(target.stat().st_mode)), (FIXED, 0o751))
         self.assertEqual([path.name for path in target.parent.iterdir()], ["net.txt"])
 
+    def test_a_file_with_two_names_is_fixed_without_complaint(self):
+        project = self.project({"net.py": NET})
+        (project.root / "link.py").symlink_to("net.py")
+        self.assertNotIn("not fixed", project.check("--fix").stderr)
+        self.assertEqual(project.read("net.py"), FIXED)
+
     def test_a_file_without_a_fix_is_not_written(self):
         project = self.project({"net.py": FIXED})
         before = (project.root / "net.py").stat()
