@@ -84,10 +84,16 @@ Name name_for(const Spot *function) {
   return name.length ? name : name_of("fn");
 }
 
-static bool is_taken(File *file, const Family *family, const char *name) {
+// What the names for one purpose start with.
+typedef struct {
+  unsigned next_number;
+  bool is_in_file;
+} Stem;
+
+static bool is_taken(File *file, const Family *family, const Stem *stem, const char *name) {
   Span found;
   if (map_get(&file->new_names, name_of(name)) ||
-      find_word(file, file_span(file), name_of(name), &found))
+      (stem->is_in_file && find_word(file, file_span(file), name_of(name), &found)))
     return true;
   if (!family) return false;
   // A relative in another file may be given a method in this round too.
@@ -99,13 +105,13 @@ static bool is_taken(File *file, const Family *family, const char *name) {
 static const char *free_name(File *file, const Family *family, Name purpose) {
   Arena *arena = file->round->arena;
   const char *name = arena_printf(arena, "_%.*s", NAME_ARG(purpose));
-  unsigned *number = map_get(&file->next_numbers, purpose);
-  if (!number) {
-    number = arena_copy(arena, &(unsigned){2}, sizeof(unsigned));
-    map_put(arena, &file->next_numbers, purpose, number);
+  Stem *stem = map_get(&file->stems, purpose);
+  if (!stem) {
+    stem = arena_copy(arena, &(Stem){2, strstr(file->text, name) != NULL}, sizeof(Stem));
+    map_put(arena, &file->stems, purpose, stem);
   }
-  while (is_taken(file, family, name))
-    name = arena_printf(arena, "_%.*s_%u", NAME_ARG(purpose), (*number)++);
+  while (is_taken(file, family, stem, name))
+    name = arena_printf(arena, "_%.*s_%u", NAME_ARG(purpose), stem->next_number++);
   map_put(arena, &file->new_names, name_of(name), name);
   return name;
 }

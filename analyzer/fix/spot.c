@@ -58,9 +58,17 @@ static Span node_span(const Node *node) {
 Span spot_span(const Spot *spot) { return node_span(spot->node); }
 
 static const Spot *piece_around(File *file, const Spot *parent, const Body *body, Span span) {
-  array_each (piece, &body->pieces)
-    if (span_holds(piece->span, span)) return spot_of_piece(file, parent, piece);
-  return NULL;
+  const Piece *pieces = body->pieces.items;
+  uint32_t low = 0;
+  for (uint32_t high = body->pieces.count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    if (pieces[middle].span.end < span.end)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  if (low == body->pieces.count || !span_holds(pieces[low].span, span)) return NULL;
+  return spot_of_piece(file, parent, &pieces[low]);
 }
 
 static const Spot *part_around(const Spot *spot, Span span) {

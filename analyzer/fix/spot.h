@@ -28,7 +28,7 @@ typedef struct {
   const char *text;
   char quote;        // that its strings prefer, once that is known
   Map new_names;     // that the fixes of this round define
-  Map next_numbers;  // by purpose: where the search for a free name goes on
+  Map stems;         // what naming.c knows of the names for each purpose
   Map new_functions; // the same, by their text
   Map globals;       // what scope.c knows of them
 } File;

@@ -6,6 +6,7 @@ import contextlib
 import json
 import random
 import resource
+import unittest
 
 from support import BINARY, ProjectTest, places
 
@@ -14,6 +15,7 @@ CPU_SECONDS = 10
 # Sanitizers reserve terabytes of addresses, and slow the program several times.
 IS_SANITIZED = any(sign in BINARY.read_bytes() for sign in (b"__asan_init", b"__tsan_init"))
 SANITIZED_CPU_SECONDS = 100
+slow = unittest.skipIf(IS_SANITIZED, "spends all the steps of a run, which takes too long here")
 
 HEAD = "import copy, os, torch\nfrom torch import nn\n"
 FAULT = "self.fault = os"
@@ -51,12 +53,12 @@ def cap():
 
 
 class HostileTest(ProjectTest):
-    def survive(self, files):
+    def survive(self, files, threads=2):
         """The findings, and the messages of the problems, apart from the faulty neighbour's."""
         if isinstance(files, str):
             files = {"hostile.py": HEAD + files}
         project = self.project({**files, "neighbour.py": HEAD + model(FAULT)})
-        report = project.report("--threads", "2", preexec_fn=cap)
+        report = project.report(f"--threads={threads}", preexec_fn=cap)
         self.assertIn("neighbour.py:6 stored-module", places(report["findings"]))
         findings = [each for each in report["findings"] if each["path"] != "neighbour.py"]
         return findings, [problem["message"] for problem in report["problems"]]
@@ -217,10 +219,12 @@ class Multitudes(HostileTest):
         branches = [f"self.a{i} = {i}\n        if option.a{i}: return" for i in range(5000)]
         self.assert_found_or_refused(model(FAULT, *branches, parameters=", option"))
 
+    @slow
     def test_a_chain_of_classes(self):
         source = model(FAULT, name="N0") + series("class N{i}(N{h}): pass\n", 5000)
         self.assert_found_or_refused(source)
 
+    @slow
     def test_a_chain_of_constructors(self):
         source = model(FAULT, name="N0") + series(model(name="N{i}", base="N{h}"), 3000)
         self.assert_refused(source, "limit")
@@ -243,10 +247,13 @@ class Multitudes(HostileTest):
                 files["net.py"] = HEAD + f"from m3000 import {names}\n" + used("x")
                 self.assert_found_or_refused(files)
 
+    @slow
     def test_roots_that_each_reach_the_limit_on_steps(self):
         source = "def f0(x): return x\n" + series("def f{i}(x): f{h}(x); return f{h}(x)\n", 30)
         source += series(model("self.x = f30(lambda: 0)", name="N{i}"), 3000)
-        self.assert_refused(source, "whole project")
+        findings, problems = self.survive(source, threads=1)
+        self.assertIn("whole project", problems[-1])
+        self.assertEqual((findings, problems), self.survive(source, threads=3))
 
     def test_files_that_each_reach_the_limit_on_steps(self):
         source = "def f0(x): return x\n" + series("def f{i}(x): f{h}(x); return f{h}(x)\n", 30)
