@@ -19,7 +19,7 @@ void add_variables(Evaluator *ev, Values *values, const Scope *scope) {
   if (!scope) return;
   array_each (slot, &scope->names->slots) {
     const Value *value = (*slot)->value;
-    bool is_own = scope->self != value && is_scaffolding(ev, scope, value);
+    bool is_own = scope->self != value && is_scaffolding(ev, scope, likeliest(value));
     add_value(ev, values, is_own ? only_under(ev->arena, value, &if_kept) : value);
   }
 }

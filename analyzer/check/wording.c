@@ -52,7 +52,7 @@ static void add_holder(Buffer *text, const Fault *fault) {
   } else if (finding->breaks & OPERATION_MOVE) {
     buffer_add(text, "The model computes with ");
   } else {
-    buffer_add(text, fault->is_in_model ? "The whole model is " : "The program keeps ");
+    buffer_add(text, fault->is_in_model ? "The outermost object is " : "The program keeps ");
   }
 }
 
