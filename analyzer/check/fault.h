@@ -82,8 +82,8 @@ typedef struct {
   unsigned start_methods;          // StartMethod bits
   const char *cut_short;           // the limit that it reached, or NULL
   uint64_t steps;
-  Array(ModuleRead) reads;         // on the heap
-  Array(Shortcut) shortcuts;       // on the heap
+  Array(ModuleRead) reads;   // on the heap
+  Array(Shortcut) shortcuts; // on the heap
   HotNames heat;
 } RootResult;
 

@@ -4,7 +4,8 @@
 enum { GENERATION_BYTES = 64 * 1024, LARGEST_DIGEST = GENERATION_BYTES / 8 };
 
 static void free_generation(TreeGeneration *generation) {
-  for (uint32_t i = 0; i < generation->trees.capacity; i++) ts_tree_delete(generation->trees.entries[i].value);
+  for (uint32_t i = 0; i < generation->trees.capacity; i++)
+    ts_tree_delete(generation->trees.entries[i].value);
   map_free(&generation->trees);
   arena_free(&generation->keys);
   generation->bytes = 0;

@@ -11,6 +11,11 @@ def report(name, *arguments):
     return run("check", "--output-format", "json", *arguments, cwd=library(name), timeout=600)
 
 
+def without_routes(findings):
+    """An eager run has more roots, so it may reach a store by another way. The origin must stay."""
+    return [{**finding, "trace": finding["trace"][0]} for finding in findings]
+
+
 class Libraries(unittest.TestCase):
     maxDiff = None
 
@@ -24,7 +29,8 @@ class Libraries(unittest.TestCase):
     def test_timm_gives_the_findings_of_an_eager_run(self):
         fast = report("timm", "timm").json()["findings"]
         self.assertTrue(fast)
-        self.assertEqual(fast, report("timm", "timm", "--eager").json()["findings"])
+        eager = report("timm", "timm", "--eager").json()["findings"]
+        self.assertEqual(without_routes(fast), without_routes(eager))
 
     def test_the_number_of_threads_changes_no_byte(self):
         for name in ("timm", "transformers"):
