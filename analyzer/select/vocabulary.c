@@ -4,7 +4,8 @@
 enum { BYTES_PER_BIT = 2, FEWEST_BITS = 512, BATCH = 1024 };
 
 static bool is_word_byte(unsigned char c) {
-  return c == '_' || c >= 0x80 || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+  return c == '_' || c >= 0x80 || (c >= '0' && c <= '9') ||
+         ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
 static inline uint64_t key_of(uint64_t sum) {
@@ -13,7 +14,9 @@ static inline uint64_t key_of(uint64_t sum) {
   return key ^ key >> 32;
 }
 
-static inline uint64_t with_byte(uint64_t sum, char c) { return (sum << 7 | sum >> 57) ^ (unsigned char)c; }
+static inline uint64_t with_byte(uint64_t sum, char c) {
+  return (sum << 7 | sum >> 57) ^ (unsigned char)c;
+}
 
 uint64_t word_key(Name word) {
   uint64_t sum = 0;
