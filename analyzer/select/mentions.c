@@ -34,10 +34,9 @@ typedef struct {
   Map watches;
   Arena arena;
   WordReader reader;
-  const HotName *hot;     // that is being set watches for
-  const Body *class_body; // of the member that is being searched, or NULL
-  bool builds_model;      // the piece is the constructor of a class with a `forward`
-  bool keeps_locals;      // what the piece puts in a variable may end up in a model or a use
+  const HotName *hot; // that is being set watches for
+  bool builds_model;  // the piece is the constructor of a class with a `forward`
+  bool keeps_locals;  // what the piece puts in a variable may end up in a model or a use
 } Search;
 
 // `forward` or `load` may be anybody's method; `enable_gradient_checkpointing` hardly is.
@@ -153,19 +152,10 @@ static void watch(Search *search, const HotName *hot) {
     watch_imports(search, hot);
 }
 
-// `self.name` in a class that defines the name is not another class's method.
-static bool is_own_method(const Search *search, const Token *token) {
-  return search->class_body && token[-1].kind == TOKEN_DOT &&
-         is_word(&search->reader, token - 2, "self") &&
-         body_binders(search->class_body, word_of(&search->reader, token));
-}
-
 static bool is_mention(const Search *search, const Token *line, const Token *token) {
   const Watch *watch =
       token->kind == TOKEN_NAME ? map_get(&search->watches, word_of(&search->reader, token)) : NULL;
-  if (!watch || (!watch->is_called && token[1].kind == TOKEN_OPEN_PAREN) ||
-      is_own_method(search, token))
-    return false;
+  if (!watch || (!watch->is_called && token[1].kind == TOKEN_OPEN_PAREN)) return false;
   if (!watch->is_beyond_models && !(search->builds_model && token[1].kind == TOKEN_OPEN_PAREN))
     return false;
   bool is_kept =
@@ -222,14 +212,12 @@ static bool search_piece(Search *search, const Piece *piece) {
   Span header = {piece->span.start,
                  body->pieces.count ? body->pieces.items[0].span.start : piece->span.end};
   bool found = search_span(search, piece, header, false);
-  search->class_body = body;
   bool has_forward = body_binders(body, name_of("forward"));
   array_each (member, &body->pieces) {
     search->builds_model = has_forward && name_is(member->name, "__init__");
     found |= search_span(search, member, member->span, false);
   }
   search->builds_model = false;
-  search->class_body = NULL;
   return found;
 }
 
