@@ -26,6 +26,7 @@ typedef struct {
   bool is_everywhere;    // and not only where a value is kept
   bool is_beyond_models; // and not only where a model's constructor builds one
   bool is_called;
+  bool is_keeper;
 } Watch;
 
 typedef struct {
@@ -94,6 +95,7 @@ static Watch *watch_for(Search *search, Name word) {
   if (!watch) watch = arena_new(&search->arena, Watch);
   map_put(&search->arena, &search->watches, word, watch);
   watch->is_beyond_models |= !search->hot->is_keeper;
+  watch->is_keeper |= search->hot->is_keeper;
   watch->is_called |= !search->hot->is_uncalled;
   watch->is_everywhere |= !search->hot->is_holder;
   return watch;
@@ -204,6 +206,24 @@ static bool search_span(Search *search, const Piece *piece, Span span, bool runs
   return true;
 }
 
+// A helper that keeps what it is handed gets its tensors in `forward`, which need not name it.
+static bool wake_forward(Search *search, const Piece *constructor, const Piece *forward) {
+  if (is_relevant(search->survey, search->file->module, forward) ||
+      !may_mention(search, constructor->span))
+    return false;
+  word_reader_start(&search->reader, search->file->unit, constructor->span);
+  for (const Token *line; (line = next_line(&search->reader));) {
+    for (const Token *token = line; token->kind != TOKEN_END; token++) {
+      if (token->kind != TOKEN_NAME || token[1].kind != TOKEN_OPEN_PAREN) continue;
+      const Watch *watch = map_get(&search->watches, word_of(&search->reader, token));
+      if (!watch || !watch->is_keeper) continue;
+      state_of(search->file, forward)->is_relevant = true;
+      return true;
+    }
+  }
+  return false;
+}
+
 static bool search_piece(Search *search, const Piece *piece) {
   if (piece->kind != PIECE_CLASS)
     return piece->kind != PIECE_IMPORT && search_span(search, piece, piece->span, true);
@@ -212,10 +232,11 @@ static bool search_piece(Search *search, const Piece *piece) {
   Span header = {piece->span.start,
                  body->pieces.count ? body->pieces.items[0].span.start : piece->span.end};
   bool found = search_span(search, piece, header, false);
-  bool has_forward = body_binders(body, name_of("forward"));
+  const Binder *forward = body_binders(body, name_of("forward"));
   array_each (member, &body->pieces) {
-    search->builds_model = has_forward && name_is(member->name, "__init__");
+    search->builds_model = forward && name_is(member->name, "__init__");
     found |= search_span(search, member, member->span, false);
+    if (forward && search->builds_model) found |= wake_forward(search, member, forward->piece);
   }
   search->builds_model = false;
   return found;

@@ -124,10 +124,18 @@ static bool is_used_further(const Token *parameter) {
   return is_operand || after == TOKEN_DOT || after == TOKEN_OPEN_BRACKET;
 }
 
+static bool imports_torch(const Unit *unit) {
+  array_each (each, &unit->imports) {
+    Name module = each->import.module;
+    if (name_is(module, "torch") || name_starts_with(module, "torch.")) return true;
+  }
+  return false;
+}
+
 // A store outside a constructor may keep a tensor. In a helper that is no clue of its own.
 static bool is_kept_by_model(Scan *scan) {
-  scan->state.keeps_argument |= scan->home == IN_HELPER && !scan->is_special &&
-                                map_get(&scan->finder->imported, name_of("torch"));
+  scan->state.keeps_argument |=
+      scan->home == IN_HELPER && !scan->is_special && imports_torch(scan->finder->unit);
   return scan->home != IN_HELPER;
 }
 

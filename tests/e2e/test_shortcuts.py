@@ -8,6 +8,25 @@ from support import ROOT, ProjectTest, run
 PADDING = {f"padding/file_{number}.py": "# nothing here\n" * 1000 for number in range(20)}
 CASES = ROOT / "tests" / "cases"
 FAMILIES = sorted(folder.name for folder in CASES.iterdir() if folder.is_dir())
+ACTOR = """
+import torch.nn as nn
+from torch.distributions import Normal
+
+class Gaussian:
+    def center(self, mean):
+        self.distribution = Normal(mean, 1.0)
+    def draw_around(self, mean):
+        self.center(mean)
+        return self.distribution.rsample()
+
+class Actor(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.mean = nn.Linear(4, 2)
+        self.sampler = Gaussian()
+    def forward(self, state):
+        return self.sampler.draw_around(self.mean(state))
+"""
 
 
 def findings(folder, *arguments):
@@ -61,6 +80,12 @@ class Shortcuts(ProjectTest):
         folder = self.project(files).root
         fast = findings(folder)
         self.assertEqual([finding["level"] for finding in fast], ["error"] * 20)
+        self.assertEqual(fast, findings(folder, "--eager"))
+
+    def test_a_helper_keeps_a_tensor_of_a_forward_that_nobody_calls(self):
+        folder = self.project({**PADDING, "actor.py": ACTOR}).root
+        fast = findings(folder)
+        self.assertEqual([each["attribute"] for each in fast], ["sampler.distribution.loc"])
         self.assertEqual(fast, findings(folder, "--eager"))
 
 
