@@ -123,8 +123,15 @@ static void put_token(Writer *w, const Token *token) {
   }
 }
 
+// Lines that differ only in how their brackets are laid out get one digest.
+static bool is_layout(const Token *token) {
+  TokenKind before = token[-1].kind;
+  return before == TOKEN_OPEN_PAREN || before == TOKEN_OPEN_BRACKET || before == TOKEN_COMMA ||
+         token->kind == TOKEN_CLOSE_PAREN || token->kind == TOKEN_CLOSE_BRACKET;
+}
+
 static bool needs_space(const Writer *w, const Token *token) {
-  if (token->span.start > w->written) return true;
+  if (token->span.start > w->written) return !is_layout(token);
   // Two strings must not run together into a triple quote, nor `f"` into a keyword.
   bool is_string = token->kind == TOKEN_STRING || token->kind == TOKEN_OPEN_FSTRING;
   return is_string && w->digest->text[w->digest->length - 1] == '"';
@@ -162,8 +169,7 @@ uint32_t times_refused(const DigestRequest *request, uint32_t line_start) {
 
 static bool continues(const OutlinedLine *line, const OutlinedLine *first) {
   if (line->level != first->level) return line->level > first->level;
-  return line->keyword == TOKEN_ELIF || line->keyword == TOKEN_ELSE ||
-         line->keyword == TOKEN_EXCEPT || line->keyword == TOKEN_FINALLY;
+  return starts_clause(line->keyword);
 }
 
 // Writes a refused line, and all that depends on it, as one hole. Returns the last of them.
@@ -212,9 +218,29 @@ static void end_line(Writer *w) {
   put_blank(w, "\n");
 }
 
+// Returns the last of the outline's lines that it stands for.
+static const OutlinedLine *write_line(Writer *w, const OutlinedLine *line,
+                                      const OutlinedLine *end) {
+  put_indentation(w, w->level);
+  put_comments(w, line->span.start, w->level);
+  DigestLine written = {.bytes.start = w->digest->length,
+                        .level = (uint8_t)w->level,
+                        .keyword = line->is_case ? TOKEN_CASE : line->keyword};
+  uint32_t refusals = times_refused(w->request, line->span.start);
+  w->keeps_types = w->request->is_complete && !refusals;
+  if (refusals > 1)
+    line = put_refused(w, line, end);
+  else
+    put_line(w, line);
+  end_line(w);
+  written.bytes.end = w->digest->length;
+  array_push(NULL, &w->digest->lines, written);
+  return line;
+}
+
 void digest_write(Digest *digest, const DigestRequest *request) {
   Writer w = {digest, request, request->source->text, .written = request->span.start};
-  digest->length = 0;
+  digest->length = digest->lines.count = 0;
   const Outline *outline = request->outline;
   if (outline->lines.count) {
     const OutlinedLine *lines = outline->lines.items;
@@ -224,15 +250,7 @@ void digest_write(Digest *digest, const DigestRequest *request) {
         lines + INDEX_AT(&outline->lines, OutlinedLine, span.start, request->span.end - 1) + 1;
     for (const OutlinedLine *line = first; line < end; line++) {
       w.level = (uint32_t)(line->level - first->level);
-      put_indentation(&w, w.level);
-      put_comments(&w, line->span.start, w.level);
-      uint32_t refusals = times_refused(request, line->span.start);
-      w.keeps_types = request->is_complete && !refusals;
-      if (refusals > 1)
-        line = put_refused(&w, line, end);
-      else
-        put_line(&w, line);
-      end_line(&w);
+      line = write_line(&w, line, end);
     }
   }
   put_comments(&w, request->span.end, 0);
@@ -242,6 +260,7 @@ void digest_write(Digest *digest, const DigestRequest *request) {
 void digest_free(Digest *digest) {
   free(digest->text);
   free(digest->origins);
+  array_free(&digest->lines);
   line_reader_free(&digest->reader);
 }
 

@@ -12,11 +12,18 @@ typedef struct {
   uint8_t kind; // TokenKind; TOKEN_ERROR for the `x` that stands for a hole
 } Origin;
 
+typedef struct {
+  Span bytes; // of the digest, from after the indentation to after the newline
+  uint8_t level;
+  uint8_t keyword; // as in OutlinedLine, but TOKEN_CASE for each line of a `match`
+} DigestLine;
+
 // Release it with digest_free. A zeroed one can be written, and written again.
 typedef struct {
   char *text;
   Origin *origins; // one for each byte
   uint32_t length, capacity;
+  Array(DigestLine) lines;
   LineReader reader;
 } Digest;
 

@@ -164,6 +164,10 @@ static inline bool token_closes(TokenKind kind) {
   return kind >= TOKEN_CLOSE_PAREN && kind <= TOKEN_CLOSE_FSTRING;
 }
 
+static inline bool starts_clause(TokenKind kind) {
+  return kind == TOKEN_ELIF || kind == TOKEN_ELSE || kind == TOKEN_EXCEPT || kind == TOKEN_FINALLY;
+}
+
 static inline bool token_is_word(const char *text, const Token *token, const char *word) {
   size_t length = strlen(word);
   return token->kind == TOKEN_NAME && token->span.end - token->span.start == length &&

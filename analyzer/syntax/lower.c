@@ -10,36 +10,26 @@ _Static_assert(MAX_NODE_DEPTH == 400, "the message quotes the limit");
 // In Lowering.captured, for a node that has not been lowered.
 static const Node not_lowered;
 
-static Kid kid_of(const Parser *parser, TSNode node, TSSymbol symbol) {
-  uint32_t start = ts_node_start_byte(node);
-  return (Kid){.node = node,
-               .span = digest_span(&parser->digest, start, ts_node_end_byte(node)),
-               .symbol = symbol,
-               .construct = parser->constructs[symbol],
-               .first = start < parser->digest.length ? parser->digest.origins[start].kind : 0};
+static Kid kid_of(const Parser *parser, uint32_t index) {
+  const Twig *twig = twig_at(&parser->tree, index);
+  const Digest *digest = &parser->digest;
+  return (Kid){.twig = index,
+               .span = digest_span(digest, twig->start, twig->end),
+               .symbol = twig->symbol,
+               .construct = parser->constructs[twig->symbol],
+               .first = twig->start < digest->length ? digest->origins[twig->start].kind : 0,
+               .before = twig->gap ? digest->origins[twig->start - twig->gap].kind : TOKEN_END,
+               .separators = twig->separators};
 }
 
 Kids kids_of(Lowering *l, Kid parent) {
   Parser *parser = l->parser;
   Kids kids = {.first = parser->kids.count};
-  if (!parent.node.id) return kids;
-  uint8_t before = TOKEN_END;
-  ts_tree_cursor_reset(&parser->cursor, parent.node);
-  for (bool moved = ts_tree_cursor_goto_first_child(&parser->cursor); moved;
-       moved = ts_tree_cursor_goto_next_sibling(&parser->cursor)) {
-    TSNode node = ts_tree_cursor_current_node(&parser->cursor);
-    TSSymbol symbol = ts_node_symbol(node);
-    if (parser->constructs[symbol] == IS_PUNCTUATION) {
-      before = parser->digest.origins[ts_node_end_byte(node) - 1].kind;
-      kids.separators++;
-    } else if (parser->constructs[symbol] != IS_comment) {
-      Kid kid = kid_of(parser, node, symbol);
-      kid.before = before;
-      kid.separators = (uint8_t)kids.separators;
-      array_push(NULL, &parser->kids, kid);
-      kids.count++;
-    }
-  }
+  if (!parent.twig) return kids;
+  const Tree *tree = &parser->tree;
+  kids.separators = twig_at(tree, parent.twig)->own_separators;
+  for (uint32_t i = first_twig(tree, parent.twig); i; i = next_twig(tree, i), kids.count++)
+    array_push(NULL, &parser->kids, kid_of(parser, i));
   return kids;
 }
 
@@ -120,8 +110,8 @@ Node *stand_for(Lowering *l, Kid kid, Node *node) {
     for (; matches; matches = matches->next)
       node->matches = with_match(l->arena, node->matches, matches);
   }
-  if (id_map_get(&l->captured, id_of(kid.node.id)))
-    id_map_put(NULL, &l->captured, id_of(kid.node.id), node);
+  uint64_t id = l->captured.count ? id_of(l->parser->tree.ids.items[kid.twig]) : 0;
+  if (id && id_map_get(&l->captured, id)) id_map_put(NULL, &l->captured, id, node);
   return node;
 }
 
@@ -162,7 +152,7 @@ static Node *with_star_outside(Node *node) {
 
 Node *lower(Lowering *l, Kid kid) {
   enum { UNCUT_LEVELS = 4 };
-  if (!kid.node.id) return NULL;
+  if (!kid.twig) return NULL;
   if (l->depth + UNCUT_LEVELS >= MAX_NODE_DEPTH && may_be_cut(kid.construct) &&
       is_too_deep(l, kid.span, UNCUT_LEVELS))
     return new_node(l, NODE_UNKNOWN, kid.span, 0);
@@ -228,10 +218,10 @@ static void hang_matches(Lowering *l) {
   }
 }
 
-void lower_tree(Lowering *l, TSNode root, const Piece *pieces, uint32_t count) {
+void lower_tree(Lowering *l, const Piece *pieces, uint32_t count) {
   Parser *parser = l->parser;
-  Kid module = kid_of(parser, root, ts_node_symbol(root));
-  const char *limit = parser_query(parser, l->unit->source, root);
+  Kid module = kid_of(parser, ROOT_TWIG);
+  const char *limit = parser_query(parser, l->unit->source);
   if (limit) array_push(NULL, &l->faults, (Fault){module.span.start, limit});
   array_each (capture, &parser->captures) {
     if (capture->id) id_map_put(NULL, &l->captured, id_of(capture->id), &not_lowered);

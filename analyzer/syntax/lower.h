@@ -30,19 +30,19 @@ typedef struct {
   bool skips_class_body;
 } Lowering;
 
-// Matches and lowers the tree of `count` neighbouring pieces.
-void lower_tree(Lowering *l, TSNode root, const Piece *pieces, uint32_t count);
+// Matches and lowers the parser's tree, which is of `count` neighbouring pieces.
+void lower_tree(Lowering *l, const Piece *pieces, uint32_t count);
 
 // The rest is shared by the files that do the lowering.
 
 // A run of Parser.kids. It lasts until the enclosing lower() returns.
 typedef struct {
   uint32_t first, count;
-  uint32_t separators; // all the punctuation
+  uint32_t separators; // all the punctuation, counted up to 255
 } Kids;
 
 Kids kids_of(Lowering *l, Kid parent);
-// Past the end, a Kid without a node, which lowers to NULL.
+// Past the end, a Kid without a twig, which lowers to NULL.
 Kid kid_at(const Lowering *l, Kids kids, uint32_t index);
 
 // NULL for a statement that is left out.

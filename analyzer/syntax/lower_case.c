@@ -31,7 +31,8 @@ static PatternKind gather_literals(Lowering *l, Kid pattern, Nodes *literals);
 
 static PatternKind gather_alternatives(Lowering *l, Kid pattern, Kids kids, Nodes *literals) {
   // The wildcard is punctuation to the grammar, and can only come last.
-  const Origin *last = &l->parser->digest.origins[ts_node_end_byte(pattern.node) - 1];
+  uint32_t end = twig_at(&l->parser->tree, pattern.twig)->end;
+  const Origin *last = &l->parser->digest.origins[end - 1];
   bool has_wildcard =
       last->kind == TOKEN_NAME && kid_at(l, kids, kids.count - 1).span.end != last->span.end;
   PatternKind kind = has_wildcard ? TAKES_ALL : COMPARES;

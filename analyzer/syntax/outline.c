@@ -78,10 +78,6 @@ static TokenKind next_token_in(Outliner *o, const Block *block) {
   return line_reader_first_token(&o->reader);
 }
 
-static bool is_clause(TokenKind kind) {
-  return kind == TOKEN_ELIF || kind == TOKEN_ELSE || kind == TOKEN_EXCEPT || kind == TOKEN_FINALLY;
-}
-
 static bool is_definition(TokenKind keyword) {
   return keyword == TOKEN_DEF || keyword == TOKEN_CLASS;
 }
@@ -126,7 +122,7 @@ static void read_hole(Outliner *o, const Block *block, const char *fault) {
   const Token *name = intended_name(o->line.tokens);
   if (name) bind(o, block, source_slice(o->source, name->span));
   record_line(o, block, TOKEN_ERROR);
-  while (next_is_deeper(o, block->indentation.columns) || is_clause(next_token_in(o, block))) {
+  while (next_is_deeper(o, block->indentation.columns) || starts_clause(next_token_in(o, block))) {
     read_line(o, false);
     array_last(&o->outline.lines).span.end = o->line.span.end;
   }
@@ -319,7 +315,7 @@ static void read_compound(Outliner *o, const Block *block) {
 static void read_statement(Outliner *o, const Block *block) {
   TokenKind keyword = o->line.syntax.keyword;
   const char *fault = line_fault(o, block);
-  if (!fault && is_clause(keyword)) fault = stray_clause;
+  if (!fault && starts_clause(keyword)) fault = stray_clause;
   if (fault) {
     read_hole(o, block, fault);
   } else if (keyword == TOKEN_END) {

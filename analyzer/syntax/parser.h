@@ -4,38 +4,16 @@
 
 #include "syntax/compiled.h"
 #include "syntax/digest.h"
-#include "syntax/tree_cache.h"
+#include "syntax/tree.h"
 
-// The types of node that lowering tells apart, by the grammar's names.
-// clang-format off
-#define CONSTRUCTS(X)                                                                              \
-  X(aliased_import) X(argument_list) X(as_pattern) X(as_pattern_target) X(assert_statement)        \
-  X(assignment) X(attribute) X(augmented_assignment) X(await) X(binary_operator) X(block)          \
-  X(boolean_operator) X(break_statement) X(call) X(case_clause) X(case_pattern)                    \
-  X(class_definition) X(class_pattern) X(comment) X(comparison_operator) X(concatenated_string)    \
-  X(conditional_expression) X(continue_statement) X(decorated_definition) X(decorator)             \
-  X(default_parameter) X(delete_statement) X(dictionary) X(dictionary_comprehension)               \
-  X(dictionary_splat) X(dictionary_splat_pattern) X(dotted_name) X(elif_clause) X(ellipsis)        \
-  X(else_clause) X(except_clause) X(expression_list) X(expression_statement) X(false)              \
-  X(finally_clause) X(float) X(for_in_clause) X(for_statement) X(function_definition)              \
-  X(future_import_statement) X(generator_expression) X(global_statement) X(identifier)             \
-  X(if_clause) X(if_statement) X(import_from_statement) X(import_statement) X(integer)             \
-  X(interpolation) X(keyword_argument) X(keyword_pattern) X(keyword_separator) X(lambda) X(list)   \
-  X(list_comprehension) X(list_pattern) X(list_splat) X(list_splat_pattern) X(match_statement)     \
-  X(named_expression) X(none) X(nonlocal_statement) X(not_operator) X(pair) X(parameters)          \
-  X(parenthesized_expression) X(pass_statement) X(pattern_list) X(positional_separator)            \
-  X(raise_statement) X(return_statement) X(set) X(set_comprehension) X(slice) X(splat_pattern)     \
-  X(string) X(subscript) X(true) X(try_statement) X(tuple) X(tuple_pattern)                        \
-  X(type_alias_statement) X(typed_default_parameter) X(typed_parameter) X(unary_operator)          \
-  X(union_pattern) X(while_statement) X(with_item) X(with_statement) X(yield)
-// clang-format on
+enum {
+  STEPS_PER_REPORT = 100, // how often tree-sitter reports its progress
+  SPARE_BYTES = 1000,     // so that short texts have steps enough
+};
 
-#define CONSTRUCT_CONSTANT(name) IS_##name,
-typedef enum { IS_PUNCTUATION, IS_OTHER, CONSTRUCTS(CONSTRUCT_CONSTANT) CONSTRUCT_COUNT } Construct;
-
-// A named node of tree-sitter's, with what lowering asks of it.
+// A twig with what lowering asks of it.
 typedef struct {
-  TSNode node;
+  uint32_t twig; // NO_TWIG where there is no such kid
   Span span;
   TSSymbol symbol;
   uint8_t construct;  // Construct
@@ -54,22 +32,34 @@ struct Parser {
   const CompiledQuery *compiled;
   TSParser *parser;
   TSQueryCursor *query_cursor;
-  TSTreeCursor cursor;
   uint8_t *constructs; // by symbol
   Digest digest;
-  TreeCache trees;
+  Tree tree;       // of the digest
+  TSTree *queried; // the same as tree-sitter gave it, if there is a query
+  Map known_lines; // a line of a digest, to its twigs
+  Arena known_arena;
   Buffer text; // scratch
   Array(Kid) kids;
   Array(RawMatch) matches;
   Array(TSNode) captures; // by capture number; `id` is NULL where there is none
 };
 
-// A tree without errors, or NULL. A line that tree-sitter cannot read becomes a hole. Appends what
-// was lost to `faults`, which is on the heap.
-TSTree *parser_parse(Parser *parser, DigestRequest request, Faults *faults);
+// Fills Parser.tree, without errors. A line that tree-sitter cannot read becomes a hole. Appends
+// what was lost to `faults`, which is on the heap. False if all was.
+bool parser_parse(Parser *parser, DigestRequest request, Faults *faults);
 // Fills Parser.matches. Returns the limit that cut the query short, or NULL.
-const char *parser_query(Parser *parser, const Source *source, TSNode root);
+const char *parser_query(Parser *parser, const Source *source);
+Span parser_span(const Parser *parser, TSNode node);
 
-static inline Span parser_span(const Parser *parser, TSNode node) {
-  return digest_span(&parser->digest, ts_node_start_byte(node), ts_node_end_byte(node));
-}
+// The rest is shared by parser.c and graft.c.
+
+typedef struct {
+  int64_t steps_left;
+  uint32_t reports_in_error;
+  uint32_t error_byte;
+} ParseProgress;
+
+// A tree without errors, or NULL with the place to blame in `progress`.
+TSTree *parse_text(Parser *parser, Name text, ParseProgress *progress);
+// Fills Parser.tree from the trees of the digest's lines. False if one does not parse or fit.
+bool graft_lines(Parser *parser, ParseProgress progress);

@@ -56,9 +56,7 @@ static void parse_and_lower(Lowering l, Span span, const Piece *pieces, uint32_t
   l.arena = &state->arena;
   DigestRequest request = {.source = l.unit->source, .outline = l.outline, .span = span};
   request.is_complete = l.parser->compiled->needs_whole_files;
-  TSTree *tree = parser_parse(l.parser, request, &l.faults);
-  if (tree) lower_tree(&l, ts_tree_root_node(tree), pieces, count);
-  ts_tree_delete(tree);
+  if (parser_parse(l.parser, request, &l.faults)) lower_tree(&l, pieces, count);
   array_each (fault, &l.faults) array_push(l.arena, &state->late_faults, (LateFault){*fault, span});
   for (uint32_t i = l.findings.count; i-- > 0;)
     array_push(l.arena, &state->findings, l.findings.items[i]);
