@@ -1,16 +1,41 @@
 #include "base/name.h"
 
+#include "base/lanes.h"
+
 bool name_ends_with(Name name, const char *suffix) {
   size_t length = strlen(suffix);
   if (!length) return true;
   return name.length >= length && memcmp(name.data + name.length - length, suffix, length) == 0;
 }
 
-bool name_contains(Name name, const char *part) {
-  size_t length = strlen(part);
-  if (!length) return true;
-  for (size_t i = 0; i + length <= name.length; i++)
-    if (name.data[i] == part[0] && memcmp(name.data + i, part, length) == 0) return true;
+// Compares only where the first and the last byte fit. The C library takes longer to set up.
+const char *name_find(Name name, Name part) {
+  if (part.length > name.length) return NULL;
+  if (!part.length) return name.data ? name.data : "";
+  const char *at = name.data;
+  const char *end = at + name.length - part.length + 1;
+  unsigned char first = (unsigned char)part.data[0];
+  unsigned char last = (unsigned char)part.data[part.length - 1];
+  for (; end - at >= LANE_COUNT; at += LANE_COUNT) {
+    Lanes fits = (Lanes)((lanes_at(at) == first) & (lanes_at(at + part.length - 1) == last));
+    for (uint32_t places = true_lanes(fits); places; places &= places - 1) {
+      const char *place = at + __builtin_ctz(places);
+      if (memcmp(place, part.data, part.length) == 0) return place;
+    }
+  }
+  for (; at < end; at++)
+    if (*at == *part.data && memcmp(at, part.data, part.length) == 0) return at;
+  return NULL;
+}
+
+bool name_has_part(Name dotted, Name part) {
+  for (uint32_t start = 0, end = 0; end <= dotted.length; end++) {
+    if (end < dotted.length && dotted.data[end] != '.') continue;
+    if (part.length && end - start == part.length &&
+        memcmp(dotted.data + start, part.data, part.length) == 0)
+      return true;
+    start = end + 1;
+  }
   return false;
 }
 

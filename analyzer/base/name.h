@@ -36,7 +36,7 @@ static inline Name name_of(const char *text) { return name_of_bytes(text, strlen
 
 static inline bool name_equals(Name a, Name b) {
   return a.hash == b.hash && a.length == b.length &&
-         (!a.length || memcmp(a.data, b.data, a.length) == 0);
+         (a.data == b.data || !a.length || memcmp(a.data, b.data, a.length) == 0);
 }
 
 static inline bool name_starts_with(Name name, const char *prefix) {
@@ -49,7 +49,15 @@ static inline bool name_is(Name name, const char *text) {
 }
 
 bool name_ends_with(Name name, const char *suffix);
-bool name_contains(Name name, const char *part);
+// Where `part` first stands in the name, or NULL. Neither needs its hash.
+const char *name_find(Name name, Name part);
+
+static inline bool name_contains(Name name, const char *part) {
+  return name_find(name, (Name){part, (uint32_t)strlen(part)}) != NULL;
+}
+
+// Whether "a.b.c" has this among its parts.
+bool name_has_part(Name dotted, Name part);
 // Whether the name is one of the words of `list`, which are separated by single spaces.
 bool name_in_list(Name name, const char *list);
 // Takes the next word off `*list`, skipping white space and commas. False at the end.

@@ -121,7 +121,7 @@ bool may_be_model(const ClueFinder *finder, const Piece *class) {
   Name bases = {text + opening->span.start, closing->span.start - opening->span.start};
   for (size_t i = 0; i < COUNT_OF(signs); i++)
     if (name_contains(bases, signs[i])) return !name_contains(bases, "Output");
-  return memmem(text + class->span.start, class->span.end - class->span.start, "nn.", 3);
+  return name_contains(source_text(finder->unit->source, class->span), "nn.");
 }
 
 static bool touches_model(const ClueFinder *finder, const Piece *piece) {

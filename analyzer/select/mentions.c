@@ -116,10 +116,7 @@ static Name last_name_of(const Import *import) {
 
 // Whether the import may bind the hot name's module, or a package above it.
 static bool may_bind_module(const Import *import, const Module *home) {
-  Name last = last_name_of(import);
-  for (Name dotted = home->name; dotted.length; dotted = name_parent(dotted))
-    if (name_equals(name_last_part(dotted), last)) return true;
-  return false;
+  return name_has_part(home->name, last_name_of(import));
 }
 
 static void watch_imports(Search *search, const HotName *hot) {
@@ -187,11 +184,11 @@ static bool mentions(Search *search, Span span, bool runs_decorators) {
 
 // Lexing is slower than a plain search, so that comes first.
 static bool may_mention(const Search *search, Span span) {
-  const char *text = search->file->unit->source->text + span.start;
+  Name text = source_text(search->file->unit->source, span);
   if (search->watches.count > MAX_SEARCHED_WORDS) return true;
   for (uint32_t i = 0; i < search->watches.capacity; i++) {
     Name word = search->watches.entries[i].key;
-    if (word.length && memmem(text, span.end - span.start, word.data, word.length)) return true;
+    if (word.length && name_find(text, word)) return true;
   }
   return false;
 }

@@ -107,14 +107,11 @@ bool is_surveyed(const Survey *survey, const Module *module) {
   return file && file->is_present;
 }
 
-static bool is_left_out_of_all(const SurveyedFile *file, Name name, Arena *arena) {
+static bool is_left_out_of_all(const SurveyedFile *file, Name name) {
   const Binder *binder = body_binders(&file->unit->body, name_of("__all__"));
-  const char *text = name_text(arena, name);
   if (!binder) return false;
   for (; binder; binder = binder->next) {
-    Span span = binder->piece->span;
-    if (name_contains((Name){file->unit->source->text + span.start, span.end - span.start}, text))
-      return false;
+    if (name_find(source_text(file->unit->source, binder->piece->span), name)) return false;
   }
   return true;
 }
@@ -129,7 +126,7 @@ void add_file_heat(SurveyedFile *file, HotName name) {
   map_put(&file->arena, &file->hot, key, is_mild ? (void *)&file->hot : file);
   file->changes++;
   if (name.is_quiet) return;
-  name.is_hidden |= !name.owner.length && is_left_out_of_all(file, name.name, &file->arena);
+  name.is_hidden |= !name.owner.length && is_left_out_of_all(file, name.name);
   array_push(&file->arena, &file->news, name);
 }
 

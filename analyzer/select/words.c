@@ -9,15 +9,16 @@ const Token *next_line(WordReader *reader) {
   reader->tokens.count = 0;
   array_push(NULL, &reader->tokens, (Token){.kind = TOKEN_END});
   for (uint32_t depth = 0;;) {
-    Token token = lexer_next(&reader->lexer);
-    bool ends_line = token.kind == TOKEN_NEWLINE || token.kind == TOKEN_SEMICOLON;
-    if (token.kind == TOKEN_END || (ends_line && !depth && reader->tokens.count > 1)) break;
-    if (ends_line || token.kind == TOKEN_COMMENT) continue;
-    if (token_opens(token.kind)) depth++;
-    if (token_closes(token.kind) && depth) depth--;
-    array_push(NULL, &reader->tokens, token);
+    TokenKind kind = lexer_scan(&reader->lexer);
+    bool ends_line = kind == TOKEN_NEWLINE || kind == TOKEN_SEMICOLON;
+    if (kind == TOKEN_END || (ends_line && !depth && reader->tokens.count > 1)) break;
+    if (ends_line || kind == TOKEN_COMMENT) continue;
+    depth += token_opens(kind);
+    depth -= token_closes(kind) && depth;
+    array_push(NULL, &reader->tokens, (Token){0});
+    lexer_fill(&reader->lexer, kind, &array_last(&reader->tokens));
     // What follows a header on its line is a statement of its own.
-    if (token.kind == TOKEN_COLON && !depth && reader->tokens.items[1].kind >= TOKEN_AS) {
+    if (kind == TOKEN_COLON && !depth && reader->tokens.items[1].kind >= TOKEN_AS) {
       bool has_lambda = false;
       array_each (each, &reader->tokens) has_lambda |= each->kind == TOKEN_LAMBDA;
       if (!has_lambda) break;

@@ -62,6 +62,11 @@ Position source_position(const Source *source, uint32_t offset);
 // The line around `offset`, without its LF.
 Span source_line_at(const Source *source, uint32_t offset);
 
+// For searching only: it has no hash.
+static inline Name source_text(const Source *source, Span span) {
+  return (Name){source->text + span.start, span.end - span.start};
+}
+
 static inline Name source_slice(const Source *source, Span span) {
   return name_of_bytes(source->text + span.start, span.end - span.start);
 }

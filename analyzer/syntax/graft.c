@@ -4,9 +4,6 @@
 
 #include "syntax/parser.h"
 
-// What is remembered is dropped when it outgrows this. The common lines are soon back.
-enum { KNOWN_BYTES = 6 * 1024 * 1024 };
-
 // What a line needs around it to be Python, and the way down to its own twig: from the first
 // statement, to the last kid so many times.
 typedef struct {
@@ -19,12 +16,6 @@ static const Setting settings[TOKEN_KIND_COUNT] = {
     [TOKEN_EXCEPT] = {"try:x\n", "", 1},   [TOKEN_FINALLY] = {"try:x\n", "", 1},
     [TOKEN_CASE] = {"match x:\n ", "", 2}, [TOKEN_AT] = {"", "class x:x\n", 0},
 };
-
-// The twigs of one line, placed as if the text began with it.
-typedef struct {
-  uint32_t count;
-  Twig twigs[];
-} Cutting;
 
 // A block that is still open.
 typedef struct {
@@ -43,34 +34,32 @@ static Construct construct_at(const Parser *parser, uint32_t twig) {
   return twig ? parser->constructs[twig_at(&parser->tree, twig)->symbol] : IS_OTHER;
 }
 
-// Takes the line's own twigs off the end of the tree, where its setting was copied to `module`.
-static Cutting *take_cutting(Parser *parser, uint32_t module, Setting setting) {
-  Tree *tree = &parser->tree;
+static void shift_twigs(Tree *tree, uint32_t first, uint32_t distance) {
+  for (Twig *twig = twig_at(tree, first); twig < tree->twigs.items + tree->twigs.count; twig++) {
+    twig->start += distance;
+    twig->end += distance;
+  }
+}
+
+// Of the twigs from `module` on, keeps only the line's own.
+static bool prune_setting(Tree *tree, uint32_t module, Setting setting) {
   uint32_t first = first_twig(tree, module);
   for (uint8_t i = 0; first && i < setting.depth; i++) first = last_twig(tree, first);
+  if (!first) return false;
   uint32_t end = tree->twigs.count;
-  tree->twigs.count = module;
-  if (!first) return NULL;
   if (*setting.after) {
     uint32_t decorator = first_twig(tree, first);
     end = next_twig(tree, decorator);
     twig_at(tree, decorator)->next = 0;
   }
-  Cutting *cutting =
-      arena_allocate(&parser->known_arena, sizeof(Cutting) + (end - first) * sizeof(Twig));
-  uint32_t shift = (uint32_t)strlen(setting.before);
-  for (uint32_t i = first; i < end; i++) {
-    Twig *twig = &cutting->twigs[cutting->count++];
-    *twig = *twig_at(tree, i);
-    twig->start -= shift;
-    twig->end -= shift;
-  }
-  cutting->twigs[0].gap = cutting->twigs[0].separators = 0;
-  return cutting;
+  twig_at(tree, first)->gap = twig_at(tree, first)->separators = 0;
+  memmove(twig_at(tree, module), twig_at(tree, first), (end - first) * sizeof(Twig));
+  tree->twigs.count = module + end - first;
+  shift_twigs(tree, module, -(uint32_t)strlen(setting.before));
+  return true;
 }
 
-static const Cutting *parse_line(Parser *parser, Name line, Setting setting,
-                                 ParseProgress *progress) {
+static bool parse_line(Parser *parser, Name line, Setting setting, ParseProgress *progress) {
   if (!setting.before) setting = (Setting){"", "", 0};
   Buffer *text = &parser->text;
   buffer_truncate(text, 0);
@@ -78,35 +67,25 @@ static const Cutting *parse_line(Parser *parser, Name line, Setting setting,
   buffer_append(text, line.data, line.length);
   buffer_add(text, setting.after);
   TSTree *parsed = parse_text(parser, (Name){text->data, (uint32_t)text->length}, progress);
-  if (!parsed) return NULL;
+  if (!parsed) return false;
   uint32_t module = parser->tree.twigs.count;
   tree_copy(&parser->tree, ts_tree_root_node(parsed), parser->constructs, false);
   ts_tree_delete(parsed);
-  return take_cutting(parser, module, setting);
+  return prune_setting(&parser->tree, module, setting);
 }
 
-static const Cutting *cutting_of(Parser *parser, const DigestLine *line, ParseProgress *progress) {
-  Name text =
-      name_of_bytes(parser->digest.text + line->bytes.start, line->bytes.end - line->bytes.start);
-  const Cutting *cutting = map_get(&parser->known_lines, text);
-  if (cutting) return cutting;
-  if (parser->known_arena.reserved > KNOWN_BYTES) {
-    map_free(&parser->known_lines);
-    arena_free(&parser->known_arena);
-  }
-  cutting = parse_line(parser, text, settings[line->keyword], progress);
-  text.data = arena_copy(&parser->known_arena, text.data, text.length);
-  if (cutting) map_put(NULL, &parser->known_lines, text, cutting);
-  return cutting;
-}
-
-static uint32_t plant(Tree *tree, const Cutting *cutting, uint32_t start) {
+// Appends the line's twigs to the tree. Returns the first, or NO_TWIG.
+static uint32_t plant(Parser *parser, const DigestLine *line, ParseProgress *progress) {
+  Tree *tree = &parser->tree;
+  KnownLines *known = parser->compiled->known_lines;
   uint32_t first = tree->twigs.count;
-  for (uint32_t i = 0; i < cutting->count; i++) {
-    array_push(NULL, &tree->twigs, cutting->twigs[i]);
-    array_last(&tree->twigs).start += start;
-    array_last(&tree->twigs).end += start;
+  Span bytes = line->bytes;
+  Name text = name_of_bytes(parser->digest.text + bytes.start, bytes.end - bytes.start);
+  if (!known_lines_recall(known, text, tree)) {
+    if (!parse_line(parser, text, settings[line->keyword], progress)) return NO_TWIG;
+    known_lines_keep(known, text, tree, first);
   }
+  shift_twigs(tree, first, bytes.start);
   return first;
 }
 
@@ -180,9 +159,8 @@ bool graft_lines(Parser *parser, ParseProgress progress) {
       return false;
     if (line->level < depth && awaits_definition(parser, &levels[depth])) return false;
     depth = line->level;
-    const Cutting *cutting = cutting_of(parser, line, &progress);
-    if (!cutting) return false;
-    if (!graft(parser, &levels[depth], line, plant(tree, cutting, line->bytes.start))) return false;
+    uint32_t twig = plant(parser, line, &progress);
+    if (!twig || !graft(parser, &levels[depth], line, twig)) return false;
     extend(tree, levels, depth, line->bytes.end);
   }
   return !awaits_definition(parser, &levels[depth]);

@@ -3,6 +3,8 @@
 
 #include "syntax/lexer.h"
 
+#include "base/lanes.h"
+
 enum { KEYWORD_SLOTS = 128, LONGEST_KEYWORD = 8 };
 enum { IN_TEXT, IN_FIELD, IN_FORMAT }; // StringFrame.part
 
@@ -211,11 +213,21 @@ static TokenKind fstring_part(Lexer *lexer, const StringFrame *frame) {
   return abandon_string(lexer, TOKEN_ERROR, at, at + (text[at] && text[at] != '\n'));
 }
 
+// A loop over the bytes would mispredict the end of nearly every name.
+static uint32_t skip_name_characters(const Lexer *lexer, uint32_t at) {
+  for (; at + LANE_COUNT <= lexer->end; at += LANE_COUNT) {
+    uint32_t length = (uint32_t)__builtin_ctz(~name_lanes(lanes_at(lexer->text + at)));
+    if (length < LANE_COUNT) return at + length;
+  }
+  while (name_characters[(unsigned char)lexer->text[at]] == '1') at++;
+  return at;
+}
+
 static TokenKind word(Lexer *lexer, uint32_t start) {
   const char *text = lexer->text;
   uint32_t at = start;
   for (uint32_t length = 1; length; at += length) {
-    while (name_characters[(unsigned char)text[at]] == '1') at++;
+    at = skip_name_characters(lexer, at);
     length = (unsigned char)text[at] < 0x80 ? 0 : foreign_letter_length(text + at);
   }
   uint32_t length = at - start;

@@ -156,6 +156,14 @@ static inline Token lexer_next(Lexer *lexer) {
   return (Token){.span = {lexer->start, lexer->at}, .kind = (uint8_t)kind};
 }
 
+// Makes a zeroed token the last one scanned. To build a Token and copy it costs as much as the
+// scan.
+static inline void lexer_fill(const Lexer *lexer, TokenKind kind, Token *token) {
+  token->span.start = lexer->start;
+  token->span.end = lexer->at;
+  token->kind = (uint8_t)kind;
+}
+
 static inline bool token_opens(TokenKind kind) {
   return kind >= TOKEN_OPEN_PAREN && kind <= TOKEN_OPEN_FSTRING;
 }

@@ -35,8 +35,7 @@ static Indentation measure(const char *text, uint32_t *at) {
 }
 
 static void note_comment(LineReader *reader, Span span) {
-  static const char word[] = "pickleproof:";
-  if (memmem(reader->source->text + span.start, span.end - span.start, word, sizeof word - 1))
+  if (name_contains(source_text(reader->source, span), "pickleproof:"))
     array_push(NULL, &reader->directives, span);
 }
 
@@ -212,13 +211,9 @@ static Token *keep_token(LineReader *reader, Line *line, TokenKind kind) {
     blame(line, too_many_tokens, reader->tokens.items[0].span.start);
     reader->tokens.count--;
   }
-  // Filled in place: to build a Token and copy it would cost as much as the lexing.
   array_push(NULL, &reader->tokens, (Token){0});
-  Token *token = &array_last(&reader->tokens);
-  token->span.start = reader->lexer.start;
-  token->span.end = reader->lexer.at;
-  token->kind = (uint8_t)kind;
-  return token;
+  lexer_fill(&reader->lexer, kind, &array_last(&reader->tokens));
+  return &array_last(&reader->tokens);
 }
 
 // Adds the last token, which is no comment or newline. False if the line must end there.

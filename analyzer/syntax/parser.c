@@ -44,8 +44,6 @@ void parser_delete(Parser *parser) {
   free(parser->constructs);
   digest_free(&parser->digest);
   tree_free(&parser->tree);
-  map_free(&parser->known_lines);
-  arena_free(&parser->known_arena);
   buffer_free(&parser->text);
   array_free(&parser->kids);
   array_free(&parser->matches);

@@ -36,9 +36,7 @@ struct Parser {
   Digest digest;
   Tree tree;       // of the digest
   TSTree *queried; // the same as tree-sitter gave it, if there is a query
-  Map known_lines; // a line of a digest, to its twigs
-  Arena known_arena;
-  Buffer text; // scratch
+  Buffer text;     // scratch
   Array(Kid) kids;
   Array(RawMatch) matches;
   Array(TSNode) captures; // by capture number; `id` is NULL where there is none
