@@ -12,7 +12,7 @@ static void *new_entries(Arena *arena, size_t count, size_t size) {
   return arena ? arena_allocate(arena, count * size) : must_allocate_zeroed(count, size);
 }
 
-static MapEntry *find_name(const Map *map, Name key) {
+MapEntry *map_probe(const Map *map, Name key) {
   uint32_t mask = map->capacity - 1;
   uint32_t i = key.hash & mask;
   while (map->entries[i].key.data && !name_equals(map->entries[i].key, key)) i = (i + 1) & mask;
@@ -24,17 +24,16 @@ static void grow_map(Arena *arena, Map *map) {
   map->capacity = doubled(old.capacity);
   map->entries = new_entries(arena, map->capacity, sizeof(MapEntry));
   for (uint32_t i = 0; i < old.capacity; i++)
-    if (old.entries[i].key.data) *find_name(map, old.entries[i].key) = old.entries[i];
+    if (old.entries[i].key.data) *map_probe(map, old.entries[i].key) = old.entries[i];
   if (!arena) free(old.entries);
 }
-
-void *map_get(const Map *map, Name key) { return map->count ? find_name(map, key)->value : NULL; }
 
 void map_put(Arena *arena, Map *map, Name key, const void *value) {
   if (!key.data) key.data = "";
   if (is_crowded(map->count, map->capacity)) grow_map(arena, map);
-  MapEntry *entry = find_name(map, key);
+  MapEntry *entry = map_probe(map, key);
   if (!entry->key.data) map->count++;
+  map->key_bits |= name_bit(key);
   *entry = (MapEntry){key, (void *)value};
 }
 

@@ -13,9 +13,16 @@ typedef struct {
 typedef struct {
   MapEntry *entries;
   uint32_t count, capacity;
+  uint64_t key_bits; // most lookups miss, and in a small map this tells without a probe
 } Map;
 
-void *map_get(const Map *map, Name key);
+// The key's entry, or the free one that it would take. The map must not be empty.
+MapEntry *map_probe(const Map *map, Name key);
+
+static inline void *map_get(const Map *map, Name key) {
+  return map->key_bits & name_bit(key) ? map_probe(map, key)->value : NULL;
+}
+
 void map_put(Arena *arena, Map *map, Name key, const void *value);
 // Only for maps on the heap.
 void map_free(Map *map);

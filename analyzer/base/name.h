@@ -39,6 +39,9 @@ static inline bool name_equals(Name a, Name b) {
          (a.data == b.data || !a.length || memcmp(a.data, b.data, a.length) == 0);
 }
 
+// A set of names in 64 bits. It may seem to hold others too.
+static inline uint64_t name_bit(Name name) { return UINT64_C(1) << (name.hash >> 26); }
+
 static inline bool name_starts_with(Name name, const char *prefix) {
   size_t length = strlen(prefix);
   return name.length >= length && (!length || memcmp(name.data, prefix, length) == 0);

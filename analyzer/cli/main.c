@@ -2,6 +2,9 @@
 
 #include <signal.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/name.h"
 #include "base/nearest.h"
@@ -45,10 +48,21 @@ static int dispatch(Invocation *invocation, int count, char **arguments) {
   return invocation->command->run(invocation);
 }
 
+// Each root frees all that it took. glibc would hand that back, and fault it in again for the next.
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+  enum { MEBIBYTE = 1024 * 1024 };
+  mallopt(M_TOP_PAD, 4 * MEBIBYTE);
+  mallopt(M_TRIM_THRESHOLD, 32 * MEBIBYTE);
+  mallopt(M_MMAP_THRESHOLD, 4 * MEBIBYTE);
+#endif
+}
+
 int main(int argc, char **argv) {
   // A closed pipe or a limit on file size must fail a write, not end the process without a word.
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  keep_freed_memory();
   Invocation invocation = {.options = pickleproof_options_new()};
   int status = dispatch(&invocation, argc - 1, argv + 1);
   pickleproof_options_delete(invocation.options);

@@ -44,12 +44,8 @@ static void add_word(Sketch *sketch, Name word, Reach reach) {
   }
 }
 
-static bool may_have(const Sketch *sketch, Name word, Reach reach) {
-  for (unsigned probe = 0; probe < 2; probe++) {
-    uint32_t bit = bit_of(word, reach, probe);
-    if (!(sketch->bits[bit / 64] >> bit % 64 & 1)) return false;
-  }
-  return true;
+static bool has_bit(const Sketch *sketch, uint32_t bit) {
+  return sketch->bits[bit / 64] >> bit % 64 & 1;
 }
 
 static bool follows_self(const char *text, uint32_t dot) {
@@ -132,11 +128,23 @@ static Sketch **current_sketches(Round *round) {
   return all.items;
 }
 
-Modules files_reaching(Round *round, Name word, Reach reach) {
+// Kept for the round, so that no question has to go through all the files again.
+static const SketchList *sketches_with(Round *round, uint32_t bit) {
+  SketchList *list = id_map_get(&round->by_bit, bit + 1);
+  if (list) return list;
   if (!round->drawn) round->drawn = current_sketches(round);
-  Sketch *const *drawn = round->drawn;
-  Modules found = {0};
+  list = arena_new(round->arena, SketchList);
+  id_map_put(round->arena, &round->by_bit, bit + 1, list);
   for (uint32_t i = 0; i < round->all->count; i++)
-    if (may_have(drawn[i], word, reach)) array_push(round->arena, &found, drawn[i]->module);
+    if (has_bit(round->drawn[i], bit)) array_push(round->arena, list, round->drawn[i]);
+  return list;
+}
+
+Modules files_reaching(Round *round, Name word, Reach reach) {
+  const SketchList *candidates = sketches_with(round, bit_of(word, reach, 0));
+  Modules found = {0};
+  array_each (sketch, candidates)
+    if (has_bit(*sketch, bit_of(word, reach, 1)))
+      array_push(round->arena, &found, (*sketch)->module);
   return found;
 }

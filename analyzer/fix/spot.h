@@ -15,6 +15,7 @@ typedef struct {
   Sketches *sketches;
   Arena *arena;
   Sketch **drawn; // one for each of `all`, once they are needed
+  IdMap by_bit;   // those of them that have a certain bit
   IdMap files;    // Module to File
   IdMap scopes;   // Node to what scope.c knows of it
   IdMap moves;    // Node of a function to the Draft that moves it

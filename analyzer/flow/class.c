@@ -32,8 +32,31 @@ static void inherit_from_library(Evaluator *ev, Class *class, const Value *base)
   add_ancestor(ev, class, base, true);
 }
 
-static void inherit(Evaluator *ev, Class *class, const Value *base) {
+// The heir of a single class puts itself in front of that one's list, so that a long line of them
+// does not copy it again and again.
+static void share_ancestors(Evaluator *ev, Class *class, Class *base) {
+  uint32_t count = base->ancestors.count;
+  const Value **items = base->ancestors.items;
+  class->room = base->room;
+  base->room = 0;
+  if (!class->room) {
+    class->room = count;
+    ev->heap.work += count;
+    items = arena_new_array(ev->arena, const Value *, (size_t)2 * count) + count;
+    memcpy((void *)items, (const void *)base->ancestors.items, count * sizeof(Value *));
+  }
+  class->room--;
+  items[-1] = class->ancestors.items[0];
+  class->ancestors = (Values){items - 1, count + 1, count + 1};
+}
+
+static void copy_ancestors(Evaluator *ev, Class *class, const Class *base) {
   bool is_first = class->ancestors.count == 1;
+  ev->heap.work += base->ancestors.count;
+  array_each (ancestor, &base->ancestors) add_ancestor(ev, class, *ancestor, !is_first);
+}
+
+static void inherit(Evaluator *ev, Class *class, const Value *base, bool is_only_base) {
   // Past a limit, all the heirs that wait for this class would still copy their ancestors.
   base = ev->cut_short ? UNKNOWN : likeliest(base);
   if (base->kind == VALUE_LIBRARY) {
@@ -43,8 +66,10 @@ static void inherit(Evaluator *ev, Class *class, const Value *base) {
     class->has_unknown_base |= base->class->has_unknown_base;
     class->is_record |= base->class->is_record;
     if (!class->kind) class->kind = base->class->kind;
-    ev->heap.work += base->class->ancestors.count;
-    array_each (ancestor, &base->class->ancestors) add_ancestor(ev, class, *ancestor, !is_first);
+    if (is_only_base)
+      share_ancestors(ev, class, base->class);
+    else
+      copy_ancestors(ev, class, base->class);
   } else {
     class->has_unknown_base = true;
   }
@@ -71,7 +96,7 @@ Value *make_class(Evaluator *ev, Name name, const Values *bases, Site site) {
   class->scope->body = &no_body;
   class->scope->class = class;
   array_push(ev->arena, &class->ancestors, value);
-  array_each (base, bases) inherit(ev, class, *base);
+  array_each (base, bases) inherit(ev, class, *base, bases->count == 1);
   if (is_configured_model(ev, class)) class->traits |= TRAIT_MODEL;
   class->is_record |= (class->traits & TRAIT_RECORD) != 0;
   return value;
@@ -131,7 +156,11 @@ const Symbol *inherited_method(const Evaluator *ev, const Symbol *type, ObjectKi
 }
 
 static const Value *own_member(Evaluator *ev, const Value *ancestor, Name name) {
-  if (ancestor->kind == VALUE_CLASS) return scope_get(ev, ancestor->class->scope, name);
+  if (ancestor->kind == VALUE_CLASS) {
+    Scope *scope = ancestor->class->scope;
+    uint64_t names = scope->names->name_bits | scope->body->binders.key_bits;
+    return names & name_bit(name) ? scope_get(ev, scope, name) : ABSENT;
+  }
   const Symbol *type = ancestor->symbol;
   const Symbol *method =
       inherited_method(ev, type, type->entry.kind, has_trait(type, TRAIT_MODEL), name);

@@ -18,6 +18,7 @@ Object *object_new(Heap *heap, ObjectKind kind, Site site) {
 }
 
 Slot *table_find(const Table *table, Name name) {
+  if (!(table->name_bits & name_bit(name))) return NULL;
   if (table->index.count) return map_get(&table->index, name);
   array_each (slot, &table->slots) {
     if ((*slot)->name.data && name_equals((*slot)->name, name)) return *slot;
@@ -43,6 +44,7 @@ Slot *table_slot(Heap *heap, Table *table, Name name) {
   if (slot) return slot;
   slot = table_append(heap, table);
   slot->name = name.data ? name : name_of("");
+  table->name_bits |= name_bit(slot->name);
   if (table->index.count) {
     map_put(heap->arena, &table->index, name, slot);
   } else if (table->slots.count >= INDEXED_FROM) {

@@ -24,6 +24,7 @@ typedef struct {
 struct Table {
   Array(Slot *) slots;
   Map index; // by name, once there are many
+  uint64_t name_bits;
   uint32_t birth;
   bool is_inexact;  // it may hold more than is listed, or in another order
   bool is_finished; // of a call that has returned, so its writes need no undoing

@@ -53,6 +53,7 @@ struct Class {
   Site site;
   Scope *scope;
   Values ancestors; // in resolution order, itself first: classes, library names or unknown
+  uint32_t room;    // free places before the ancestors, for the first heir to take
   Names fields;     // of a class that namedtuple() made
   unsigned traits;  // Trait bits, its ancestors' included
   ObjectKind kind;  // of its instances

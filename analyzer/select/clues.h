@@ -41,5 +41,3 @@ typedef enum { IN_MODULE, IN_MODEL, IN_HELPER } Home;
 PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home);
 bool inherits_clue(const ClueFinder *finder, const Piece *class);
 bool may_be_model(const ClueFinder *finder, const Piece *class);
-
-static inline uint64_t name_bit(Name name) { return UINT64_C(1) << (name.hash & 63); }

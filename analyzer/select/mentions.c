@@ -239,6 +239,16 @@ static bool search_piece(Search *search, const Piece *piece) {
   return found;
 }
 
+// Outlines the file, unless its vocabulary was wrong about the word.
+static bool look_into(const Search *search, Name word) {
+  SurveyedFile *file = search->file;
+  if (file->unit) return true;
+  const Source *source = project_source(search->survey->project, file->module);
+  if (!name_find((Name){source->text, source->length}, word)) return false;
+  file->unit = project_unit(search->survey->project, file->module);
+  return true;
+}
+
 static void watch_each(Search *search, const Candidates *candidates) {
   SurveyedFile *file = search->file;
   if (!candidates) return;
@@ -247,7 +257,7 @@ static void watch_each(Search *search, const Candidates *candidates) {
     if (hot->module != file->module && candidate->key &&
         !may_contain(&file->vocabulary, candidate->key))
       continue;
-    if (!file->unit) file->unit = project_unit(search->survey->project, file->module);
+    if (!look_into(search, hot->name)) return;
     watch(search, hot);
     // No other method of this name could add to the watch.
     if (hot->owner.length && !hot->is_holder && !hot->is_keeper) return;
@@ -257,7 +267,7 @@ static void watch_each(Search *search, const Candidates *candidates) {
 // Where each of a thousand scripts has its own `Net`, a file looks only at those it can reach.
 static void watch_namesakes(Search *search, const HotWord *word) {
   SurveyedFile *file = search->file;
-  if (!file->unit) file->unit = project_unit(search->survey->project, file->module);
+  if (!look_into(search, word->globals.items[0].hot->name)) return;
   watch_each(search, id_map_get(&word->by_home, id_of(file->module)));
   array_each (each, &file->unit->imports) {
     Name last = last_name_of(&each->import);

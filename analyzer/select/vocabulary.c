@@ -3,7 +3,7 @@
 #include "base/lanes.h"
 
 // Code has about one distinct word in 60 bytes, so this leaves some 30 bits to each.
-enum { BYTES_PER_BIT = 2, FEWEST_BITS = 512 };
+enum { BYTES_PER_BIT = 2, FEWEST_BITS = 2048 };
 enum { BLOCK = 64, BATCH = 16 * BLOCK };
 
 // Of a long word, only the length and the first and last eight bytes count. Eight bytes must be

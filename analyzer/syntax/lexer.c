@@ -316,6 +316,7 @@ static TokenKind symbol_in_field(Lexer *lexer, uint32_t start) {
 }
 
 static uint32_t skip_blanks(const char *text, uint32_t at) {
+  at += text[at] == ' '; // without a branch, since about half of all tokens follow one space
   for (;; at++) {
     while (text[at] == ' ') at++;
     if (text[at] == '\\' && text[at + 1] == '\n')

@@ -65,6 +65,26 @@ static const Value *updates_wrapper(Evaluator *ev, const Call *call) {
   return renamed(ev, first_argument(call), argument_or(call, 1, "wrapped", UNKNOWN));
 }
 
+// A function with *args may be a wrapper, and then it shows the parameters of another.
+static const Value *gives_signature(Evaluator *ev, const Call *call) {
+  const Value *callee = first_argument(call);
+  bool is_bound = callee->kind == VALUE_METHOD;
+  if (is_bound) callee = callee->callable;
+  if (callee->kind != VALUE_FUNCTION || callee->function->has_own_decorators) return UNKNOWN;
+  const FunctionSyntax *syntax = function_syntax(ev, callee->function);
+  if (!syntax || syntax->decorators.count || !name_equals(syntax->name, callee->function->name))
+    return UNKNOWN;
+  const Value *parameters = new_container(ev, OBJECT_DICT, NULL);
+  for (uint32_t i = 0; i < syntax->parameters.count; i++) {
+    const Parameter *parameter = &syntax->parameters.items[i];
+    if (parameter->kind == PARAMETER_REST) return UNKNOWN;
+    if (i || !is_bound) table_put(&ev->heap, parameters->object->items, parameter->name, UNKNOWN);
+  }
+  const Value *signature = constructed(ev, call);
+  table_put(&ev->heap, signature->object->attributes, name_of("parameters"), parameters);
+  return signature;
+}
+
 static const Value *copies_deeply(Evaluator *ev, const Call *call) {
   const Value *original = first_argument(call);
   if (ev->deep_copied && !path_doubt(ev)) {
@@ -261,6 +281,7 @@ const LibraryEntry standard_entries[] = {
     {"functools.wraps", remembers_argument, TRAIT_DECORATOR},
     {"functools.wraps.__call__", applies_wraps, TRAIT_METHOD},
     {"functools.update_wrapper", updates_wrapper},
+    {"inspect.signature", gives_signature},
     {"copy.deepcopy", copies_deeply},
     {"copy.copy", copies_shallowly},
     {"open", remembers_argument, TRAIT_BUILT_IN},
