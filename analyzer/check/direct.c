@@ -76,9 +76,7 @@ static bool holds_at(const Worker *worker, RootResult *result, const Pattern *pa
   evaluator_start(&ev);
   enter_body(&(Locals){&ev, match->span.start}, ev.frame->scope->body);
   bool holds = tests_hold(&ev, pattern, match->match, &(Occasion){.node = match->node}, NULL);
-  for (uint32_t i = 1; i < ev.modules_read.count; i++)
-    array_push(NULL, &result->reads,
-               (ModuleRead){ev.modules_read.items[i], module_revision(ev.modules_read.items[i])});
+  record_reads(result, &ev);
   arena_free(&arena);
   return holds;
 }

@@ -80,6 +80,8 @@ typedef struct {
 
 // Without a survey, it takes no shortcuts.
 RootResult *run_root(const Worker *worker, Root root, VersionRange torch, const Survey *survey);
+// Notes the files that the evaluation depended on, so that a change to one outdates the result.
+void record_reads(RootResult *result, const Evaluator *ev);
 
 // function_root.c, class_root.c, script_root.c
 

@@ -46,6 +46,18 @@ static void record_acquittals(Inspection *in) {
   }
 }
 
+static void add_reads(RootResult *result, const Modules *modules) {
+  array_each (module, modules) {
+    if (!result->reads.count || *module != result->root.module)
+      array_push(NULL, &result->reads, (ModuleRead){*module, module_revision(*module)});
+  }
+}
+
+void record_reads(RootResult *result, const Evaluator *ev) {
+  add_reads(result, &ev->modules_read);
+  add_reads(result, &ev->modules_glanced_at);
+}
+
 typedef struct {
   bool asked_version, is_unsure;
 } Ending;
@@ -71,8 +83,7 @@ static Ending run_under(const Worker *worker, RootResult *result, VersionRange t
   finish_loads(&in);
   finish_resets(&in);
   record_acquittals(&in);
-  array_each (module, &in.ev.modules_read)
-    array_push(NULL, &result->reads, (ModuleRead){*module, module_revision(*module)});
+  record_reads(result, &in.ev);
   result->steps += steps_spent(&in.ev);
   if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
   arena_free(&arena);

@@ -100,8 +100,10 @@ static void draw_sketch(void *context, size_t index, unsigned thread) {
   *sketch = (Sketch){.revision = module_revision(sketch->module), .module = sketch->module};
   array_each (each, &unit->imports) add_word(sketch, each->import.member, REACH_ANY);
   for (const char *dot = strchr(text, '.'); dot; dot = strchr(dot + 1, '.'))
-    add_word_at(sketch, text, dot + 1);
-  for (const char *call = strstr(text, ATTR_CALL); call; call = strstr(call + 1, ATTR_CALL)) {
+    if (!follows_self(text, (uint32_t)(dot - text))) add_word_at(sketch, text, dot + 1);
+  Name rest = {text, unit->source->length};
+  for (const char *call; (call = name_find(rest, name_of(ATTR_CALL)));) {
+    rest = (Name){call + 1, (uint32_t)(text + unit->source->length - (call + 1))};
     for (const char *at = call; *at && at < call + MAX_ATTR_CALL_BYTES; at++)
       if (*at == '"' || *at == '\'') add_word_at(sketch, text, at + 1);
   }

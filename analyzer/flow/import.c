@@ -6,7 +6,8 @@
 // The table knows these better than their source would tell.
 #define ALWAYS_LIBRARY "torch numpy"
 
-enum { SMALL_PACKAGE = 16 }; // in imported names
+enum { SMALL_PACKAGE = 16, LARGE_PACKAGE = 64 }; // in imported names
+enum { GLANCE_DEPTH = 1 };
 
 static Name first_part(Name dotted) {
   const char *dot = dotted.length ? memchr(dotted.data, '.', dotted.length) : NULL;
@@ -71,11 +72,31 @@ static const Value *starred_library_name(Evaluator *ev, const Import *import, Na
   return symbol ? &symbol->value : ABSENT;
 }
 
+// Whether the outlines leave it open that the module has the name. A library's index has hundreds
+// of star imports, and this spares most of them a scope.
+static bool may_offer(Evaluator *ev, const Module *module, Name name, int depth) {
+  const Unit *unit = unit_of(ev, module);
+  array_push(ev->arena, &ev->modules_glanced_at, module);
+  if (body_binders(&unit->body, name)) return true;
+  if (!body_binders(&unit->body, name_of("*"))) return false;
+  if (!depth || !take_step(ev)) return true;
+  ev->heap.work += unit->imports.count;
+  array_each (each, &unit->imports) {
+    const Import *import = &each->import;
+    if (!name_is(import->member, "*")) continue;
+    const Module *source = imported_module(ev->project, module, import->level, import->module);
+    if (!source || may_offer(ev, source, name, depth - 1)) return true;
+  }
+  return false;
+}
+
 static const Value *star_source(Evaluator *ev, const Scope *importer, const Import *import,
                                 Name name) {
   const Module *module =
       imported_module(ev->project, importer->module, import->level, import->module);
   if (!module) return starred_library_name(ev, import, name);
+  bool is_index = unit_of(ev, importer->module)->imports.count > LARGE_PACKAGE;
+  if (is_index && !may_offer(ev, module, name, GLANCE_DEPTH)) return ABSENT;
   Scope *scope = module_scope(ev, module);
   const Value *value = scope_get(ev, scope, name);
   return value->kind != VALUE_ABSENT && is_exported(ev, scope, name) ? value : ABSENT;

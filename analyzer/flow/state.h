@@ -127,6 +127,7 @@ struct Evaluator {
   IdMap entered;        // the nodes of the functions and classes that were called
   IdMap patches;        // Symbol to what the project has put in its place
   Modules modules_read;
+  Modules modules_glanced_at; // only their outlines mattered; may repeat
   Array(Object *) marked_layers;
 
   uint64_t steps;

@@ -4,7 +4,7 @@
 #include "flow/evaluator.h"
 #include "select/survey.h"
 
-enum { MAX_SEARCHED_WORDS = 8, FEW_NAMESAKES = 16 };
+enum { MAX_SEARCHED_WORDS = 16, FEW_NAMESAKES = 16 };
 
 typedef struct {
   const HotName *hot;
@@ -170,7 +170,7 @@ static bool is_mention(const Search *search, const Token *line, const Token *tok
 }
 
 // The decorators of classes and methods never run.
-static bool mentions(Search *search, Span span, bool runs_decorators) {
+static bool has_mention(Search *search, Span span, bool runs_decorators) {
   word_reader_start(&search->reader, search->file->unit, span);
   for (const Token *line; (line = next_line(&search->reader));) {
     if (line->kind == TOKEN_IMPORT || line->kind == TOKEN_FROM ||
@@ -193,12 +193,35 @@ static bool may_mention(const Search *search, Span span) {
   return false;
 }
 
+static bool has_mention_of(Search *search, Name word, Span span, bool runs_decorators) {
+  const Unit *unit = search->file->unit;
+  for (const char *at; (at = name_find(source_text(unit->source, span), word));) {
+    uint32_t offset = (uint32_t)(at - unit->source->text);
+    Span line = unit_statement_at(unit, offset);
+    if (line.start < span.start) line.start = span.start;
+    if (line.end > span.end) line.end = span.end;
+    if (has_mention(search, line, runs_decorators)) return true;
+    span.start = line.end > offset ? line.end : offset + 1;
+  }
+  return false;
+}
+
+// With few words to watch, only the lines that hold one are lexed.
+static bool mentions(Search *search, Span span, bool runs_decorators) {
+  if (search->watches.count > MAX_SEARCHED_WORDS) return has_mention(search, span, runs_decorators);
+  for (uint32_t i = 0; i < search->watches.capacity; i++) {
+    Name word = search->watches.entries[i].key;
+    if (word.length && has_mention_of(search, word, span, runs_decorators)) return true;
+  }
+  return false;
+}
+
 static bool search_span(Search *search, const Piece *piece, Span span, bool runs_decorators) {
   if (is_relevant(search->survey, search->file->module, piece)) return false;
   const PieceState *state = id_map_get(&search->file->states, id_of(piece));
   search->keeps_locals = runs_decorators || piece->kind == PIECE_CLASS ||
                          name_is(piece->name, "__init__") || (state && state->has_use);
-  if (!may_mention(search, span) || !mentions(search, span, runs_decorators)) return false;
+  if (!mentions(search, span, runs_decorators)) return false;
   state_of(search->file, piece)->is_relevant = true;
   return true;
 }
