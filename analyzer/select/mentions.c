@@ -197,7 +197,8 @@ static bool has_mention_of(Search *search, Name word, Span span, bool runs_decor
   const Unit *unit = search->file->unit;
   for (const char *at; (at = name_find(source_text(unit->source, span), word));) {
     uint32_t offset = (uint32_t)(at - unit->source->text);
-    Span line = unit_statement_at(unit, offset);
+    Span line = unit_line_from(unit, offset);
+    if (line.start >= span.end) break;
     if (line.start < span.start) line.start = span.start;
     if (line.end > span.end) line.end = span.end;
     if (has_mention(search, line, runs_decorators)) return true;

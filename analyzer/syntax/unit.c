@@ -253,6 +253,11 @@ Span unit_statement_at(const Unit *unit, uint32_t offset) {
   return logical.start <= physical.end && logical.end > physical.start ? logical : physical;
 }
 
+Span unit_line_from(const Unit *unit, uint32_t offset) {
+  const OutlinedLine *line = line_from(&unit->state->outline, offset);
+  return line ? line->span : (Span){unit->source->length, unit->source->length};
+}
+
 static Name defined_name(const Source *source, const OutlinedLine *line) {
   Lexer lexer;
   lexer_start(&lexer, source->text, line->span);

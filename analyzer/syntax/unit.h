@@ -91,6 +91,8 @@ void unit_problems(const Unit *unit, Parser *parser, Arena *arena, Problems *pro
 
 // The logical line around `offset`: a whole simple statement, or the header of a compound one.
 Span unit_statement_at(const Unit *unit, uint32_t offset);
+// The logical line that holds the offset, or else the next one, or else an empty span at the end.
+Span unit_line_from(const Unit *unit, uint32_t offset);
 // The definitions around `offset`, as "Class.method", or "" at the top level. Parses nothing.
 const char *unit_scope_at(const Unit *unit, uint32_t offset, Arena *arena);
 
