@@ -3,6 +3,7 @@
 #include "select/scan.h"
 
 #define PROTOCOL_METHODS "__getattr__ __deepcopy__"
+#define CACHING_DECORATORS "cached_property"
 
 enum {
   // Lines are searched from each token back to its bracket, so a very long one is not searched.
@@ -158,6 +159,9 @@ static Clue next_clue(Scan *scan, bool *has_header) {
   scan->assign = NULL;
   if (first == TOKEN_AT) {
     scan->is_setter |= scan->line[1].kind == TOKEN_NAME && scan->line[2].kind == TOKEN_DOT;
+    // Like a stray tensor, what such a property keeps shows only when `forward` runs.
+    const Token *last = &array_last(&scan->reader->tokens) - 1;
+    scan->strays += scan->home == IN_MODEL && is_among(scan, last, CACHING_DECORATORS);
     return scan->home == IN_MODULE && is_decorator_clue(scan) ? CLUE : NO_CLUE;
   }
   if (first != TOKEN_DEF && first != TOKEN_CLASS) return line_clue(scan);
@@ -180,7 +184,8 @@ PieceState find_clue(const ClueFinder *finder, const Piece *piece, Home home) {
   Clue best = home != IN_MODULE && name_in_list(piece->name, PROTOCOL_METHODS) ? CLUE : NO_CLUE;
   bool has_header = piece->kind != PIECE_FUNCTION;
   word_reader_start(finder->reader, finder->unit, piece->span);
-  while ((best < CLUE || home != IN_MODULE) && (scan.line = next_line(finder->reader))) {
+  while ((best < CLUE || home != IN_MODULE || scan.is_short) &&
+         (scan.line = next_line(finder->reader))) {
     Clue clue = next_clue(&scan, &has_header);
     if (clue > best) best = clue;
   }

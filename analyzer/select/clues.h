@@ -31,6 +31,7 @@ typedef struct {
   bool is_relevant;
   bool has_use;        // it may copy or send something
   bool keeps_argument; // a helper's method stores something that may be a tensor
+  bool stores_on_self; // a short function does, so it may be a decorator of methods
   bool makes_stray;    // a tensor that may stay behind, if `forward` or the constructor gets here
   bool returns_lambda; // through a callback, which a run with unknown arguments may never call
 } PieceState;

@@ -26,7 +26,7 @@ typedef struct {
   bool is_everywhere;    // and not only where a value is kept
   bool is_beyond_models; // and not only where a model's constructor builds one
   bool is_called;
-  bool is_keeper;
+  bool is_keeper, is_wrapper;
 } Watch;
 
 typedef struct {
@@ -35,9 +35,10 @@ typedef struct {
   Map watches;
   Arena arena;
   WordReader reader;
-  const HotName *hot; // that is being set watches for
-  bool builds_model;  // the piece is the constructor of a class with a `forward`
-  bool keeps_locals;  // what the piece puts in a variable may end up in a model or a use
+  const HotName *hot;   // that is being set watches for
+  bool builds_model;    // the piece is the constructor of a class with a `forward`
+  bool keeps_locals;    // what the piece puts in a variable may end up in a model or a use
+  bool runs_decorators; // those of classes and methods run only if they are brief wrappers
 } Search;
 
 // `forward` or `load` may be anybody's method; `enable_gradient_checkpointing` hardly is.
@@ -96,6 +97,7 @@ static Watch *watch_for(Search *search, Name word) {
   map_put(&search->arena, &search->watches, word, watch);
   watch->is_beyond_models |= !search->hot->is_keeper;
   watch->is_keeper |= search->hot->is_keeper;
+  watch->is_wrapper |= search->hot->is_wrapper;
   watch->is_called |= !search->hot->is_uncalled;
   watch->is_everywhere |= !search->hot->is_holder;
   return watch;
@@ -137,7 +139,8 @@ static void watch_imports(Search *search, const HotName *hot) {
     bool is_new_name = !name_equals(local, hot->name) || hot->is_hidden;
     if (each->is_global && !is_star && is_new_name)
       add_file_heat(file, (HotName){file->module, local, .is_holder = hot->is_holder,
-                                    .is_keeper = hot->is_keeper, .is_uncalled = hot->is_uncalled});
+                                    .is_keeper = hot->is_keeper, .is_uncalled = hot->is_uncalled,
+                                    .is_wrapper = hot->is_wrapper});
   }
 }
 
@@ -155,6 +158,7 @@ static bool is_mention(const Search *search, const Token *line, const Token *tok
   const Watch *watch =
       token->kind == TOKEN_NAME ? map_get(&search->watches, word_of(&search->reader, token)) : NULL;
   if (!watch || (!watch->is_called && token[1].kind == TOKEN_OPEN_PAREN)) return false;
+  if (line->kind == TOKEN_AT && !search->runs_decorators && !watch->is_wrapper) return false;
   if (!watch->is_beyond_models && !(search->builds_model && token[1].kind == TOKEN_OPEN_PAREN))
     return false;
   bool is_kept =
@@ -169,13 +173,10 @@ static bool is_mention(const Search *search, const Token *line, const Token *tok
   return watch->is_bare && !is_defined_here && token[1].kind != TOKEN_ASSIGN;
 }
 
-// The decorators of classes and methods never run.
-static bool has_mention(Search *search, Span span, bool runs_decorators) {
+static bool has_mention(Search *search, Span span) {
   word_reader_start(&search->reader, search->file->unit, span);
   for (const Token *line; (line = next_line(&search->reader));) {
-    if (line->kind == TOKEN_IMPORT || line->kind == TOKEN_FROM ||
-        (line->kind == TOKEN_AT && !runs_decorators))
-      continue;
+    if (line->kind == TOKEN_IMPORT || line->kind == TOKEN_FROM) continue;
     for (const Token *token = line; token->kind != TOKEN_END; token++)
       if (is_mention(search, line, token)) return true;
   }
@@ -193,7 +194,7 @@ static bool may_mention(const Search *search, Span span) {
   return false;
 }
 
-static bool has_mention_of(Search *search, Name word, Span span, bool runs_decorators) {
+static bool has_mention_of(Search *search, Name word, Span span) {
   const Unit *unit = search->file->unit;
   for (const char *at; (at = name_find(source_text(unit->source, span), word));) {
     uint32_t offset = (uint32_t)(at - unit->source->text);
@@ -201,18 +202,18 @@ static bool has_mention_of(Search *search, Name word, Span span, bool runs_decor
     if (line.start >= span.end) break;
     if (line.start < span.start) line.start = span.start;
     if (line.end > span.end) line.end = span.end;
-    if (has_mention(search, line, runs_decorators)) return true;
+    if (has_mention(search, line)) return true;
     span.start = line.end > offset ? line.end : offset + 1;
   }
   return false;
 }
 
 // With few words to watch, only the lines that hold one are lexed.
-static bool mentions(Search *search, Span span, bool runs_decorators) {
-  if (search->watches.count > MAX_SEARCHED_WORDS) return has_mention(search, span, runs_decorators);
+static bool mentions(Search *search, Span span) {
+  if (search->watches.count > MAX_SEARCHED_WORDS) return has_mention(search, span);
   for (uint32_t i = 0; i < search->watches.capacity; i++) {
     Name word = search->watches.entries[i].key;
-    if (word.length && has_mention_of(search, word, span, runs_decorators)) return true;
+    if (word.length && has_mention_of(search, word, span)) return true;
   }
   return false;
 }
@@ -220,9 +221,10 @@ static bool mentions(Search *search, Span span, bool runs_decorators) {
 static bool search_span(Search *search, const Piece *piece, Span span, bool runs_decorators) {
   if (is_relevant(search->survey, search->file->module, piece)) return false;
   const PieceState *state = id_map_get(&search->file->states, id_of(piece));
+  search->runs_decorators = runs_decorators;
   search->keeps_locals = runs_decorators || piece->kind == PIECE_CLASS ||
                          name_is(piece->name, "__init__") || (state && state->has_use);
-  if (!mentions(search, span, runs_decorators)) return false;
+  if (!mentions(search, span)) return false;
   state_of(search->file, piece)->is_relevant = true;
   return true;
 }

@@ -217,8 +217,8 @@ static void find_clues_in(const ClueFinder *finder, SurveyedFile *file) {
         piece->kind == PIECE_CLASS ? (PieceState){0} : find_clue(finder, piece, IN_MODULE);
     note_state(file, piece, state);
     if (piece->kind == PIECE_CLASS) find_clues_in_class(*finder, file, piece);
-    if (state.returns_lambda && piece->kind == PIECE_FUNCTION)
-      add_file_heat(file, (HotName){file->module, piece->name});
+    if ((state.returns_lambda || state.stores_on_self) && piece->kind == PIECE_FUNCTION)
+      add_file_heat(file, (HotName){file->module, piece->name, .is_wrapper = state.stores_on_self});
   }
 }
 

@@ -22,6 +22,7 @@ typedef struct {
   bool is_holder;   // a class that is no model, which matters only where an instance is kept
   bool is_keeper;   // such a class that is not hot, but keeps tensors for the model that builds it
   bool is_uncalled; // a function that is a fault to keep, and none to call
+  bool is_wrapper;  // a decorator that may store on the model whose method it wraps
 } HotName;
 
 typedef Array(HotName) HotNames;

@@ -136,6 +136,8 @@ static bool imports_torch(const Unit *unit) {
 static bool is_kept_by_model(Scan *scan) {
   scan->state.keeps_argument |=
       scan->home == IN_HELPER && !scan->is_special && imports_torch(scan->finder->unit);
+  scan->state.stores_on_self |=
+      scan->setting == IN_FUNCTION && scan->is_short && is_own_attribute(scan, scan->line);
   return scan->home != IN_HELPER;
 }
 

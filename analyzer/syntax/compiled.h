@@ -5,7 +5,7 @@
 #include <regex.h>
 #include <tree_sitter/api.h>
 
-#include "syntax/known_lines.h"
+#include "syntax/known_phrases.h"
 #include "syntax/rules.h"
 
 const TSLanguage *tree_sitter_python(void);
@@ -39,7 +39,7 @@ struct CompiledQuery {
   Array(regex_t *) regexes;
   // A user's query may look at anything, so files are then parsed whole and in full detail.
   bool needs_whole_files;
-  KnownLines *known_lines; // here, because all the parsers of a project have this in common
+  KnownPhrases *known_phrases; // here, because all the parsers of a project have this in common
 };
 
 static inline const CompiledShape *compiled_shape(const Shape *shape) {

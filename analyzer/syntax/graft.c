@@ -1,21 +1,7 @@
-// A digest has no names or values, so most of its lines have been seen before: `x.x = x(x,x)`. Each
-// distinct line is parsed once, a header without its block, and the twigs of the lines are then
-// grafted together by their levels, into the tree that the whole digest would have given.
+// Grafts the twigs of a digest's lines together by their levels, into the tree that the whole
+// digest would have given. A header comes with an empty block.
 
 #include "syntax/parser.h"
-
-// What a line needs around it to be Python, and the way down to its own twig: from the first
-// statement, to the last kid so many times.
-typedef struct {
-  const char *before, *after;
-  uint8_t depth;
-} Setting;
-
-static const Setting settings[TOKEN_KIND_COUNT] = {
-    [TOKEN_ELIF] = {"if x:x\n", "", 1},    [TOKEN_ELSE] = {"if x:x\n", "", 1},
-    [TOKEN_EXCEPT] = {"try:x\n", "", 1},   [TOKEN_FINALLY] = {"try:x\n", "", 1},
-    [TOKEN_CASE] = {"match x:\n ", "", 2}, [TOKEN_AT] = {"", "class x:x\n", 0},
-};
 
 // A block that is still open.
 typedef struct {
@@ -23,71 +9,6 @@ typedef struct {
   uint32_t statement; // its last so far
   uint32_t part;      // what the last line gave: that statement, or the last kid of it
 } OpenBlock;
-
-static uint32_t last_twig(const Tree *tree, uint32_t parent) {
-  uint32_t last = first_twig(tree, parent);
-  while (last && next_twig(tree, last)) last = next_twig(tree, last);
-  return last;
-}
-
-static Construct construct_at(const Parser *parser, uint32_t twig) {
-  return twig ? parser->constructs[twig_at(&parser->tree, twig)->symbol] : IS_OTHER;
-}
-
-static void shift_twigs(Tree *tree, uint32_t first, uint32_t distance) {
-  for (Twig *twig = twig_at(tree, first); twig < tree->twigs.items + tree->twigs.count; twig++) {
-    twig->start += distance;
-    twig->end += distance;
-  }
-}
-
-// Of the twigs from `module` on, keeps only the line's own.
-static bool prune_setting(Tree *tree, uint32_t module, Setting setting) {
-  uint32_t first = first_twig(tree, module);
-  for (uint8_t i = 0; first && i < setting.depth; i++) first = last_twig(tree, first);
-  if (!first) return false;
-  uint32_t end = tree->twigs.count;
-  if (*setting.after) {
-    uint32_t decorator = first_twig(tree, first);
-    end = next_twig(tree, decorator);
-    twig_at(tree, decorator)->next = 0;
-  }
-  twig_at(tree, first)->gap = twig_at(tree, first)->separators = 0;
-  memmove(twig_at(tree, module), twig_at(tree, first), (end - first) * sizeof(Twig));
-  tree->twigs.count = module + end - first;
-  shift_twigs(tree, module, -(uint32_t)strlen(setting.before));
-  return true;
-}
-
-static bool parse_line(Parser *parser, Name line, Setting setting, ParseProgress *progress) {
-  if (!setting.before) setting = (Setting){"", "", 0};
-  Buffer *text = &parser->text;
-  buffer_truncate(text, 0);
-  buffer_add(text, setting.before);
-  buffer_append(text, line.data, line.length);
-  buffer_add(text, setting.after);
-  TSTree *parsed = parse_text(parser, (Name){text->data, (uint32_t)text->length}, progress);
-  if (!parsed) return false;
-  uint32_t module = parser->tree.twigs.count;
-  tree_copy(&parser->tree, ts_tree_root_node(parsed), parser->constructs, false);
-  ts_tree_delete(parsed);
-  return prune_setting(&parser->tree, module, setting);
-}
-
-// Appends the line's twigs to the tree. Returns the first, or NO_TWIG.
-static uint32_t plant(Parser *parser, const DigestLine *line, ParseProgress *progress) {
-  Tree *tree = &parser->tree;
-  KnownLines *known = parser->compiled->known_lines;
-  uint32_t first = tree->twigs.count;
-  Span bytes = line->bytes;
-  Name text = name_of_bytes(parser->digest.text + bytes.start, bytes.end - bytes.start);
-  if (!known_lines_recall(known, text, tree)) {
-    if (!parse_line(parser, text, settings[line->keyword], progress)) return NO_TWIG;
-    known_lines_keep(known, text, tree, first);
-  }
-  shift_twigs(tree, first, bytes.start);
-  return first;
-}
 
 // Opens the empty block of the header that `outer` ends with.
 static bool open_block(Parser *parser, const OpenBlock *outer, OpenBlock *inner, uint32_t start) {
@@ -159,7 +80,7 @@ bool graft_lines(Parser *parser, ParseProgress progress) {
       return false;
     if (line->level < depth && awaits_definition(parser, &levels[depth])) return false;
     depth = line->level;
-    uint32_t twig = plant(parser, line, &progress);
+    uint32_t twig = plant_line(parser, line, &progress);
     if (!twig || !graft(parser, &levels[depth], line, twig)) return false;
     extend(tree, levels, depth, line->bytes.end);
   }

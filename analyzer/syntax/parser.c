@@ -45,6 +45,8 @@ void parser_delete(Parser *parser) {
   digest_free(&parser->digest);
   tree_free(&parser->tree);
   buffer_free(&parser->text);
+  array_free(&parser->phrase);
+  array_free(&parser->places);
   array_free(&parser->kids);
   array_free(&parser->matches);
   array_free(&parser->captures);

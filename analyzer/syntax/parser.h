@@ -37,6 +37,8 @@ struct Parser {
   Tree tree;       // of the digest
   TSTree *queried; // the same as tree-sitter gave it, if there is a query
   Buffer text;     // scratch
+  Array(char) phrase;
+  Array(uint32_t) places; // in the digest, of each byte of the phrase and of its end
   Array(Kid) kids;
   Array(RawMatch) matches;
   Array(TSNode) captures; // by capture number; `id` is NULL where there is none
@@ -49,7 +51,7 @@ bool parser_parse(Parser *parser, DigestRequest request, Faults *faults);
 const char *parser_query(Parser *parser, const Source *source);
 Span parser_span(const Parser *parser, TSNode node);
 
-// The rest is shared by parser.c and graft.c.
+// The rest is shared by parser.c, phrase.c and graft.c.
 
 typedef struct {
   int64_t steps_left;
@@ -59,5 +61,12 @@ typedef struct {
 
 // A tree without errors, or NULL with the place to blame in `progress`.
 TSTree *parse_text(Parser *parser, Name text, ParseProgress *progress);
+// Appends the line's twigs to Parser.tree. Returns the first, or NO_TWIG. Arguments and parameters
+// get no count of their commas.
+uint32_t plant_line(Parser *parser, const DigestLine *line, ParseProgress *progress);
 // Fills Parser.tree from the trees of the digest's lines. False if one does not parse or fit.
 bool graft_lines(Parser *parser, ParseProgress progress);
+
+static inline Construct construct_at(const Parser *parser, uint32_t twig) {
+  return twig ? parser->constructs[twig_at(&parser->tree, twig)->symbol] : IS_OTHER;
+}

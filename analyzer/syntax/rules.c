@@ -211,7 +211,7 @@ static bool load_all(Loader *loader, const EmbeddedFile *built_in, const Strings
 RuleSet *rule_set_new(const EmbeddedFile *built_in, const Strings *folders, Buffer *error) {
   RuleSet *rules = must_allocate_zeroed(1, sizeof(RuleSet));
   rules->compiled = arena_new(&rules->arena, CompiledQuery);
-  rules->compiled->known_lines = known_lines_new();
+  rules->compiled->known_phrases = known_phrases_new();
   rules->compiled->by_symbol =
       arena_new_array(&rules->arena, const Match *, ts_language_symbol_count(tree_sitter_python()));
   Loader loader = {.rules = rules, .error = error};
@@ -226,7 +226,7 @@ RuleSet *rule_set_new(const EmbeddedFile *built_in, const Strings *folders, Buff
 void rule_set_delete(RuleSet *rules) {
   if (!rules) return;
   ts_query_delete(rules->compiled->query);
-  known_lines_delete(rules->compiled->known_lines);
+  known_phrases_delete(rules->compiled->known_phrases);
   array_each (regex, &rules->compiled->regexes) regfree(*regex);
   arena_free(&rules->arena);
   free(rules);

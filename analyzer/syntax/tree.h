@@ -1,5 +1,5 @@
 // tree-sitter's tree, copied into one array without its punctuation and comments. Links are
-// distances, so the twigs of a line can be moved from one tree to another as they are.
+// distances, so the twigs of a phrase can be moved from one tree to another as they are.
 
 #pragma once
 
@@ -41,6 +41,12 @@ static inline uint32_t first_twig(const Tree *tree, uint32_t parent) {
 static inline uint32_t next_twig(const Tree *tree, uint32_t index) {
   uint32_t distance = twig_at(tree, index)->next;
   return distance ? index + distance : NO_TWIG;
+}
+
+static inline uint32_t last_twig(const Tree *tree, uint32_t parent) {
+  uint32_t last = first_twig(tree, parent);
+  while (last && next_twig(tree, last)) last = next_twig(tree, last);
+  return last;
 }
 
 // Makes `kid` the one after `previous` in `parent`, or its first if `previous` is NO_TWIG.

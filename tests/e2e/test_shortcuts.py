@@ -1,5 +1,6 @@
 """The shortcuts cost no finding: every way of running agrees with one that evaluates everything."""
 
+import ast
 import shutil
 
 from support import ROOT, ProjectTest, run
@@ -8,6 +9,7 @@ from support import ROOT, ProjectTest, run
 PADDING = {f"padding/file_{number}.py": "# nothing here\n" * 1000 for number in range(20)}
 CASES = ROOT / "tests" / "cases"
 FAMILIES = sorted(folder.name for folder in CASES.iterdir() if folder.is_dir())
+DRIVERS = ("build", "sample", "main")
 ACTOR = """
 import torch.nn as nn
 from torch.distributions import Normal
@@ -33,6 +35,14 @@ def findings(folder, *arguments):
     return run("check", "--output-format", "json", *arguments, cwd=folder).json()["findings"]
 
 
+def drop_drivers(path):
+    """Leaves the definitions of a case, as a library would have them. False if it had no more."""
+    module = ast.parse(path.read_text())
+    kept = [each for each in module.body if getattr(each, "name", "") not in DRIVERS]
+    path.write_text(ast.unparse(ast.Module(kept, [])))
+    return len(kept) < len(module.body)
+
+
 class Shortcuts(ProjectTest):
     maxDiff = None
 
@@ -56,6 +66,8 @@ class Shortcuts(ProjectTest):
                 compared += len(eager)
                 self.assertEqual(findings(folder), eager, "the whole project")
                 self.assertEqual(findings(folder, "case"), eager, "the case's files, named")
+                if drop_drivers(folder / "case" / "main.py"):
+                    self.assertEqual(findings(folder), findings(folder, "--eager"), "never called")
         self.assertGreater(compared, 0)
 
     def test_many_classes_of_one_name_each_reach_their_users(self):
@@ -81,6 +93,17 @@ class Shortcuts(ProjectTest):
         fast = findings(folder)
         self.assertEqual([finding["level"] for finding in fast], ["error"] * 20)
         self.assertEqual(fast, findings(folder, "--eager"))
+
+    def test_a_name_is_found_behind_the_many_star_imports_of_an_index(self):
+        files = {f"zoo/part{number}/__init__.py": "from .net import *\n" for number in range(70)}
+        files |= {name.replace("__init__", "net"): "" for name in files}
+        files["zoo/__init__.py"] = "".join(f"from .part{n} import *\n" for n in range(70))
+        files["zoo/part3/net.py"] = ACTOR
+        files["copy_it.py"] = (
+            "import copy, torch\nfrom zoo import Actor\n"
+            "actor = Actor()\nactor(torch.ones(4))\ncopy.deepcopy(actor)\n"
+        )
+        self.assertEqual([each["level"] for each in findings(self.project(files).root)], ["error"])
 
     def test_a_helper_keeps_a_tensor_of_a_forward_that_nobody_calls(self):
         folder = self.project({**PADDING, "actor.py": ACTOR}).root

@@ -1,5 +1,5 @@
 // Any bytes lower to trees that keep the promises of node.h, piece by piece and as a whole file,
-// and lowering does not change which problems a unit has.
+// and lowering does not change which problems a unit has. Grafted phrases give the same trees.
 
 #include "fuzz.h"
 #include "syntax/compiled.h"
@@ -10,6 +10,11 @@ static const EmbeddedFile queries[] = {
                  "((attribute object: (_) @object) @finding (#set! message \"m\"))"},
     {0},
 };
+
+// Without a query, trees are grafted from phrases. The second query matches nothing.
+static const EmbeddedFile no_query[] = {{"fuzz.scm", "(call) @origin (lambda) @use"}, {0}};
+static const EmbeddedFile idle_query[] = {
+    {"fuzz.scm", "(call) @origin (lambda) @use (exec_statement (string)) @cure"}, {0}};
 
 // For each kind: how many children it has at least, and which of them may be NULL.
 static const struct {
@@ -62,32 +67,44 @@ static void check_body(const Unit *unit, const Body *body, Parser *parser) {
   }
 }
 
-static void check_unit(const uint8_t *data, size_t size, Parser *parser) {
+// False if the unit has problems.
+static bool check_unit(const uint8_t *data, size_t size, const RuleSet *rules, Buffer *dump) {
+  Parser *parser = parser_new(rules);
   Unit *unit = unit_new(source_from_bytes("/fuzz.py", (const char *)data, size));
   Arena arena = {0};
   Problems before = {0};
   Problems after = {0};
   DirectMatches matches = {0};
-  Buffer dump = {0};
   unit_problems(unit, parser, &arena, &before);
   check_body(unit, &unit->body, parser);
   unit_direct_matches(unit, parser, &arena, &matches);
-  unit_dump(unit, parser, &dump);
+  buffer_truncate(dump, 0);
+  unit_dump(unit, parser, dump);
   unit_problems(unit, parser, &arena, &after);
   require(before.count == after.count);
-  buffer_free(&dump);
   arena_free(&arena);
   unit_delete(unit);
+  parser_delete(parser);
+  return !after.count;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static RuleSet *rules;
-  if (!rules) rules = rule_set_new(queries, NULL, &(Buffer){0});
-  Parser *parser = parser_new(rules);
+  static RuleSet *rules, *grafting, *parsing;
+  if (!rules) {
+    rules = rule_set_new(queries, NULL, &(Buffer){0});
+    grafting = rule_set_new(no_query, NULL, &(Buffer){0});
+    parsing = rule_set_new(idle_query, NULL, &(Buffer){0});
+  }
+  Buffer dump = {0};
+  Buffer grafted = {0};
   for (int is_whole = 0; is_whole < 2; is_whole++) {
     rules->compiled->needs_whole_files = is_whole;
-    check_unit(data, size, parser);
+    check_unit(data, size, rules, &dump);
   }
-  parser_delete(parser);
+  check_unit(data, size, grafting, &grafted);
+  if (check_unit(data, size, parsing, &dump))
+    require(strcmp(buffer_text(&grafted), buffer_text(&dump)) == 0);
+  buffer_free(&dump);
+  buffer_free(&grafted);
   return 0;
 }

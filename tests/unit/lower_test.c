@@ -39,6 +39,16 @@ static void expressions(void) {
   LOWERS("(a) if (not b) else -c", "(conditional (not b) a (unary - c))");
 }
 
+// Each is cut into phrases, and must come out as it does from a whole file.
+static void phrases_grow_back_together(void) {
+  LOWERS("f(g(a, k=h(b,),), *c)(d)[e](i)",
+         "(call (subscript (call (call f (call g a (keyword k (call h b))) (star c)) d) e) i)");
+  LOWERS("f(a for a, b in c)", "(call f (comprehension generator a (for (tuple a b) c)))");
+  LOWERS("f([a, b], {c: d, e: g}, f'{h, i}')",
+         "(call f (list a b) (dict (pair c d) (pair e g)) (fstring (tuple h i)))");
+  LOWERS("f(a) - g(b) not in h(c)", "(compare not-in (binary - (call f a) (call g b)) (call h c))");
+}
+
 static void statements(void) {
   LOWERS("a = (b) = c; d: List[int]; e //= 2",
          "(assign c a b) (annotated \"List[int]\" _ d) (augmented // 2 e)");
@@ -184,6 +194,7 @@ static void threads_agree(void) {
 int main(void) {
   RUN(literals);
   RUN(expressions);
+  RUN(phrases_grow_back_together);
   RUN(statements);
   RUN(what_tree_sitter_misreads);
   RUN(recent_syntax);
