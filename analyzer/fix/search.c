@@ -6,11 +6,11 @@ enum { MAX_MENTIONS = 64 };
 
 bool find_word(const File *file, Span span, Name word, Span *found) {
   const char *text = file->text;
-  const char *wanted = name_text(file->round->arena, word);
-  for (const char *at = strstr(text + span.start, wanted); at && word.length;
-       at = strstr(at + 1, wanted)) {
+  while (word.length && span.start < span.end) {
+    const char *at = name_find((Name){text + span.start, span.end - span.start}, word);
+    if (!at) break;
     *found = (Span){(uint32_t)(at - text), (uint32_t)(at - text) + word.length};
-    if (found->end > span.end) return false;
+    span.start = found->start + 1;
     if (!is_word_byte(at[word.length]) && (at == text || !is_word_byte(at[-1]))) return true;
   }
   return false;
