@@ -10,7 +10,7 @@
   "torch.nn.utils.prune.global_unstructured")
  (#set! attribute "weight")
  (#set! named-by "1 name")
- (#set! check "recomputed")
+ (#set! check "masked")
  (#set! breaks "deepcopy send")
  (#set! what "a weight that pruning computes from a mask")
  (#set! raises "RuntimeError: Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol")

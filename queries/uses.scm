@@ -156,6 +156,13 @@
  (#set! performs "send"))
 
 ((call) @use
+ (#calls? @use
+  "multiprocessing.Queue.put" "multiprocessing.Queue.put_nowait" "multiprocessing.SimpleQueue.put"
+  "multiprocessing.JoinableQueue.put")
+ (#set! on "0 obj")
+ (#set! performs "send"))
+
+((call) @use
  (#calls? @use "concurrent.futures.ProcessPoolExecutor.submit")
  (#set! on "0, 1, 2, 3, 4, 5, 6, 7")
  (#set! performs "send"))

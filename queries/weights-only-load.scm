@@ -27,6 +27,8 @@
   "numpy.arange" "numpy.linspace" "numpy.stack" "numpy.concatenate" "numpy.mean" "numpy.nanmean"
   "numpy.median" "numpy.average" "numpy.percentile" "numpy.std" "numpy.var" "numpy.sum" "numpy.max"
   "numpy.min" "numpy.amax" "numpy.amin" "numpy.sqrt" "numpy.exp" "numpy.log" "numpy.abs" "numpy.round"
+  "numpy.sin" "numpy.cos" "numpy.tanh" "numpy.log2" "numpy.log10" "numpy.square" "numpy.floor"
+  "numpy.ceil" "numpy.vstack" "numpy.hstack" "numpy.bincount" "numpy.zeros_like" "numpy.ones_like"
   "numpy.float16" "numpy.float32" "numpy.float64" "numpy.int32" "numpy.int64" "torch.Tensor.numpy")
  (#not-is-kind? @origin "tensor")
  (#set! breaks "load")

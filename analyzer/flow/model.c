@@ -134,7 +134,8 @@ static void recompute_weights(Evaluator *ev, Object *layer) {
     const Mark *mark = (*slot)->value->marks;
     if (!mark || !mark->is_on_layer || mark->is_dormant == !ev->grad_enabled) continue;
     Check check = check_of(ev->library->index, mark->pattern);
-    if (check != CHECK_RECOMPUTED && check != CHECK_AFTER_FORWARD) continue;
+    if (check != CHECK_RECOMPUTED && check != CHECK_MASKED && check != CHECK_AFTER_FORWARD)
+      continue;
     Value *weight = value_copy(ev->arena, (*slot)->value);
     Mark *changed = arena_copy(ev->arena, mark, sizeof(Mark));
     changed->is_dormant = !ev->grad_enabled;

@@ -6,6 +6,7 @@ static const char *const check_names[CHECK_COUNT] = {
     [CHECK_HOOK] = "hook",
     [CHECK_NON_LEAF] = "non-leaf",
     [CHECK_RECOMPUTED] = "recomputed",
+    [CHECK_MASKED] = "masked",
     [CHECK_AFTER_FORWARD] = "after-forward",
     [CHECK_PLAIN_TENSOR] = "plain-tensor",
     [CHECK_PLAIN_CONTAINER] = "plain-container",

@@ -101,9 +101,10 @@ const LibraryEntry ecosystem_entries[] = {
     // Arithmetic on NumPy's values gives NumPy's values.
     {"numpy.{array asarray zeros ones full empty eye arange linspace stack concatenate mean median "
      "std var sum max min amax amin average nanmean percentile float16 "
-     "float32 float64 int32 int64} torch.Tensor.numpy",
+     "float32 float64 int32 int64 vstack hstack bincount zeros_like ones_like} torch.Tensor.numpy",
      makes_object, TRAIT_ARRAY, .family = "numpy.ndarray"},
-    {"numpy.{sqrt exp log abs round}", maps_array, TRAIT_ARRAY, .family = "numpy.ndarray"},
+    {"numpy.{sqrt exp log abs round sin cos tanh log2 log10 square floor ceil}", maps_array,
+     TRAIT_ARRAY, .family = "numpy.ndarray"},
     {"numpy.ndarray.{mean sum max min std astype copy reshape flatten round}", returns_receiver,
      TRAIT_METHOD},
     {0},

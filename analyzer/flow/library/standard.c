@@ -233,6 +233,17 @@ static const Value *adds_option(Evaluator *ev, const Call *call) {
   return UNKNOWN;
 }
 
+static const Value *sets_defaults(Evaluator *ev, const Call *call) {
+  Object *parser = object_of(call->receiver);
+  array_each (argument, &call->arguments) {
+    if (!parser || !argument->keyword.length) continue;
+    bool is_setting = is_constant(argument->value);
+    table_put(&ev->heap, parser->items, argument->keyword,
+              is_setting ? usually(ev->arena, argument->value) : argument->value);
+  }
+  return NONE;
+}
+
 static const Value *parses_options(Evaluator *ev, const Call *call) {
   const Value *namespace = constructed(ev, call);
   const Object *parser = object_of(call->receiver);
@@ -308,6 +319,7 @@ const LibraryEntry standard_entries[] = {
     {"argparse.ArgumentParser.add_argument", adds_option, TRAIT_METHOD | TRAIT_DISTINCTIVE},
     {"argparse.ArgumentParser.{add_argument_group add_mutually_exclusive_group}", returns_receiver,
      TRAIT_METHOD},
+    {"argparse.ArgumentParser.set_defaults", sets_defaults, TRAIT_METHOD},
     {"argparse.ArgumentParser.parse_args", parses_options, TRAIT_METHOD | TRAIT_DISTINCTIVE},
     {"argparse.ArgumentParser.parse_known_args", parses_known_options, TRAIT_METHOD},
     {"multiprocessing.get_context", remembers_argument, .family = "multiprocessing"},

@@ -1,11 +1,11 @@
+"""The signature is known, so the branch with the lambda is never taken."""
+
 import inspect
 
 from torch import nn
 
-
 def scale(x, factor=2):
     return factor * x
-
 
 class Net(nn.Module):
     def __init__(self):
@@ -18,7 +18,6 @@ class Net(nn.Module):
 
     def forward(self, x):
         return self.scale(self.layer(x))
-
 
 def build():
     return Net()
