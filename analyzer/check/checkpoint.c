@@ -85,16 +85,30 @@ static void refuse_as(const Save *save, const char *what, const Path *path, cons
     refuse(save, &(Mark){patterns->items[0], origin, name_of(what)}, path, doubt);
 }
 
+static const Mark *refused_mark(const Value *value) {
+  const Mark *mark = value->marks;
+  while (mark && !(mark->pattern->breaks & OPERATION_LOAD)) mark = mark->next;
+  return mark;
+}
+
+static bool is_always_refused(Evaluator *ev, const Value *value) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    const Value *one = alternative_at(value, i).value;
+    if (!refused_mark(one) && !refused_as(ev, one)) return false;
+  }
+  return true;
+}
+
 static void search_refused(const Save *save, Path link, const Doubt *doubt, int depth) {
   Evaluator *ev = &save->in->ev;
   const Value *whole = link.value;
+  bool is_sure = whole->kind == VALUE_CHOICE && is_always_refused(ev, whole);
   for (uint32_t i = 0; i < alternative_count(whole) && take_step(ev); i++) {
     Alternative one = alternative_at(whole, i);
-    if (!one.doubt) one.doubt = doubt;
+    if (!one.doubt || (is_sure && !is_unusual(one.doubt))) one.doubt = doubt;
     link.value = one.value;
     const Path *path = path_below_holder(ev, link);
-    const Mark *mark = one.value->marks;
-    while (mark && !(mark->pattern->breaks & OPERATION_LOAD)) mark = mark->next;
+    const Mark *mark = refused_mark(one.value);
     const char *what = mark ? NULL : refused_as(ev, one.value);
     if (mark) refuse(save, mark, path, one.doubt);
     if (what) refuse_as(save, what, path, one.doubt);

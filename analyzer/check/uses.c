@@ -22,7 +22,8 @@ static const Doubt *doubt_about(Evaluator *ev, const Pattern *pattern, const Cal
   array_each (reference, &pattern->given) {
     const Argument *given = referenced_argument(call, *reference);
     // An option of the command line has an object, and is there to be used.
-    if (!given || (!object_of(given->value) && truth_of(given->value).usual == NO))
+    if (!given ||
+        (!object_of(given->value) && truth_of(when_present(ev->arena, given->value)).usual == NO))
       return doubt_saying(
           ev, arena_printf(ev->arena, "when `%.*s` is passed", NAME_ARG(reference->keyword)));
   }

@@ -137,12 +137,25 @@ static void cast_doubt(Hits *hits, uint32_t from, uint32_t to, const Doubt *doub
     if (!hits->items[i].doubt) hits->items[i].doubt = doubt;
 }
 
-// A fault on every arm is in no doubt. If the arms differ in their faults, one of them speaks for
-// all: the usual arm, or else the first.
+// The usual arm, or else the first that the defaults leave open.
+static uint32_t leading_arm(const Value *choice) {
+  uint32_t leader = 0;
+  for (uint32_t i = choice->count; i-- > 0;)
+    if (!is_unusual(choice->alternatives[i].doubt)) leader = i;
+  for (uint32_t i = choice->count; i-- > 0;)
+    if (!choice->alternatives[i].doubt) leader = i;
+  return leader;
+}
+
+// A fault on every arm is in no doubt, and neither is one on all that the defaults leave open. If
+// the arms differ in their faults, the leading one speaks for all.
 static void walk_choice(Walk *w, Path link) {
   const Value *choice = link.value;
   uint32_t starts[MAX_ALTERNATIVES + 1];
+  uint32_t leader = leading_arm(choice);
   bool on_every_arm = true;
+  bool on_open_arms =
+      choice->alternatives[leader].doubt && !is_unusual(choice->alternatives[leader].doubt);
   for (uint32_t i = 0; i < choice->count; i++) {
     const Doubt *doubt = choice->alternatives[i].doubt;
     uint32_t suspects = w->suspects.count;
@@ -153,15 +166,15 @@ static void walk_choice(Walk *w, Path link) {
     w->doubts -= doubt != NULL;
     starts[i + 1] = w->hits->count;
     on_every_arm &= has_sure_hit(w->hits, starts[i]);
+    on_open_arms &= is_unusual(doubt) || has_sure_hit(w->hits, starts[i]);
     cast_doubt(&w->suspects, suspects, w->suspects.count, doubt);
   }
-  uint32_t leader = 0;
-  for (uint32_t i = choice->count; i-- > 0;)
-    if (!choice->alternatives[i].doubt) leader = i;
   for (uint32_t i = 0; i < choice->count; i++) {
-    bool is_sure = on_every_arm && w->hits->items[starts[i]].mark.pattern->rule ==
-                                       w->hits->items[starts[leader]].mark.pattern->rule;
-    if (!is_sure) cast_doubt(w->hits, starts[i], starts[i + 1], choice->alternatives[i].doubt);
+    const Doubt *doubt = choice->alternatives[i].doubt;
+    bool is_sure = (on_every_arm || (on_open_arms && !is_unusual(doubt))) &&
+                   w->hits->items[starts[i]].mark.pattern->rule ==
+                       w->hits->items[starts[leader]].mark.pattern->rule;
+    if (!is_sure) cast_doubt(w->hits, starts[i], starts[i + 1], doubt);
   }
 }
 

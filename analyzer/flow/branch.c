@@ -55,7 +55,8 @@ const Value *branch_end(Evaluator *ev, Branch *branch) {
 
 const Doubt *arm_doubt(Evaluator *ev, const Node *condition, Truth truth, bool holds) {
   if (truth.usual == answer_of(holds)) return NULL;
-  Doubt doubt = {.condition = here(ev, condition), .holds = holds};
+  Doubt doubt = {
+      .condition = here(ev, condition), .holds = holds, .is_unusual = truth.usual != MAYBE};
   return arena_copy(ev->arena, &doubt, sizeof doubt);
 }
 

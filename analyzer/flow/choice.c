@@ -29,7 +29,8 @@ static bool are_interchangeable(const Value *a, const Value *b) {
 static void add_alternative(Choice *choice, Alternative added) {
   for (uint32_t i = 0; i < choice->count; i++) {
     if (!are_interchangeable(choice->items[i].value, added.value)) continue;
-    if (!added.doubt) choice->items[i] = added;
+    if (!added.doubt || (is_unusual(choice->items[i].doubt) && !is_unusual(added.doubt)))
+      choice->items[i] = added;
     return;
   }
   // The last place is kept for the unknown value that stands for all that did not fit.

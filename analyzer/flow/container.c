@@ -23,10 +23,24 @@ const Value *container_of(Evaluator *ev, ObjectKind kind, const Elements *elemen
   return container;
 }
 
+// ParameterList and ParameterDict wrap any other tensor in a new parameter.
+static const Value *as_parameter(Evaluator *ev, Object *container, const Value *item) {
+  Choice choice = {0};
+  for (uint32_t i = 0; i < alternative_count(item); i++) {
+    Alternative one = alternative_at(item, i);
+    if (one.value->kind == VALUE_TENSOR && one.value->tensor.weight)
+      one.value->tensor.weight->owner = container;
+    else if (one.value->kind == VALUE_TENSOR)
+      one.value = new_parameter(ev, container);
+    choice_add(&choice, one.value, one.doubt);
+  }
+  return choice_finish(ev->arena, &choice);
+}
+
 static const Value *as_item(Evaluator *ev, Object *container, const Value *item, const Node *node,
                             Name key) {
-  if (container->is_model && item->kind == VALUE_TENSOR && item->tensor.weight)
-    item->tensor.weight->owner = container;
+  if (container->is_model && container->kind != OBJECT_INSTANCE && is_tensor(item))
+    item = as_parameter(ev, container, item);
   // A pass of a loop may happen any number of times, unless the container is that pass's own.
   container->items->is_inexact |= container->items->birth < ev->repeating_since;
   return stepped(ev, item, (Step){STEP_ITEM, .site = here(ev, node), .chosen = node, .name = key});

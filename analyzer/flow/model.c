@@ -144,6 +144,21 @@ static void recompute_weights(Evaluator *ev, Object *layer) {
   }
 }
 
+// What a hook does is in as much doubt as whether it is there.
+static void run_hook(Evaluator *ev, const Value *hook, const Call *call) {
+  if (hook->kind != VALUE_CHOICE) {
+    call_value(ev, hook, call);
+    return;
+  }
+  Branch branch = branch_begin(ev);
+  for (uint32_t i = 0; i < hook->count; i++) {
+    branch_enter(ev, &branch, hook->alternatives[i].doubt);
+    call_value(ev, hook->alternatives[i].value, call);
+    branch_leave(ev, &branch, FLOW_NEXT, NULL);
+  }
+  branch_end(ev, &branch);
+}
+
 static void run_hooks(Evaluator *ev, const Value *model, const char *table, const Call *call,
                       const Value *output) {
   const Value *hooks = table_get(model->object->attributes, name_of(table));
@@ -152,9 +167,13 @@ static void run_hooks(Evaluator *ev, const Value *model, const char *table, cons
   array_each (argument, &call->arguments) {
     if (!argument->keyword.length) append_item(ev, inputs->object, argument->value, NULL);
   }
+  Call hook_call = {.site = call->site};
+  add_argument(ev, &hook_call, model, NULL);
+  add_argument(ev, &hook_call, inputs, NULL);
+  if (output) add_argument(ev, &hook_call, output, NULL);
   const Table *items = hooks->object->items;
   for (uint32_t i = 0, count = items->slots.count; i < count; i++)
-    call_with(ev, items->slots.items[i]->value, call->site, model, inputs, output);
+    run_hook(ev, items->slots.items[i]->value, &hook_call);
 }
 
 static void run_part_hooks(Evaluator *ev, const Object *whole, const Call *call,

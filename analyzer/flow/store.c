@@ -65,6 +65,11 @@ static void patch_library(Evaluator *ev, const Symbol *module, Name name, const 
     id_map_put(ev->arena, &ev->patches, id_of(symbol), value);
 }
 
+// Whatever has one of these is taken for a tensor, which keeps no graph through them.
+static bool is_tensor_field(const Value *target, Name name) {
+  return target->kind == VALUE_UNKNOWN && (name_is(name, "data") || name_is(name, "grad"));
+}
+
 void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *value, Store store) {
   Object *object = object_of(target);
   if (target->kind == VALUE_CHOICE) {
@@ -84,7 +89,7 @@ void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *v
                UNKNOWN, NULL);
   } else if (target->kind == VALUE_LIBRARY && target->symbol->is_module) {
     patch_library(ev, target->symbol, name, value);
-  } else if (!object) {
+  } else if (!object || is_tensor_field(target, name)) {
     ev->blind_writes++;
   } else if (name_is(name, "__dict__") && value->kind == VALUE_OBJECT) {
     object->attributes = value->object->items;

@@ -24,8 +24,11 @@ typedef struct {
 typedef struct {
   Site condition; // an expression that must be true, or false
   bool holds;
+  bool is_unusual;  // the defaults pick the other arm
   const char *text; // or a clause of its own: "once `freeze()` has been called"
 } Doubt;
+
+static inline bool is_unusual(const Doubt *doubt) { return doubt && doubt->is_unusual; }
 
 typedef enum { STEP_IMPORTED, STEP_PASSED, STEP_RETURNED, STEP_ITEM, STEP_STORED } StepKind;
 

@@ -25,6 +25,8 @@ void keep_arguments(Evaluator *ev, Object *object, const Call *call);
 void keep_argument(Evaluator *ev, Object *object, Name name, const Argument *argument);
 // The object that a constructor is to fill: the receiver of __init__, or else a new one.
 const Value *constructed(Evaluator *ev, const Call *call);
+// The expression that a method is called on, or NULL if it is not spelled out.
+const Node *receiver_node(const Evaluator *ev, const Call *call);
 // The value as a layer; one that is unknown can then take marks and hooks.
 const Value *as_layer(Evaluator *ev, const Value *value, Site site);
 const Value *iterator_over(Evaluator *ev, const Elements *elements);

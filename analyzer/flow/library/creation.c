@@ -91,6 +91,10 @@ static const Value *creates_like(Evaluator *ev, const Call *call) {
   return tensor_value(ev->arena, new_tensor(ev, call, tensor));
 }
 
+static const Value *makes_lazy_parameter(Evaluator *ev, const Call *call) {
+  return call->arguments.count ? UNKNOWN : new_parameter(ev, NULL);
+}
+
 static const Value *makes_parameter(Evaluator *ev, const Call *call) {
   Value *parameter = value_copy(ev->arena, new_parameter(ev, NULL));
   Tensor data = tensor_facts(argument_or(call, 0, "data", UNKNOWN));
@@ -225,7 +229,8 @@ const LibraryEntry creation_entries[] = {
      creates_like},
     {"torch.Tensor.{new new_zeros new_ones new_full new_empty new_tensor}", creates_like, METHOD},
     {"torch.nn.Parameter", makes_parameter},
-    {"torch.nn.{Buffer UninitializedParameter}", returns_unknown},
+    {"torch.nn.Buffer", returns_unknown},
+    {"torch.nn.UninitializedParameter", makes_lazy_parameter},
     {"torch.autograd.Variable", makes_variable},
 
     {"torch.Tensor.{to type type_as}", converts, METHOD},

@@ -4,23 +4,6 @@
 #include "flow/model.h"
 #include "flow/tensor.h"
 
-// The expression that a method was called on, or NULL.
-static const Node *receiver_node(const Evaluator *ev, const Call *call) {
-  const Node *node = call->site.node;
-  if (!node || node->kind != NODE_CALL || call->site.module != ev->frame->scope->module)
-    return NULL;
-  const Node *callee = node->children[0];
-  bool is_direct = callee->kind == NODE_ATTRIBUTE &&
-                   name_equals(callee->name, name_last_part(call->symbol->name));
-  if (!is_direct) return NULL;
-  // In `t.mul_(a).add_(b)` both calls change `t`.
-  const Node *receiver = callee->children[0];
-  while (receiver->kind == NODE_CALL && receiver->children[0]->kind == NODE_ATTRIBUTE &&
-         name_ends_with(receiver->children[0]->name, "_"))
-    receiver = receiver->children[0]->children[0];
-  return receiver;
-}
-
 const Value *computes(Evaluator *ev, const Call *call) {
   Values operands = {0};
   if (call->receiver) array_push(ev->arena, &operands, call->receiver);

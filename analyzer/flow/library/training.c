@@ -38,7 +38,15 @@ static bool is_on_some_passes(const Evaluator *ev) {
   return false;
 }
 
+// Of a receiver that we know nothing else about, only the name tells that it has no weights.
+static bool is_named_as_optimizer(const Evaluator *ev, const Call *call) {
+  const Node *node = call->receiver->kind == VALUE_UNKNOWN ? receiver_node(ev, call) : NULL;
+  if (!node || (node->kind != NODE_NAME && node->kind != NODE_ATTRIBUTE)) return false;
+  return name_contains(node->name, "optim") || name_contains(node->name, "sched");
+}
+
 static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
+  if (is_named_as_optimizer(ev, call)) return UNKNOWN;
   const Value *state = new_container(ev, OBJECT_DICT, call->site.node);
   state->object->items->is_inexact = true;
   state->object->inner = call->receiver;
