@@ -79,6 +79,14 @@
  (#set! raises "PicklingError: Can't pickle <function manual_seed")
  (#set! help "Store a function of your own that calls this one."))
 
+((call) @origin
+ (#calls? @origin "functools.lru_cache" "functools.lru_cache.__call__" "functools.cache")
+ (#is-kind? @origin "class")
+ (#set! breaks "pickle send")
+ (#set! what "a cache around a class")
+ (#set! raises "PicklingError: Can't pickle <...>: it's not the same object as ...")
+ (#set! help "Keep the instances in a plain dict."))
+
 ; A wrapper takes its function's name, and pickle then finds the function and not the wrapper.
 ((call) @origin
  (#calls? @origin

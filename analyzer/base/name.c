@@ -28,11 +28,17 @@ const char *name_find(Name name, Name part) {
   return NULL;
 }
 
-bool name_has_part(Name dotted, Name part) {
-  for (uint32_t start = 0, end = 0; end <= dotted.length; end++) {
-    if (end < dotted.length && dotted.data[end] != '.') continue;
+bool name_contains_any(Name name, const char *words) {
+  for (Name word; next_word(&words, &word);)
+    if (name_find(name, word)) return true;
+  return false;
+}
+
+bool name_has_part(Name whole, char separator, Name part) {
+  for (uint32_t start = 0, end = 0; end <= whole.length; end++) {
+    if (end < whole.length && whole.data[end] != separator) continue;
     if (part.length && end - start == part.length &&
-        memcmp(dotted.data + start, part.data, part.length) == 0)
+        memcmp(whole.data + start, part.data, part.length) == 0)
       return true;
     start = end + 1;
   }

@@ -59,8 +59,9 @@ static inline bool name_contains(Name name, const char *part) {
   return name_find(name, (Name){part, (uint32_t)strlen(part)}) != NULL;
 }
 
-// Whether "a.b.c" has this among its parts.
-bool name_has_part(Name dotted, Name part);
+bool name_contains_any(Name name, const char *words);
+// Whether a name such as "a.b.c" has this among its parts.
+bool name_has_part(Name whole, char separator, Name part);
 // Whether the name is one of the words of `list`, which are separated by single spaces.
 bool name_in_list(Name name, const char *list);
 // Takes the next word off `*list`, skipping white space and commas. False at the end.

@@ -216,6 +216,10 @@ void record_load(Inspection *in, const Call *call, const Value *content) {
 void finish_loads(Inspection *in) {
   array_each (load, &in->loads) {
     add_keys(in, &load->checkpoint, load->content->attributes);
+    array_each (slot, &load->content->items->slots) {
+      Arena *arena = &in->result->arena;
+      array_push(arena, &load->checkpoint.optional_keys, name_text(arena, (*slot)->name));
+    }
     array_push(&in->result->arena, &in->result->loads, load->checkpoint);
   }
 }

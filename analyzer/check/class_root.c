@@ -9,6 +9,8 @@
   "on_train_epoch_start on_train_batch_start on_train_batch_end"
 #define EVALUATION_PREFIXES "validation_ test_ predict_ on_validation_ on_test_ on_predict_"
 
+#define TRANSFORM_WORDS "Transform Augment Collat"
+
 static bool is_evaluation_step(Name name) {
   const char *prefixes = EVALUATION_PREFIXES;
   for (Name prefix; next_word(&prefixes, &prefix);)
@@ -85,11 +87,16 @@ static bool is_abstract(Evaluator *ev, const Value *instance) {
   return function->is_abstract || only_raises(function_syntax(ev, function));
 }
 
-static void check_dataset(Inspection *in, const Value *dataset) {
-  Hits hits = walk_from(in, dataset, OPERATION_SEND);
-  report_hits(in, &hits,
-              doubt_saying(&in->ev, "when it is given to `DataLoader` workers that are not forked"),
-              NULL);
+// A transform has no base class that tells, only the names in its family.
+static bool is_transform(Evaluator *ev, const Value *instance) {
+  if (instance->object->is_model || !own_method(ev, instance, "__call__")) return false;
+  array_each (ancestor, &instance->object->class->ancestors) {
+    const Value *one = *ancestor;
+    Name name = one->kind == VALUE_CLASS ? one->class->name : one->symbol->name;
+    if (name_contains_any(name, TRANSFORM_WORDS) && !name_contains(name, "Transformer"))
+      return true;
+  }
+  return false;
 }
 
 static void check_built(Inspection *in, const Value *instance) {
@@ -98,7 +105,7 @@ static void check_built(Inspection *in, const Value *instance) {
   bool is_dataset = class->traits & TRAIT_DATASET;
   if (initialize(ev, instance, &(Call){.site = here(ev, NULL), .has_more_keywords = true})) {
     check_models(in, &(Values){&instance, 1, 1}, 0, after_calling(ev, class->name));
-    if (is_dataset) check_dataset(in, instance);
+    if (is_dataset || is_transform(ev, instance)) check_for_workers(in, instance);
   }
   note_leak(in, instance);
   if (!in->is_hot && body_binders(class->scope->body, name_of("__getattr__")))

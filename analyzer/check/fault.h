@@ -35,13 +35,14 @@ typedef Array(Fault) Faults;
 // A file that the project writes with torch.save or reads with torch.load.
 typedef struct {
   Place place;
-  const char *path;  // with wildcards
-  bool is_exact;     // no option can change the path
-  uint32_t identity; // within its root, of an unknown path or a buffer; otherwise 0
-  Strings keys;      // that are saved, or that are read after loading
-  bool is_model;     // a whole model is saved, or what is loaded is used as one
-  Faults refused;    // of a save: what the weights-only loader would refuse
-  bool is_explicit;  // of a load: it passes weights_only=True
+  const char *path;      // with wildcards
+  bool is_exact;         // no option can change the path
+  uint32_t identity;     // within its root, of an unknown path or a buffer; otherwise 0
+  Strings keys;          // that are saved, or that are read after loading
+  Strings optional_keys; // that a load tests for, and so can do without
+  bool is_model;         // a whole model is saved, or what is loaded is used as one
+  Faults refused;        // of a save: what the weights-only loader would refuse
+  bool is_explicit;      // of a load: it passes weights_only=True
 } Checkpoint;
 
 typedef Array(Checkpoint) Checkpoints;

@@ -6,10 +6,17 @@ static void add_value(Evaluator *ev, Values *values, const Value *value) {
   if (value) array_push(ev->arena, values, value);
 }
 
+static bool is_of_test(const Class *class) {
+  if (!class || !class->is_local) return false;
+  Name file = name_last_part(class->site.module->name);
+  return name_starts_with(file, "test_") || name_ends_with(file, "_test");
+}
+
 // Nobody can copy a model that never leaves its function. One that was scripted or compiled as a
-// whole is meant to be saved in another way.
+// whole is meant to be saved in another way, and a test's own class ends with the test.
 static bool is_scaffolding(const Evaluator *ev, const Scope *scope, const Value *value) {
   if (value->kind != VALUE_OBJECT || !value->object->is_model) return false;
+  if (is_of_test(value->object->class)) return true;
   return value->marks ||
          (scope->kind == SCOPE_FUNCTION && !value->object->has_escaped && !ev->updates);
 }
@@ -42,6 +49,18 @@ void check_models(Inspection *in, const Values *values, uint32_t since, const Do
   }
 }
 
+void check_for_workers(Inspection *in, const Value *value) {
+  Hits hits = walk_from(in, value, OPERATION_SEND);
+  report_hits(in, &hits,
+              doubt_saying(&in->ev, "when it is given to `DataLoader` workers that are not forked"),
+              NULL);
+}
+
+static bool is_for_workers(const Value *value) {
+  value = likeliest(value);
+  return value->kind == VALUE_OBJECT && has_trait(value->object->type, TRAIT_TRANSFORM);
+}
+
 // What the caller gets back, through the result or through its own arguments.
 static void note_leaks(Inspection *in, const Value *result, const Scope *locals) {
   note_leak(in, result);
@@ -62,6 +81,7 @@ void check_call(Inspection *in, const Value *callee, const Doubt *optional) {
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
   note_leaks(in, result, locals);
   if (result) check_snapshots(in, result, NULL, true);
+  if (result && is_for_workers(result)) check_for_workers(in, result);
   Values values = {0};
   add_value(ev, &values, result);
   if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);

@@ -91,6 +91,8 @@ void check_script(Inspection *in, Scope *scope);
 // What the call does to a model that was there before it holds only under `optional`.
 void check_call(Inspection *in, const Value *callee, const Doubt *optional);
 void check_models(Inspection *in, const Values *values, uint32_t since, const Doubt *optional);
+// For a dataset or a transform that may be nobody's in the project.
+void check_for_workers(Inspection *in, const Value *value);
 void add_variables(Evaluator *ev, Values *values, const Scope *scope);
 const Doubt *after_calling(Evaluator *ev, Name function);
 

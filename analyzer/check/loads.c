@@ -7,7 +7,8 @@
 enum {
   WEIGHTS_ONLY_BY_DEFAULT = TORCH_VERSION(2, 6),
   KEYS_THAT_IDENTIFY = 2,
-  SHARED_PER_MISSING_KEY = 3
+  SHARED_PER_MISSING_KEY = 3,
+  MAX_OTHER_READERS = 5
 };
 
 typedef enum { DIFFERENT, LIKELY, SAME } Likeness;
@@ -49,16 +50,24 @@ static const char *without_dot(const char *path) {
   return strncmp(path, "./", 2) == 0 ? path + 2 : path;
 }
 
-// How many of the keys that are read were saved, or 0 if too many were not. A loader may look for
-// a few that only other versions of the file have.
+static bool is_listed(const Strings *keys, const char *wanted) {
+  array_each (key, keys)
+    if (strcmp(*key, wanted) == 0) return true;
+  return false;
+}
+
+// How many of the keys that are read were saved, or 0 if too many that are needed were not. A
+// loader may look for a few that only other versions of the file have.
 static int shared_keys(const Checkpoint *save, const Checkpoint *load) {
   int shared = 0;
+  int missing = 0;
   array_each (wanted, &load->keys) {
-    bool is_saved = false;
-    array_each (key, &save->keys) is_saved |= strcmp(*key, *wanted) == 0;
-    shared += is_saved;
+    if (is_listed(&save->keys, *wanted))
+      shared++;
+    else if (!is_listed(&load->optional_keys, *wanted))
+      missing++;
   }
-  return ((int)load->keys.count - shared) * SHARED_PER_MISSING_KEY <= shared ? shared : 0;
+  return missing * SHARED_PER_MISSING_KEY <= shared ? shared : 0;
 }
 
 static Likeness likeness(const Checkpoint *save, const Checkpoint *load, bool in_one_root) {
@@ -149,6 +158,32 @@ static Reader best_reader(const Traffic *traffic, const RootResult *saver, const
   return best;
 }
 
+typedef Array(Place) Places;
+
+static bool has_place(const Places *places, Place wanted) {
+  array_each (place, places)
+    if (same_place(*place, wanted)) return true;
+  return false;
+}
+
+// The loads of the file, the best one first. Whoever mends only one would meet the next.
+static Places all_readers(const Traffic *traffic, const RootResult *saver, const Checkpoint *save,
+                          const Checkpoint *best, Arena *arena) {
+  Places places = {0};
+  array_push(arena, &places, best->place);
+  array_each (loader, &traffic->loaders) {
+    array_each (load, &(*loader)->loads) {
+      if (places.count > MAX_OTHER_READERS) return places;
+      if (load->is_explicit != best->is_explicit || has_place(&places, load->place) ||
+          !likeness(save, load, *loader == saver))
+        continue;
+      if (nearness(save, load) || !has_own_writer(traffic, load))
+        array_push(arena, &places, load->place);
+    }
+  }
+  return places;
+}
+
 static bool is_allowed(const Allowance *allowance, const Fault *fault) {
   if (allowance->is_open) return true;
   array_each (family, &allowance->families) {
@@ -175,9 +210,13 @@ void match_loads(const RootResults *results, VersionRange torch, Arena *arena, F
     array_each (save, &(*saver)->saves) {
       Reader reader = save->refused.count ? best_reader(&traffic, *saver, save) : (Reader){0};
       if (!reader.load) continue;
+      Places readers = all_readers(&traffic, *saver, save, reader.load, arena);
       array_each (fault, &save->refused) {
         if (is_allowed(&traffic.allowance, fault)) continue;
         Fault refused = refused_by(arena, *fault, reader.load, reader.likeness, torch);
+        for (uint32_t i = 1; i < readers.count; i++)
+          array_push(arena, &refused.finding.trace,
+                     (TraceStep){readers.items[i], "also loaded here"});
         array_push(arena, faults, refused);
       }
     }

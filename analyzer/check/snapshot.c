@@ -79,14 +79,7 @@ void check_snapshots(Inspection *in, const Value *value, const Use *use, bool on
   check_within(in, value, use, only_conditional, MAX_SNAPSHOT_DEPTH);
 }
 
-static bool names_a_keeper(Name name) {
-  const char *words = KEEPER_WORDS;
-  for (Name word; next_word(&words, &word);) {
-    for (uint32_t at = 0; at + word.length <= name.length; at++)
-      if (memcmp(name.data + at, word.data, word.length) == 0) return true;
-  }
-  return false;
-}
+static bool names_a_keeper(Name name) { return name_contains_any(name, KEEPER_WORDS); }
 
 bool holds_snapshot(const Evaluator *ev, const Object *object) {
   bool holds = false;

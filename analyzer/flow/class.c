@@ -37,11 +37,11 @@ static void inherit_from_library(Evaluator *ev, Class *class, const Value *base)
 static void share_ancestors(Evaluator *ev, Class *class, Class *base) {
   uint32_t count = base->ancestors.count;
   const Value **items = base->ancestors.items;
+  ev->heap.work += count; // which also keeps the lists short enough to search
   class->room = base->room;
   base->room = 0;
   if (!class->room) {
     class->room = count;
-    ev->heap.work += count;
     items = arena_new_array(ev->arena, const Value *, (size_t)2 * count) + count;
     memcpy((void *)items, (const void *)base->ancestors.items, count * sizeof(Value *));
   }

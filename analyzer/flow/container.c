@@ -226,7 +226,13 @@ bool is_registry(const Object *container) {
   return container->is_global && container->kind != OBJECT_TUPLE && !container->items->slots.count;
 }
 
+void note_tested_key(Evaluator *ev, const Value *container, const Value *key) {
+  if (container->kind == VALUE_UNKNOWN && container->object && key->kind == VALUE_STRING)
+    table_slot(&ev->heap, container->object->items, key->text);
+}
+
 Answer contains(Evaluator *ev, const Value *container, const Value *item) {
+  note_tested_key(ev, container, item);
   if (is_textual(container)) return text_contains(ev, container, item);
   if (container->kind != VALUE_OBJECT || container->object->kind == OBJECT_INSTANCE) return MAYBE;
   const Object *object = container->object;

@@ -7,6 +7,8 @@
 // scope.c
 
 Scope *module_scope(Evaluator *ev, const Module *module);
+// The outline of a module that gets no scope. The root still depends on it.
+const Unit *glance_at(Evaluator *ev, const Module *module);
 Scope *scope_new(Evaluator *ev, ScopeKind kind, Scope *outer);
 // The value that the scope itself gives the name, or ABSENT.
 const Value *scope_get(Evaluator *ev, Scope *scope, Name name);

@@ -66,6 +66,7 @@ struct Object {
   bool is_global;           // made while a module was imported
   bool is_sample;           // built only to try its class, so a subclass may differ
   bool is_frozen;           // some of its parameters need no gradient
+  bool is_wholly_frozen;    // all of them, on every path
   bool is_trained;          // it was called with gradients on, or gave away its parameters
   bool has_escaped;         // it was stored, or passed to code that we cannot see
   bool was_placed;          // the project calls .to() on it, with whatever device

@@ -75,8 +75,7 @@ static const Value *starred_library_name(Evaluator *ev, const Import *import, Na
 // Whether the outlines leave it open that the module has the name. A library's index has hundreds
 // of star imports, and this spares most of them a scope.
 static bool may_offer(Evaluator *ev, const Module *module, Name name, int depth) {
-  const Unit *unit = unit_of(ev, module);
-  array_push(ev->arena, &ev->modules_glanced_at, module);
+  const Unit *unit = glance_at(ev, module);
   if (body_binders(&unit->body, name)) return true;
   if (!body_binders(&unit->body, name_of("*"))) return false;
   if (!depth || !take_step(ev)) return true;
@@ -110,10 +109,12 @@ const Value *star_imported(Evaluator *ev, Scope *scope, Name name) {
   if (!body_binders(scope->body, name_of("*")) || !take_step(ev)) return ABSENT;
   Slot *slot = table_slot(&ev->heap, scope->names, name);
   const Unit *unit = unit_of(ev, scope->module);
+  ev->heap.work += unit->imports.count;
   ev->nesting++;
   for (uint32_t i = unit->imports.count; i-- > 0 && slot->value->kind == VALUE_ABSENT;) {
     const Import *import = &unit->imports.items[i].import;
-    if (name_is(import->member, "*")) slot->value = star_source(ev, scope, import, name);
+    if (name_is(import->member, "*") && take_step(ev))
+      slot->value = star_source(ev, scope, import, name);
   }
   ev->nesting--;
   return slot->value;

@@ -17,9 +17,10 @@ static Answer library_subclass(const Evaluator *ev, const Symbol *type, const Sy
   return has_trait(wanted, TRAIT_BUILT_IN) ? NO : MAYBE;
 }
 
-static Answer class_subclass(const Evaluator *ev, const Class *class, const Value *wanted) {
+static Answer class_subclass(Evaluator *ev, const Class *class, const Value *wanted) {
   Answer answer = NO;
   bool has_library_base = false;
+  ev->heap.work += class->ancestors.count / 8;
   array_each (ancestor, &class->ancestors) {
     if (same_value(*ancestor, wanted)) return YES;
     if ((*ancestor)->kind != VALUE_LIBRARY) continue;

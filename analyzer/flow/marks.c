@@ -68,7 +68,9 @@ static void mark_layer(Evaluator *ev, const Pattern *pattern, const Occasion *oc
                        const Value *layer) {
   Mark mark = new_mark(ev, pattern, occasion, layer);
   mark.is_on_layer = true;
-  bool is_masked = check_of(ev->library->index, pattern) == CHECK_MASKED;
+  const Object *single = object_of(layer);
+  if (check_of(ev->library->index, pattern) == CHECK_MASKED && single && single->is_wholly_frozen)
+    return;
   Name name = marked_attribute(ev, pattern, occasion->call);
   const Value *weight = tensor_value(ev->arena, (Tensor){GRAD_COMPUTED, PLACEMENT_FOLLOWS});
   const Value *value = with_mark(ev->arena, weight, mark);
@@ -76,7 +78,7 @@ static void mark_layer(Evaluator *ev, const Pattern *pattern, const Occasion *oc
                     (Step){STEP_STORED, ++ev->heap.clock, mark.origin, mark.origin.node, name});
   for (uint32_t i = 0; i < alternative_count(layer); i++) {
     Object *object = object_of(alternative_at(layer, i).value);
-    if (!object || (is_masked && is_frozen(object))) continue;
+    if (!object) continue;
     Slot *slot = table_slot(&ev->heap, object->attributes, name);
     slot->is_guess = false;
     slot_write(&ev->heap, slot, value);

@@ -59,18 +59,25 @@ bool is_frozen(const Object *object) {
   return object->is_frozen || (object->whole && object->whole->is_frozen);
 }
 
-void freeze(Evaluator *ev, Object *model) {
-  if (model->is_frozen) return;
+void freeze(Evaluator *ev, Object *model, bool is_whole) {
+  is_whole = is_whole && !path_doubt(ev);
+  if (is_whole ? model->is_wholly_frozen : model->is_frozen) return;
   if (model->whole) model->whole->is_frozen = true;
   Layers layers = layers_of(ev, object_value(ev->arena, model), true);
-  array_each (layer, &layers) layer->value->object->is_frozen = true;
+  array_each (layer, &layers) {
+    layer->value->object->is_frozen = true;
+    layer->value->object->is_wholly_frozen |= is_whole;
+  }
 }
 
 // To thaw only some parameters, by a test that we cannot decide, leaves all in doubt.
 void thaw(Evaluator *ev, Object *model) {
-  if (path_doubt(ev) || model->whole) return;
+  bool is_sure = !path_doubt(ev) && !model->whole;
   Layers layers = layers_of(ev, object_value(ev->arena, model), true);
-  array_each (layer, &layers) layer->value->object->is_frozen = false;
+  array_each (layer, &layers) {
+    layer->value->object->is_frozen &= !is_sure;
+    layer->value->object->is_wholly_frozen = false;
+  }
 }
 
 void note_weights_read(Evaluator *ev, const Object *owner) {

@@ -20,7 +20,8 @@ Layers layers_of(Evaluator *ev, const Value *model, bool deep);
 // Whether it is, or derives from, a library's layer with parameters.
 bool has_unseen_weights(const Object *object);
 bool is_frozen(const Object *object);
-void freeze(Evaluator *ev, Object *model);
+// `is_whole` if every parameter is meant.
+void freeze(Evaluator *ev, Object *model, bool is_whole);
 void thaw(Evaluator *ev, Object *model);
 void note_weights_read(Evaluator *ev, const Object *owner);
 

@@ -50,6 +50,8 @@ Elements elements_of(Evaluator *ev, const Value *iterable);
 // One value that stands for any of the elements.
 const Value *any_element(Evaluator *ev, const Elements *elements);
 bool is_registry(const Object *container);
+// An unknown value gets an empty item for each key that the code only looks for in it.
+void note_tested_key(Evaluator *ev, const Value *container, const Value *key);
 Answer contains(Evaluator *ev, const Value *container, const Value *item);
 
 // copy.c

@@ -31,6 +31,14 @@ Scope *module_scope(Evaluator *ev, const Module *module) {
   return scope;
 }
 
+const Unit *glance_at(Evaluator *ev, const Module *module) {
+  if (!id_map_get(&ev->glances, id_of(module))) {
+    id_map_put(ev->arena, &ev->glances, id_of(module), module);
+    array_push(ev->arena, &ev->modules_glanced_at, module);
+  }
+  return unit_of(ev, module);
+}
+
 const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node) {
   Frame frame = {.scope = scope, .caller = ev->frame};
   ev->frame = &frame;
@@ -257,8 +265,10 @@ static void register_definition(Evaluator *ev, Scope *scope, const Piece *piece,
 }
 
 static void run_registrations_of(Evaluator *ev, const Module *package, Name key,
-                                 const Module *registry_home) {
+                                 const Module *registry_home, bool was_read) {
   const Unit *unit = unit_of(ev, package);
+  if (!package->is_package || unit->imports.count > MANY_IMPORTS) return;
+  bool runs_all = was_read && unit->imports.count <= FEW_IMPORTS;
   ev->heap.work += unit->imports.count;
   array_each (outlined, &unit->imports) {
     const Import *import = &outlined->import;
@@ -266,19 +276,19 @@ static void run_registrations_of(Evaluator *ev, const Module *package, Name key,
     if (module == package && import->member.length)
       module = project_submodule(ev->project, package, import->member);
     if (!module || !outlined->is_global) continue;
-    Scope *scope = module_scope(ev, module);
-    if (unit->imports.count <= FEW_IMPORTS || body_binders(scope->body, key))
-      run_decorators(ev, scope, registry_home);
+    const Body *body = was_read ? module_scope(ev, module)->body : &glance_at(ev, module)->body;
+    if (runs_all || body_binders(body, key))
+      run_decorators(ev, module_scope(ev, module), registry_home);
   }
 }
 
 // A package's __init__ imports its modules so that they register themselves.
 void run_registrations(Evaluator *ev, Name key, const Module *registry_home) {
-  for (uint32_t i = 0, count = ev->modules_read.count; i < count && take_step(ev); i++) {
-    const Module *module = ev->modules_read.items[i];
-    if (module->is_package && unit_of(ev, module)->imports.count <= MANY_IMPORTS)
-      run_registrations_of(ev, module, key, registry_home);
-  }
+  uint32_t glanced = ev->modules_glanced_at.count;
+  for (uint32_t i = 0, count = ev->modules_read.count; i < count && take_step(ev); i++)
+    run_registrations_of(ev, ev->modules_read.items[i], key, registry_home, true);
+  for (uint32_t i = 0; i < glanced && take_step(ev); i++)
+    run_registrations_of(ev, ev->modules_glanced_at.items[i], key, registry_home, false);
 }
 
 void run_decorators(Evaluator *ev, Scope *scope, const Module *registry_home) {

@@ -127,7 +127,8 @@ struct Evaluator {
   IdMap entered;        // the nodes of the functions and classes that were called
   IdMap patches;        // Symbol to what the project has put in its place
   Modules modules_read;
-  Modules modules_glanced_at; // only their outlines mattered; may repeat
+  Modules modules_glanced_at; // so far, only their outlines have mattered
+  IdMap glances;              // the same, as a set
   Array(Object *) marked_layers;
 
   uint64_t steps;

@@ -247,8 +247,9 @@ const Value *set_requires_grad(Evaluator *ev, const Node *place, const Value *te
   bool is_named_directly = place && place->kind == NODE_ATTRIBUTE;
   if (weight && weight->owner && !is_on &&
       (!is_named_directly || has_unseen_weights(weight->owner)))
-    freeze(ev, weight->owner);
+    freeze(ev, weight->owner, !is_named_directly);
   if (weight && weight->owner && is_on && !is_named_directly) thaw(ev, weight->owner);
+  if (weight && weight->owner && is_on) weight->owner->is_wholly_frozen = false;
   Value *changed = value_copy(ev->arena, tensor);
   changed->tensor.grad = is_on ? GRAD_LEAF : GRAD_UNKNOWN;
   changed->tensor.doubt = NULL;

@@ -149,11 +149,24 @@ static Answer known_truth(const Value *value) {
   }
 }
 
+// A container that is filled on the usual path is usually true.
+static Answer usual_truth(const Value *value) {
+  Answer answer = known_truth(value);
+  if (answer != MAYBE || value->kind != VALUE_OBJECT) return answer;
+  array_each (slot, &value->object->items->slots) {
+    const Value *item = (*slot)->value;
+    for (uint32_t i = 0; item->kind == VALUE_CHOICE && i < item->count; i++)
+      if (!item->alternatives[i].doubt && item->alternatives[i].value->kind != VALUE_ABSENT)
+        return YES;
+  }
+  return MAYBE;
+}
+
 Truth truth_of(const Value *value) {
   Answer known = known_truth(alternative_at(value, 0).value);
   for (uint32_t i = 1; i < alternative_count(value); i++)
     if (known_truth(alternative_at(value, i).value) != known) known = MAYBE;
-  return (Truth){known, known != MAYBE ? known : known_truth(usual_value(value))};
+  return (Truth){known, known != MAYBE ? known : usual_truth(usual_value(value))};
 }
 
 const Value *value_of_truth(Arena *arena, Truth truth) {

@@ -118,7 +118,7 @@ static Name last_name_of(const Import *import) {
 
 // Whether the import may bind the hot name's module, or a package above it.
 static bool may_bind_module(const Import *import, const Module *home) {
-  return name_has_part(home->name, last_name_of(import));
+  return name_has_part(home->name, '.', last_name_of(import));
 }
 
 static void watch_imports(Search *search, const HotName *hot) {

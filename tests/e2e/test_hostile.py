@@ -225,6 +225,24 @@ class Multitudes(HostileTest):
         self.assert_found_or_refused(source)
 
     @slow
+    def test_questions_about_a_chain_of_classes(self):
+        lines = ["class Z: pass", "class C: pass", *["class C(C): pass"] * 30000, "c = C()"]
+        source = model(*lines, *["isinstance(c, Z)"] * 40000, FAULT)
+        self.assert_found_or_refused(source)
+
+    @slow
+    def test_many_names_that_many_star_imports_lack(self):
+        files = {f"lib/part{i}.py": "" for i in range(1, 501)}
+        files["lib/__init__.py"] = series("from .part{i} import *\n", 500)
+        files["net.py"] = (
+            f"{HEAD}import lib\ndef read():\n"
+            + series("    lib.name{i}\n", 1000)
+            + series("def use{i}(): read()\n", 300)
+            + model(FAULT)
+        )
+        self.assert_found_or_refused(files)
+
+    @slow
     def test_a_chain_of_constructors(self):
         source = model(FAULT, name="N0") + series(model(name="N{i}", base="N{h}"), 3000)
         self.assert_refused(source, "limit")

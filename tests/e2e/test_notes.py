@@ -1,4 +1,4 @@
-"""What the recorded cases do not score: notes that must not appear, and the names in messages."""
+"""What the recorded cases do not score: notes, traces, and the names in messages."""
 
 import unittest
 
@@ -27,8 +27,88 @@ class Notes(ProjectTest):
         findings = self.project({"net.py": source}).findings()
         self.assertEqual({finding["attribute"] for finding in findings}, {"table"})
 
+    def verdicts(self, source, name="net.py"):
+        findings = self.project({name: source}).findings()
+        return [(finding["level"], finding["attribute"]) for finding in findings]
+
+    def test_a_fallback_for_unseen_settings_is_a_note(self):
+        source = """
+            import torch
+
+            class Net(torch.nn.Module):
+                def __init__(self, settings):
+                    super().__init__()
+                    self.first = settings.get("first", lambda x: x)
+                    self.second = settings.pop("second", torch)
+                    self.third = settings.get("third", torch.relu)
+        """
+        self.assertEqual(self.verdicts(source), [("note", "first"), ("note", "second")])
+
+    def test_a_transform_that_only_users_give_to_workers_is_a_note(self):
+        source = """
+            from torchvision.transforms import Compose
+
+            class CropTransform:
+                def __init__(self, select=lambda x: x > 0):
+                    self.select = select
+                def __call__(self, image):
+                    return image[self.select(image)]
+
+            class Transformer:
+                def __init__(self):
+                    self.act = lambda x: x
+                def __call__(self, x):
+                    return self.act(x)
+
+            def preprocessing():
+                return Compose([lambda image: image.convert("RGB")])
+        """
+        self.assertEqual(self.verdicts(source), [("note", "select"), ("note", "transforms[0]")])
+
+    def test_the_local_class_of_a_test_is_only_a_note(self):
+        source = """
+            import torch
+
+            def run():
+                class Net(torch.nn.Module):
+                    pass
+                net = Net()
+                torch.optim.SGD(net.parameters()).step()
+        """
+        self.assertEqual(self.verdicts(source, "train.py"), [("warning", None)])
+        self.assertEqual(self.verdicts(source, "test_train.py"), [("note", None)])
+
+    def test_only_a_whole_word_makes_a_receiver_an_optimizer(self):
+        source = """
+            def train(NAME, losses):
+                for loss in losses:
+                    loss.backward()
+                    if loss < 1:
+                        best = NAME.state_dict()
+                NAME.load_state_dict(best)
+        """
+        self.assertEqual(self.verdicts(source.replace("NAME", "optimizer_g")), [])
+        self.assertEqual(self.verdicts(source.replace("NAME", "optimized")), [("error", None)])
+
 
 class Messages(ProjectTest):
+    def test_the_trace_names_each_load_of_a_checkpoint(self):
+        source = """
+            import numpy, torch
+
+            def save():
+                torch.save({"best": numpy.mean([1])}, "last.pt")
+            def resume():
+                return torch.load("last.pt")
+            def predict():
+                return torch.load("last.pt")
+            def other():
+                return torch.load("other.pt")
+        """
+        [finding] = self.project({"run.py": source}).findings()
+        lines = [step["line"] for step in finding["trace"] if "loaded here" in step["message"]]
+        self.assertEqual([line - finding["line"] for line in lines], [2, 4])
+
     def test_a_base_class_is_named_in_place_of_its_constructor(self):
         source = """
             from torch.utils.data import DataLoader

@@ -105,6 +105,26 @@ class Shortcuts(ProjectTest):
         )
         self.assertEqual([each["level"] for each in findings(self.project(files).root)], ["error"])
 
+    def test_a_registration_is_found_behind_the_many_star_imports_of_an_index(self):
+        files = {f"zoo/part{number}.py": "" for number in range(70)}
+        stars = ["registry", "acts", *(f"part{number}" for number in range(70))]
+        files |= {
+            "zoo/__init__.py": "".join(f"from .{name} import *\n" for name in stars),
+            "zoo/registry.py": (
+                "TABLE = {}\ndef build(name): return TABLE[name]()\n"
+                "def register(f):\n  TABLE[f.__name__] = f\n  return f\n"
+            ),
+            "zoo/acts/__init__.py": "from .swish import swish\n",
+            "zoo/acts/swish.py": (
+                "from ..registry import register\n@register\ndef swish(): return lambda x: x\n"
+            ),
+            "net.py": (
+                "import torch\nfrom zoo import build\n"
+                "class Net(torch.nn.Module):\n  def __init__(self): self.f = build('swish')\n"
+            ),
+        }
+        self.assertEqual([each["attribute"] for each in findings(self.project(files).root)], ["f"])
+
     def test_a_helper_keeps_a_tensor_of_a_forward_that_nobody_calls(self):
         folder = self.project({**PADDING, "actor.py": ACTOR}).root
         fast = findings(folder)

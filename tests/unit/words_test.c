@@ -17,8 +17,8 @@ static void a_part_is_found_at_every_place(void) {
 
 static void a_dotted_name_has_only_whole_parts(void) {
   Name dotted = name_of("zoo.nets.big");
-  EXPECT(name_has_part(dotted, name_of("zoo")) && name_has_part(dotted, name_of("big")));
-  EXPECT(!name_has_part(dotted, name_of("net")) && !name_has_part(dotted, name_of("")));
+  EXPECT(name_has_part(dotted, '.', name_of("zoo")) && name_has_part(dotted, '.', name_of("big")));
+  EXPECT(!name_has_part(dotted, '.', name_of("net")) && !name_has_part(dotted, '.', name_of("")));
 }
 
 static bool is_in_vocabulary(const Buffer *text, const char *word) {

@@ -258,15 +258,32 @@ static const Value *item_or_default(Evaluator *ev, Object *container, const Valu
   return is_constant(fallback) ? usually(ev->arena, fallback) : fallback;
 }
 
+// Of settings that we cannot see, a fallback is worth following only if it may hold a fault.
+static const Value *gets_from_unknown(Evaluator *ev, const Call *call) {
+  const Value *key = first_argument(call);
+  const Value *fallback = argument_or(call, 1, "default", NONE);
+  note_tested_key(ev, call->receiver, key);
+  bool may_hold_fault = fallback->kind == VALUE_OBJECT
+                            ? fallback->object->class != NULL
+                            : fallback->marks && fallback->kind != VALUE_TENSOR;
+  if (key->kind != VALUE_STRING || !may_hold_fault) return UNKNOWN;
+  Choice choice = {0};
+  choice_add(&choice, UNKNOWN, NULL);
+  choice_add(&choice, fallback,
+             doubt_saying(ev, arena_printf(ev->arena, "when the key `\"%.*s\"` is missing",
+                                           NAME_ARG(key->text))));
+  return choice_finish(ev->arena, &choice);
+}
+
 static const Value *gets(Evaluator *ev, const Call *call) {
-  if (call->receiver->kind != VALUE_OBJECT) return UNKNOWN;
+  if (call->receiver->kind != VALUE_OBJECT) return gets_from_unknown(ev, call);
   return item_or_default(ev, call->receiver->object, first_argument(call),
                          argument_or(call, 1, "default", NONE));
 }
 
 static const Value *pops(Evaluator *ev, const Call *call) {
   Object *container = container_in(ev, call);
-  if (!container) return UNKNOWN;
+  if (!container) return gets_from_unknown(ev, call);
   const Value *key = argument_or(call, 0, NULL, integer_value(ev->arena, -1));
   const Value *item = item_or_default(ev, container, key, argument_or(call, 1, NULL, UNKNOWN));
   delete_item(ev, container, key);
@@ -276,7 +293,7 @@ static const Value *pops(Evaluator *ev, const Call *call) {
 static const Value *sets_default(Evaluator *ev, const Call *call) {
   Object *dict = container_in(ev, call);
   const Argument *fallback = find_argument(call, 1, NULL);
-  if (!dict || !fallback) return UNKNOWN;
+  if (!dict || !fallback) return gets_from_unknown(ev, call);
   const Value *item = item_or_default(ev, dict, first_argument(call), fallback->value);
   put_item(ev, dict, first_argument(call), item, item == fallback->value ? fallback->node : NULL);
   return item;
@@ -381,12 +398,12 @@ const LibraryEntry collection_entries[] = {
     {"list.extend set.update", extends, METHOD},
     {"{list set dict}.clear", clears, METHOD},
     {"list.{remove popleft} set.{remove discard pop} dict.popitem", removes_some, METHOD},
-    {"{list dict}.pop", pops, METHOD},
+    {"{list dict}.pop", pops, METHOD | TRAIT_DISTINCTIVE},
     {"{list set dict}.copy", copies, METHOD},
     {"{list tuple dict}.__getitem__", reads_item, METHOD},
     {"{list dict}.__setitem__", writes_item, METHOD},
-    {"dict.get", gets, METHOD},
-    {"dict.setdefault", sets_default, METHOD},
+    {"dict.get", gets, METHOD | TRAIT_DISTINCTIVE},
+    {"dict.setdefault", sets_default, METHOD | TRAIT_DISTINCTIVE},
     {"dict.update", updates, METHOD},
     {"dict.keys", views, METHOD | TRAIT_DISTINCTIVE, .detail = "key"},
     {"dict.values", views, METHOD | TRAIT_DISTINCTIVE, .detail = "value"},

@@ -94,8 +94,9 @@ const LibraryEntry ecosystem_entries[] = {
 
     // Holders of callables and datasets.
     {"torchvision.transforms.{Compose v2.Compose RandomApply RandomChoice}", makes_object,
-     TRAIT_KEEPS, .detail = "transforms"},
-    {"torchvision.transforms.{Lambda v2.Lambda}", makes_object, TRAIT_KEEPS, .detail = "lambd"},
+     TRAIT_KEEPS | TRAIT_TRANSFORM, .detail = "transforms"},
+    {"torchvision.transforms.{Lambda v2.Lambda}", makes_object, TRAIT_KEEPS | TRAIT_TRANSFORM,
+     .detail = "lambd"},
     {"torchvision.datasets.*", makes_object, TRAIT_DATASET | TRAIT_KEEPS | CLASSES},
 
     // Arithmetic on NumPy's values gives NumPy's values.

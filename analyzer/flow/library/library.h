@@ -41,6 +41,7 @@ typedef enum {
   TRAIT_IDENTITY = 1 << 24,     // a layer that returns its input
   TRAIT_CLASSES_ONLY = 1 << 25, // of a wildcard: it covers only names that start with a capital
   TRAIT_INITIALIZES = 1 << 26,  // an __init__, which fills its receiver
+  TRAIT_TRANSFORM = 1 << 27,    // its instances are made to be a part of a dataset
   TRAIT_YIELDS = 1 << 29,       // it gives a generator
   TRAIT_CREATES = 1 << 30,      // it makes a tensor from nothing
 } Trait;

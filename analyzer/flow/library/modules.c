@@ -256,7 +256,7 @@ static const Value *moves(Evaluator *ev, const Call *call) {
 
 static const Value *sets_requires_grad(Evaluator *ev, const Call *call) {
   bool is_on = truth_of(argument_or(call, 0, "requires_grad", bool_value(true))).usual == YES;
-  if (!is_on && object_of(call->receiver)) freeze(ev, call->receiver->object);
+  if (!is_on && object_of(call->receiver)) freeze(ev, call->receiver->object, true);
   if (is_on && object_of(call->receiver)) thaw(ev, call->receiver->object);
   return call->receiver;
 }

@@ -71,7 +71,7 @@ static const Value *detaches_in_place(Evaluator *ev, const Call *call) {
   Mark *mark = (Mark *)mark_with_check(ev, call->receiver, CHECK_NON_LEAF);
   if (mark) mark->is_lifted = true;
   const Weight *weight = tensor_facts(call->receiver).weight;
-  if (weight && weight->owner) freeze(ev, weight->owner);
+  if (weight && weight->owner) freeze(ev, weight->owner, false);
   if (place) write_back(ev, place, detached, call->site.node);
   return detached;
 }

@@ -2,6 +2,8 @@
 
 #include "flow/library/behaviours.h"
 
+#define OPTIMIZER_WORDS "optim optimizer optimiser sched scheduler"
+
 // An optimizer turns the `params` of each group into a list, in place.
 static const Value *makes_optimizer(Evaluator *ev, const Call *call) {
   const Value *groups = likeliest(argument_or(call, 0, "params", UNKNOWN));
@@ -42,7 +44,10 @@ static bool is_on_some_passes(const Evaluator *ev) {
 static bool is_named_as_optimizer(const Evaluator *ev, const Call *call) {
   const Node *node = call->receiver->kind == VALUE_UNKNOWN ? receiver_node(ev, call) : NULL;
   if (!node || (node->kind != NODE_NAME && node->kind != NODE_ATTRIBUTE)) return false;
-  return name_contains(node->name, "optim") || name_contains(node->name, "sched");
+  const char *words = OPTIMIZER_WORDS;
+  for (Name word; next_word(&words, &word);)
+    if (name_has_part(node->name, '_', word)) return true;
+  return false;
 }
 
 static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
@@ -58,11 +63,27 @@ static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
   return state;
 }
 
+static bool was_taken_from(const Object *state, const Object *model) {
+  return state && state->inner && object_of(state->inner) == model;
+}
+
+// The model's own state dict, or a dict that was filled from that.
+static bool is_state_of(const Evaluator *ev, const Object *dict, const Object *model) {
+  array_each (slot, &dict->items->slots) {
+    for (uint32_t i = 0; i < alternative_count((*slot)->value); i++) {
+      const Value *item = alternative_at((*slot)->value, i).value;
+      const Mark *mark = mark_with_check(ev, item, CHECK_SNAPSHOT);
+      if (mark && was_taken_from(mark->state, model)) return true;
+    }
+  }
+  return was_taken_from(dict, model);
+}
+
 static const Value *loads_state_dict(Evaluator *ev, const Call *call) {
   Object *model = object_of(call->receiver);
   const Object *state = object_of(likeliest(argument_or(call, 0, "state_dict", UNKNOWN)));
-  bool is_own = state && state->inner && object_of(state->inner) == model;
-  if (model && !is_own && !path_doubt(ev)) model->overwritten_at = ++ev->heap.clock;
+  if (model && !(state && is_state_of(ev, state, model)) && !path_doubt(ev))
+    model->overwritten_at = ++ev->heap.clock;
   return UNKNOWN;
 }
 
