@@ -13,12 +13,6 @@ bool same_strings(const Strings *a, const Strings *b) {
   return true;
 }
 
-static bool is_listed(const Strings *paths, const char *path) {
-  array_each (each, paths)
-    if (strcmp(*each, path) == 0) return true;
-  return false;
-}
-
 // Both are sorted.
 static bool includes_all(const Strings *whole, const Strings *part) {
   uint32_t found = 0;
@@ -66,7 +60,7 @@ Selection *selection_new(const Strings *paths, const SelectionRequest *request,
   Strings in_memory = {0};
   array_each (path, paths) {
     array_push(arena, &selection->paths, arena_text(arena, *path));
-    if (!is_listed(&request->unsaved, *path))
+    if (!strings_contain(&request->unsaved, *path))
       array_push(arena, &on_disk, *path);
     else if (!options->force_exclude || !walk_excludes(options, *path))
       array_push(arena, &in_memory, array_last(&selection->paths));

@@ -12,3 +12,9 @@ void *array_grown(Arena *arena, void *items, uint32_t *capacity, size_t item_siz
   if (used) memcpy(moved, items, used);
   return moved;
 }
+
+bool strings_contain(const Strings *strings, const char *wanted) {
+  array_each (each, strings)
+    if (strcmp(*each, wanted) == 0) return true;
+  return false;
+}

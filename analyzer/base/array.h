@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -51,3 +52,5 @@ void *array_grown(Arena *arena, void *items, uint32_t *capacity, size_t item_siz
    (void)((array)->count = (array)->capacity = 0))
 
 typedef Array(const char *) Strings;
+
+bool strings_contain(const Strings *strings, const char *wanted);

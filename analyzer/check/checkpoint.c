@@ -195,7 +195,7 @@ static bool turns_default_off(Evaluator *ev) {
   const Module *modules[] = {ev->root_module, ev->frame->scope->module};
   for (size_t i = 0; i < COUNT_OF(modules); i++) {
     const Source *source = unit_of(ev, modules[i])->source;
-    if (strstr(source->text, "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD")) return true;
+    if (source_contains(source, name_of("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"))) return true;
   }
   return false;
 }

@@ -50,21 +50,15 @@ static const char *without_dot(const char *path) {
   return strncmp(path, "./", 2) == 0 ? path + 2 : path;
 }
 
-static bool is_listed(const Strings *keys, const char *wanted) {
-  array_each (key, keys)
-    if (strcmp(*key, wanted) == 0) return true;
-  return false;
-}
-
 // How many of the keys that are read were saved, or 0 if too many that are needed were not. A
 // loader may look for a few that only other versions of the file have.
 static int shared_keys(const Checkpoint *save, const Checkpoint *load) {
   int shared = 0;
   int missing = 0;
   array_each (wanted, &load->keys) {
-    if (is_listed(&save->keys, *wanted))
+    if (strings_contain(&save->keys, *wanted))
       shared++;
-    else if (!is_listed(&load->optional_keys, *wanted))
+    else if (!strings_contain(&load->optional_keys, *wanted))
       missing++;
   }
   return missing * SHARED_PER_MISSING_KEY <= shared ? shared : 0;
@@ -133,6 +127,10 @@ static bool has_own_writer(const Traffic *traffic, const Checkpoint *load) {
   return false;
 }
 
+static bool may_read(const Traffic *traffic, const Checkpoint *save, const Checkpoint *load) {
+  return nearness(save, load) || !has_own_writer(traffic, load);
+}
+
 typedef struct {
   const Checkpoint *load;
   Likeness likeness;
@@ -151,8 +149,7 @@ static Reader best_reader(const Traffic *traffic, const RootResult *saver, const
   array_each (loader, &traffic->loaders) {
     array_each (load, &(*loader)->loads) {
       Reader reader = {load, likeness(save, load, *loader == saver), nearness(save, load)};
-      if (!is_better(reader, best)) continue;
-      if (reader.nearness || !has_own_writer(traffic, load)) best = reader;
+      if (is_better(reader, best) && may_read(traffic, save, load)) best = reader;
     }
   }
   return best;
@@ -177,8 +174,7 @@ static Places all_readers(const Traffic *traffic, const RootResult *saver, const
       if (load->is_explicit != best->is_explicit || has_place(&places, load->place) ||
           !likeness(save, load, *loader == saver))
         continue;
-      if (nearness(save, load) || !has_own_writer(traffic, load))
-        array_push(arena, &places, load->place);
+      if (may_read(traffic, save, load)) array_push(arena, &places, load->place);
     }
   }
   return places;

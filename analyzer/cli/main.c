@@ -6,6 +6,7 @@
 #include <malloc.h>
 #endif
 
+#include "base/file.h"
 #include "base/name.h"
 #include "base/nearest.h"
 #include "cli/output.h"
@@ -51,7 +52,6 @@ static int dispatch(Invocation *invocation, int count, char **arguments) {
 // Each root frees all that it took. glibc would hand that back, and fault it in again for the next.
 static void keep_freed_memory(void) {
 #ifdef __GLIBC__
-  enum { MEBIBYTE = 1024 * 1024 };
   mallopt(M_TOP_PAD, 4 * MEBIBYTE);
   mallopt(M_TRIM_THRESHOLD, 32 * MEBIBYTE);
   mallopt(M_MMAP_THRESHOLD, 4 * MEBIBYTE);

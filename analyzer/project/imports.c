@@ -76,7 +76,7 @@ ImporterStyle importer_style(const Module *importer, const Unit *unit) {
                        (first.length && name_equals(first, package)) ||
                        (first.length < module.length && name_equals(first, folder_name));
   }
-  style.has_main = name_contains((Name){unit->source->text, unit->source->length}, "__main__");
+  style.has_main = source_contains(unit->source, name_of("__main__"));
   if (imports_sys) style.path_changes = strstr(unit->source->text, SEARCH_PATH);
   return style;
 }

@@ -269,8 +269,7 @@ static bool search_piece(Search *search, const Piece *piece) {
 static bool look_into(const Search *search, Name word) {
   SurveyedFile *file = search->file;
   if (file->unit) return true;
-  const Source *source = project_source(search->survey->project, file->module);
-  if (!name_find((Name){source->text, source->length}, word)) return false;
+  if (!source_contains(project_source(search->survey->project, file->module), word)) return false;
   file->unit = project_unit(search->survey->project, file->module);
   return true;
 }

@@ -12,7 +12,7 @@ static bool is_stored_attribute(const Scan *scan, const Token *self) {
   Span target = {self->span.start, self[2].span.end};
   const char *pattern =
       arena_printf(scan->finder->arena, "%.*s =", NAME_ARG(source_slice(source, target)));
-  return name_contains((Name){source->text, source->length}, pattern);
+  return source_contains(source, name_of(pattern));
 }
 
 // Whether the expression at `token` may be a device that was chosen beforehand.

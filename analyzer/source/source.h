@@ -67,6 +67,10 @@ static inline Name source_text(const Source *source, Span span) {
   return (Name){source->text + span.start, span.end - span.start};
 }
 
+static inline bool source_contains(const Source *source, Name part) {
+  return name_find(source_text(source, (Span){0, source->length}), part) != NULL;
+}
+
 static inline Name source_slice(const Source *source, Span span) {
   return name_of_bytes(source->text + span.start, span.end - span.start);
 }

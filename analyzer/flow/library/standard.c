@@ -70,7 +70,7 @@ static const Value *gives_signature(Evaluator *ev, const Call *call) {
   const Value *callee = first_argument(call);
   bool is_bound = callee->kind == VALUE_METHOD;
   if (is_bound) callee = callee->callable;
-  if (callee->kind != VALUE_FUNCTION || callee->function->has_own_decorators) return UNKNOWN;
+  if (callee->kind != VALUE_FUNCTION) return UNKNOWN;
   const FunctionSyntax *syntax = function_syntax(ev, callee->function);
   if (!syntax || syntax->decorators.count || !name_equals(syntax->name, callee->function->name))
     return UNKNOWN;
