@@ -5,9 +5,10 @@
 
 #include "flow/evaluator.h"
 
-extern const LibraryEntry built_in_entries[], collection_entries[], string_entries[],
-    standard_entries[], module_entries[], hook_entries[], training_entries[], tensor_entries[],
-    creation_entries[], distribution_entries[], ecosystem_entries[], lightning_entries[];
+extern const LibraryEntry built_in_entries[], collection_entries[], iterator_entries[],
+    string_entries[], standard_entries[], module_entries[], hook_entries[], training_entries[],
+    tensor_entries[], creation_entries[], distribution_entries[], ecosystem_entries[],
+    lightning_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.
