@@ -48,7 +48,7 @@ VERSION := $(shell sed -n 's/.*define PICKLEPROOF_VERSION "\(.*\)"/\1/p' include
 
 # Dependencies. Those named in SYSTEM come from pkg-config, and the rest are fetched.
 
-DEPENDENCIES := tree-sitter tree-sitter-python tree-sitter-toml cjson
+DEPENDENCIES := tree-sitter tree-sitter-python tree-sitter-toml cjson minizip
 FETCHED := $(if $(filter all,$(SYSTEM)),,$(filter-out $(SYSTEM),$(DEPENDENCIES)))
 PACKAGES := $(patsubst cjson,libcjson,$(filter-out $(FETCHED),$(DEPENDENCIES)))
 ifneq ($(filter-out all $(DEPENDENCIES),$(SYSTEM)),)
@@ -64,8 +64,11 @@ endif
 
 DEPENDENCY_SOURCES := $(filter $(FETCHED:=/%),tree-sitter/src/lib.c cjson/cJSON.c \
   tree-sitter-python/src/parser.c tree-sitter-python/src/scanner.c \
-  tree-sitter-toml/src/parser.c tree-sitter-toml/src/scanner.c)
-DEPENDENCY_HEADERS := $(filter $(FETCHED:=%),tree-sitter/include cjson)
+  tree-sitter-toml/src/parser.c tree-sitter-toml/src/scanner.c \
+  $(patsubst %,minizip/%.c,adler32 crc32 inffast inflate inftrees zutil contrib/minizip/ioapi \
+  contrib/minizip/unzip))
+DEPENDENCY_HEADERS := $(filter $(FETCHED:=%),tree-sitter/include cjson minizip \
+  minizip/contrib/minizip)
 DEPENDENCY_OBJECTS := $(DEPENDENCY_SOURCES:%.c=$(BUILD)/deps/%.o)
 LICENCES := $(FETCHED:=/LICENSE) $(filter $(FETCHED:=/%),tree-sitter/src/unicode/LICENSE)
 CHECKED := $(FETCHED:%=$(DEPS)/%/.checked)

@@ -176,6 +176,17 @@ DEPENDENCIES = (
             apt_mirror("c/cjson/cjson_1.7.19.orig.tar.gz"),
         ),
     ),
+    # zlib's reader of zip files, with the half of zlib that it needs.
+    Dependency(
+        "minizip",
+        r"(adler32|crc32|gzguts|inf(fast|fixed|late|trees)|z(conf|lib|util))\.[ch]"
+        r"|contrib/minizip/(ioapi|unzip)\.[ch]",
+        "dd6ee7495de40578a3fdd8eabe0d87828f137992ae2224fb19c41b40055b180a",
+        (
+            github("madler/zlib", "v1.3.1"),
+            apt_mirror("z/zlib/zlib_1.3.dfsg+really1.3.1.orig.tar.gz"),
+        ),
+    ),
 )
 
 
