@@ -101,6 +101,13 @@ def conda(folder: Path, packages: list[str]) -> None:
         execute("micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge", *packages)
 
 
+def conda_then_pip(folder: Path, packages: list[str]) -> None:
+    """Packages that are pinned with `==` come from pip, and the others from conda-forge."""
+    conda(folder, ["pip", *(name for name in packages if "==" not in name)])
+    from_pip = [name for name in packages if "==" in name]
+    execute(folder / "bin/python", "-m", "pip", "install", "--no-compile", *from_pip)
+
+
 @dataclass(frozen=True)
 class Kit:
     install: Callable[[Path, list[str]], None]
@@ -129,6 +136,13 @@ KITS = {
     "extension": Kit(npm_locked, digest(EXTENSION / "package-lock.json")),
     "torch-2.14": Kit(conda, "python=3.13 pytorch=2.14.1=cpu* numpy"),
     "torch-2.3": Kit(conda, "python=3.11 pytorch=2.3.1=cpu* numpy<2"),
+    "projects": Kit(
+        conda_then_pip,
+        "python=3.12 pytorch=2.10=cpu* torchvision=0.25.0=cpu* torchaudio=2.10.0=cpu* "
+        "transformers=5.17.0 timm=1.0.27 lightning=2.6.6 accelerate==1.16.0 ema-pytorch==0.8.3 "
+        "hydra-core==1.3.8 ml_collections==1.1.0 mmengine-lite==0.10.7 omegaconf==2.3.1 "
+        "peft==0.22.0 yacs==0.1.8",
+    ),
 }
 
 
