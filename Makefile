@@ -48,9 +48,10 @@ VERSION := $(shell sed -n 's/.*define PICKLEPROOF_VERSION "\(.*\)"/\1/p' include
 
 # Dependencies. Those named in SYSTEM come from pkg-config, and the rest are fetched.
 
-DEPENDENCIES := tree-sitter tree-sitter-python tree-sitter-toml cjson minizip
+DEPENDENCIES := tree-sitter tree-sitter-python tree-sitter-toml cjson minizip utf8proc
 FETCHED := $(if $(filter all,$(SYSTEM)),,$(filter-out $(SYSTEM),$(DEPENDENCIES)))
-PACKAGES := $(patsubst cjson,libcjson,$(filter-out $(FETCHED),$(DEPENDENCIES)))
+PACKAGES := $(filter-out $(FETCHED),$(DEPENDENCIES))
+PACKAGES := $(patsubst cjson,libcjson,$(patsubst utf8proc,libutf8proc,$(PACKAGES)))
 ifneq ($(filter-out all $(DEPENDENCIES),$(SYSTEM)),)
   $(error SYSTEM takes all, or some of: $(DEPENDENCIES))
 endif
@@ -62,12 +63,12 @@ ifneq ($(PACKAGES),)
   PACKAGE_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 endif
 
-DEPENDENCY_SOURCES := $(filter $(FETCHED:=/%),tree-sitter/src/lib.c cjson/cJSON.c \
+DEPENDENCY_SOURCES := $(filter $(FETCHED:=/%),tree-sitter/src/lib.c cjson/cJSON.c utf8proc/utf8proc.c \
   tree-sitter-python/src/parser.c tree-sitter-python/src/scanner.c \
   tree-sitter-toml/src/parser.c tree-sitter-toml/src/scanner.c \
   $(patsubst %,minizip/%.c,adler32 crc32 inffast inflate inftrees zutil contrib/minizip/ioapi \
   contrib/minizip/unzip))
-DEPENDENCY_HEADERS := $(filter $(FETCHED:=%),tree-sitter/include cjson minizip \
+DEPENDENCY_HEADERS := $(filter $(FETCHED:=%),tree-sitter/include cjson utf8proc minizip \
   minizip/contrib/minizip)
 DEPENDENCY_OBJECTS := $(DEPENDENCY_SOURCES:%.c=$(BUILD)/deps/%.o)
 LICENCES := $(FETCHED:=/LICENSE) $(filter $(FETCHED:=/%),tree-sitter/src/unicode/LICENSE)
@@ -83,7 +84,7 @@ $(CHECKED): $(DEPS)/%/.checked: analyzer/tools/fetch_dependencies.py
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
   -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-COMMON := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden $(CPPFLAGS) \
+COMMON := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -DUTF8PROC_STATIC $(CPPFLAGS) \
   $(DEPENDENCY_HEADERS:%=-isystem $(DEPS)/%) $(PACKAGE_FLAGS)
 OWN := $(COMMON) $(WARNINGS) -Iinclude -Ianalyzer
 # tree-sitter's arrays are read through pointers of another type.

@@ -24,6 +24,9 @@ static const Flag OWN_FLAGS[] = {
     {{"show-settings", NULL, NULL, "List the settings that would be used"}, 0, OWN(show_settings)},
     {{"color", "WHEN", "auto always never", "When to use colour (default: auto)"}, 0, OWN(color)},
     {{"quiet", NULL, NULL, "Print only findings and problems"}, 'q', OWN(quiet)},
+    {{"stdio", NULL, NULL, "Accepted for the clients that pass it; there is no other way"},
+     0,
+     OWN(stdio)},
     {{"help", NULL, NULL, "Show this help"}, 'h', OWN(help)},
 };
 
@@ -34,7 +37,7 @@ typedef struct {
 } Reader;
 
 static bool takes(const Command *command, const char *flag) {
-  return !command->flags || name_in_list(name_of(flag), command->flags);
+  return command->flags ? name_in_list(name_of(flag), command->flags) : strcmp(flag, "stdio") != 0;
 }
 
 Flags flags_of(const Command *command, Invocation *invocation) {

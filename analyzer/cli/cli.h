@@ -14,7 +14,7 @@ typedef struct {
   Strings operands;
   PickleproofOptions *options; // the flags that the library knows
   const char *output_file, *stdin_filename, *write_baseline, *color;
-  bool diff, quiet, statistics, show_files, show_settings, help;
+  bool diff, quiet, statistics, show_files, show_settings, stdio, help;
   Arena arena;
 } Invocation;
 
@@ -22,7 +22,7 @@ struct Command {
   const char *name;
   const char *operands; // as help shows them: "[PATH ...]"
   const char *summary;
-  const char *flags;    // the names of those that it takes, with spaces between; NULL for all
+  const char *flags;    // the names of those that it takes, with spaces between; NULL for a check's
   const char *epilogue; // of its help
   int (*run)(Invocation *invocation);
 };

@@ -38,7 +38,7 @@ const Command COMMANDS[] = {
      run_explain},
     {"server", "", "Speak the Language Server Protocol on standard input and output",
      "select extend-select ignore operations min-level no-baseline torch-version config isolated "
-     "unsafe-fixes threads help",
+     "unsafe-fixes threads stdio help",
      "Settings:\n"
      "  An editor starts this command. Each open file is checked with the settings\n"
      "  that `pickleproof check FILE` would use, and a flag overrides them.\n"

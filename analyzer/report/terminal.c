@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/utf8.h"
-#include "report/width.h"
 
 enum {
   TAB_WIDTH = 4,
@@ -52,7 +52,7 @@ Glyph next_glyph(const char **text) {
   if (code_point == '\r') return (Glyph){"\\r", 2};
   if (is_disruptive(code_point))
     return size == 1 ? spelled("\\x", 2, code_point) : spelled("\\u", 4, code_point);
-  Glyph glyph = {.width = character_width(code_point)};
+  Glyph glyph = {.width = (unsigned)utf8proc_charwidth((utf8proc_int32_t)code_point)};
   memcpy(glyph.text, start, size);
   return glyph;
 }

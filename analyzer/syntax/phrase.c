@@ -11,17 +11,17 @@ enum { ARGUMENT = TOKEN_KIND_COUNT, PARAMETER, PHRASE_KIND_COUNT };
 // twig: to the first, second or last kid.
 typedef struct {
   const char *before, *after, *way;
-} Setting;
+} Surround;
 
-static const Setting settings[PHRASE_KIND_COUNT] = {
+static const Surround SURROUNDS[PHRASE_KIND_COUNT] = {
     [TOKEN_ELIF] = {"if x:x\n", "", "L"},     [TOKEN_ELSE] = {"if x:x\n", "", "L"},
     [TOKEN_EXCEPT] = {"try:x\n", "", "L"},    [TOKEN_FINALLY] = {"try:x\n", "", "L"},
     [TOKEN_CASE] = {"match x:\n ", "", "LL"}, [TOKEN_AT] = {"", "class x:x\n", ""},
     [ARGUMENT] = {"x(", ")\n", "1LL"},        [PARAMETER] = {"def x(", "):x\n", "21"},
 };
 
-static Setting setting_of(unsigned kind) {
-  return settings[kind].way ? settings[kind] : (Setting){"", "", ""};
+static Surround surround_of(unsigned kind) {
+  return SURROUNDS[kind].way ? SURROUNDS[kind] : (Surround){"", "", ""};
 }
 
 static uint32_t follow(const Tree *tree, uint32_t twig, const char *way) {
@@ -33,12 +33,12 @@ static uint32_t follow(const Tree *tree, uint32_t twig, const char *way) {
 }
 
 // Of the twigs from `module` on, keeps only those of the phrase, which is `length` bytes long.
-static bool prune_setting(Tree *tree, uint32_t module, Setting setting, uint32_t length) {
-  uint32_t first = follow(tree, first_twig(tree, module), setting.way);
+static bool prune_surround(Tree *tree, uint32_t module, Surround surround, uint32_t length) {
+  uint32_t first = follow(tree, first_twig(tree, module), surround.way);
   if (!first) return false;
-  uint32_t margin = (uint32_t)strlen(setting.before);
+  uint32_t margin = (uint32_t)strlen(surround.before);
   uint32_t end = tree->twigs.count;
-  while (*setting.after && twig_at(tree, end - 1)->start >= margin + length) end--;
+  while (*surround.after && twig_at(tree, end - 1)->start >= margin + length) end--;
   twig_at(tree, first)->gap = twig_at(tree, first)->separators = 0;
   for (uint32_t i = first; i < end; i++) {
     Twig twig = *twig_at(tree, i);
@@ -51,18 +51,18 @@ static bool prune_setting(Tree *tree, uint32_t module, Setting setting, uint32_t
   return true;
 }
 
-static bool parse_phrase(Parser *parser, Name phrase, Setting setting, ParseProgress *progress) {
+static bool parse_phrase(Parser *parser, Name phrase, Surround surround, ParseProgress *progress) {
   Buffer *text = &parser->text;
   buffer_truncate(text, 0);
-  buffer_add(text, setting.before);
+  buffer_add(text, surround.before);
   buffer_append(text, phrase.data, phrase.length);
-  buffer_add(text, setting.after);
+  buffer_add(text, surround.after);
   TSTree *parsed = parse_text(parser, (Name){text->data, (uint32_t)text->length}, progress);
   if (!parsed) return false;
   uint32_t module = parser->tree.twigs.count;
   tree_copy(&parser->tree, ts_tree_root_node(parsed), parser->constructs, false);
   ts_tree_delete(parsed);
-  return prune_setting(&parser->tree, module, setting, phrase.length);
+  return prune_surround(&parser->tree, module, surround, phrase.length);
 }
 
 // The comma or bracket that ends the item at `at`. A short digest has neither inside a string.
@@ -152,7 +152,7 @@ static uint32_t plant(Parser *parser, Span bytes, unsigned kind, ParseProgress *
   Name phrase = name_of_bytes(parser->phrase.items, parser->phrase.count);
   phrase.hash += kind; // `x=x` as an argument is not `x=x` as a parameter
   if (!known_phrases_recall(known, phrase, tree)) {
-    if (!parse_phrase(parser, phrase, setting_of(kind), progress)) return NO_TWIG;
+    if (!parse_phrase(parser, phrase, surround_of(kind), progress)) return NO_TWIG;
     known_phrases_keep(known, phrase, tree, first);
   }
   place_twigs(parser, first);

@@ -187,6 +187,15 @@ DEPENDENCIES = (
             apt_mirror("z/zlib/zlib_1.3.dfsg+really1.3.1.orig.tar.gz"),
         ),
     ),
+    Dependency(
+        "utf8proc",
+        r"utf8proc(_data)?\.[ch]",
+        "7664ca73318f6d7fd9272b42fd9835ac392858d10e971c49ec890bd5ddf248da",
+        (
+            github("JuliaStrings/utf8proc", "v2.9.0"),
+            apt_mirror("u/utf8proc/utf8proc_2.9.0.orig.tar.gz"),
+        ),
+    ),
 )
 
 
@@ -202,7 +211,7 @@ def checksum(files: Files) -> str:
 
 def kept_name(dependency: Dependency, member: str) -> str | None:
     """What a member of an archive is called here, if it is wanted."""
-    if member.partition("/")[2] == LICENCE:
+    if member.partition("/")[2] in (LICENCE, f"{LICENCE}.md"):
         return LICENCE
     match = re.fullmatch(f"{dependency.folder}({dependency.files})", member)
     return match[1] if match else None

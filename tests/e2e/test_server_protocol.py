@@ -18,6 +18,11 @@ def hover_at_start(uri, id):
 
 
 class Lifecycle(ServerTest):
+    def test_the_flag_that_clients_pass_by_habit_is_accepted(self):
+        server = Connection(self.project().root, "--stdio")
+        self.addCleanup(server.quit)
+        self.assertIn("capabilities", server.request("initialize", {"capabilities": {}}))
+
     def connect(self):
         connection = Connection(self.project().root)
         self.addCleanup(connection.quit)
