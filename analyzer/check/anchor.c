@@ -222,12 +222,6 @@ static const char *callee_text(Inspection *in, const Call *call) {
   return arena_printf(&in->result->arena, "`%.*s`", NAME_ARG(is_simple ? text : callee->name));
 }
 
-static const char *verb_for(Operations performed) {
-  if (performed & OPERATION_DEEPCOPY) return "deep-copied";
-  if (performed & OPERATION_PICKLE) return "saved";
-  return performed & OPERATION_SEND ? "sent to another process" : "restored";
-}
-
 static bool is_assignment(const Node *node) {
   return node && (node->kind == NODE_ASSIGN || node->kind == NODE_ANNOTATED) && node->children[0];
 }
@@ -257,7 +251,7 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   const Pattern *pattern = hit->mark.pattern;
   Fault fault = {.finding = {.rule = pattern->rule, .pattern = pattern, .breaks = hit->breaks},
                  .root = in->result->root};
-  note_fault(in, hit, use);
+
   fault.subject = name_text(arena, hit->mark.subject);
   place_fault(in, hit, use, &fault.finding);
   Chain chain = {.count = 0};
@@ -277,7 +271,8 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   fault.performed = use->performed;
   fault.may_fork = use->may_fork;
   fault.use_name = callee_text(in, use->call);
-  add_trace_step(in, &fault, use->call->site,
-                 arena_printf(arena, "%s by %s", verb_for(use->performed), fault.use_name));
+  add_trace_step(
+      in, &fault, use->call->site,
+      arena_printf(arena, "%s by %s", operation_words(use->performed)->done, fault.use_name));
   return fault;
 }

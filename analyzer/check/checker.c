@@ -25,7 +25,7 @@ Checker *checker_new(Project *project, const RuleSet *rules, const CheckOptions 
                      Buffer *error) {
   Checker *checker = must_allocate_zeroed(1, sizeof(Checker));
   Scheduler *scheduler = &checker->scheduler;
-  *scheduler = (Scheduler){project, rules, *options, .survey = {project, options->threads}};
+  *scheduler = (Scheduler){project, rules, *options};
   scheduler->workers = arena_new_array(&checker->arena, Worker, options->threads);
   if (pattern_index_build(&scheduler->index, rules, &checker->arena, error)) return checker;
   checker_delete(checker);

@@ -55,13 +55,6 @@ static void enter_body(Locals *search, const Body *body) {
   }
 }
 
-static void ignore_use(void *context, const Pattern *pattern, const Call *call,
-                       const Value *result) {
-  (void)context, (void)pattern, (void)call, (void)result;
-}
-
-static void ignore_clear(void *context, Site store) { (void)context, (void)store; }
-
 static bool holds_at(const Worker *worker, RootResult *result, const Pattern *pattern,
                      const DirectMatch *match, unsigned version) {
   if (!pattern->tests.count) return true;
@@ -70,12 +63,12 @@ static bool holds_at(const Worker *worker, RootResult *result, const Pattern *pa
                   .project = worker->project,
                   .parser = worker->parser,
                   .library = worker->library,
-                  .observer = {NULL, ignore_use, NULL, ignore_clear},
+
                   .torch_version = version,
                   .root_module = result->root.module};
   evaluator_start(&ev);
   enter_body(&(Locals){&ev, match->span.start}, ev.frame->scope->body);
-  bool holds = tests_hold(&ev, pattern, match->match, &(Occasion){.node = match->node}, NULL);
+  bool holds = tests_hold(&ev, pattern, match->match, &(Trigger){.node = match->node}, NULL);
   record_reads(result, &ev);
   arena_free(&arena);
   return holds;
@@ -84,7 +77,7 @@ static bool holds_at(const Worker *worker, RootResult *result, const Pattern *pa
 RootResult *find_direct_faults(const Worker *worker, const Module *module, VersionRange torch) {
   RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
   result->root.module = module;
-  array_push(NULL, &result->reads, (ModuleRead){module, module_revision(module)});
+
   const Unit *unit = project_unit(worker->project, module);
   Arena scratch = {0};
   DirectMatches matches = {0};

@@ -56,8 +56,6 @@ void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
   fault->finding.level = level < pattern->level ? level : pattern->level;
 }
 
-static int compare_numbers(uint32_t a, uint32_t b) { return (a > b) - (a < b); }
-
 // The whole path from the outermost model says most, and a use says more than none.
 static int compare_sightings(const Fault *a, const Fault *b) {
   int order = compare_numbers(a->finding.level, b->finding.level);

@@ -34,59 +34,33 @@ typedef struct {
 } Use;
 
 typedef struct {
-  Checkpoint checkpoint;
-  const Object *content;
-} PendingLoad;
-
-// A loop that begins by restoring a state dict. It is at fault if it goes on to train.
-typedef struct {
-  Fault fault;
-  uint32_t updates; // Evaluator.updates at that time
-} Reset;
-
-typedef struct {
   Evaluator ev;
   VersionRange torch;
   RootResult *result;
-  IdMap faults_at;     // a hash of rule and anchor, to the fault's index in the result
-  Hits strays;         // what the last simulated move left behind
-  const Object *moved; // the model of that move
-  const Doubt *moved_doubt;
-  Array(PendingLoad) loads;
-  Array(Reset) resets;
-  Array(Site) cleared;     // stores whose marked value was taken away again
-  uint32_t cleared_by_use; // how many of them by building and running the root's model
-  bool can_acquit;
-  const Doubt *doubt;   // that all findings lie under for now, or NULL
-  const Survey *survey; // NULL if no shortcuts are taken
-  IdMap shortcuts;
-  bool is_hot;       // the definition or method that is being tried has shown or leaked a fault
-  bool is_helper;    // the root is a class, and no model
-  bool is_class_hot; // its constructor or `forward` already is
-  bool has_fault;    // and not only a leak
-  bool has_strays;   // a move would leave some attribute behind
-  uint32_t since;    // the clock when the present call began; older faults are not its doing
-  bool is_unsure;    // a fault rests on a shortcut
+  IdMap faults_at;    // a hash of rule and anchor, to the fault's index in the result
+  IdMap states;       // Pass to its state
+  const Doubt *doubt; // that all findings lie under for now, or NULL
 } Inspection;
 
-// root.c
+// roots/root.c
 
 typedef struct {
   Project *project;
   Parser *parser;
   Library *library;
-  uint64_t step_share; // for each root, or 0 for the usual limit
+
 } Worker;
 
-// Without a survey, it takes no shortcuts.
-RootResult *run_root(const Worker *worker, Root root, VersionRange torch, const Survey *survey);
+RootResult *run_root(const Worker *worker, Root root, VersionRange torch);
 // Notes the files that the evaluation depended on, so that a change to one outdates the result.
 void record_reads(RootResult *result, const Evaluator *ev);
 
-// function_root.c, class_root.c, script_root.c
+// roots/function_root.c, class_root.c, script_root.c
 
 void check_function(Inspection *in, const Value *function, Name name);
 void check_class(Inspection *in, const Value *class);
+// Calls each method that the instance's class defines on samples, in a trial of its own.
+void call_each_method(Inspection *in, const Value *instance);
 void check_script(Inspection *in, Scope *scope);
 // What the call does to a model that was there before it holds only under `optional`.
 void check_call(Inspection *in, const Value *callee, const Doubt *optional);
@@ -96,44 +70,31 @@ void check_for_workers(Inspection *in, const Value *value);
 void add_variables(Evaluator *ev, Values *values, const Scope *scope);
 const Doubt *after_calling(Evaluator *ev, Name function);
 
-// heat.c
-
-bool observe_skips(void *context, const Class *class, const Call *call);
-bool observe_skips_call(void *context, const Function *function, const Call *call);
-bool skips_method(Inspection *in, const Module *module, const Piece *method);
-bool skips_forward(Inspection *in, const Object *layer);
-// Makes the root hot if its caller would get a marked value through this one.
-void note_leak(Inspection *in, const Value *value);
-// Tells the survey, if the root is hot. `owner` is the class of a method, or empty.
-void note_heat(Inspection *in, Name name, Name owner);
-void note_fault(Inspection *in, const Hit *hit, const Use *use);
-void note_unpicklable_function(Inspection *in, Name name);
-bool has_stale_shortcut(const Survey *survey, const RootResult *result);
-
-// trial.c
+// roots/trial.c
 
 // Runs code on the present state, and leaves no trace of it.
 typedef struct {
   Fork fork;
-  bool grad_enabled, is_built, is_moved;
+  Mode mode;
 } Trial;
 
 Trial trial_begin(Evaluator *ev);
 void trial_end(Evaluator *ev, const Trial *trial);
+// The same, for a call that is made only to learn about an object.
+Trial probe_begin(Evaluator *ev, Probe *probe);
 // Calls a function with what its signature suggests: tensors, defaults and unknown values.
 const Value *call_on_samples(Evaluator *ev, const Value *callee, Site site, Scope **locals);
 
-// models.c
+// roots/models.c
 
 // The models in `values` that no other of them contains.
 typedef Array(Alternative) Models;
 Models outermost_models(Evaluator *ev, const Values *values);
-// Reports what the model holds now.
-void inspect_model(Inspection *in, Alternative model);
-// Moves the model and runs it, and reports what that shows.
+
+// Runs the model on samples, and lets the passes report what that shows.
 void exercise_model(Inspection *in, Alternative model);
 
-// walk.c, protocol.c, alias.c
+// objects/walk.c, protocol.c, alias.c
 
 // All that the operations would stumble over.
 Hits walk_from(Inspection *in, const Value *value, Operations operations);
@@ -155,24 +116,6 @@ const Table *rebuilt_attributes(Evaluator *ev, const Value *instance);
 bool reads_original_weights(Evaluator *ev, const Path *path, const IdMap *copied);
 // Whether the two models have a parameter in common.
 bool share_weights(Evaluator *ev, const Value *original, const Value *copy);
-
-// move.c
-
-void simulate_move(Inspection *in, const Value *model, const Doubt *doubt);
-void observe_mix(void *context, const Value *stray, Site site);
-
-// uses.c, snapshot.c, checkpoint.c
-
-void observe_use(void *context, const Pattern *pattern, const Call *call, const Value *result);
-// Reports the state dicts in `value` that training has changed since they were taken.
-void check_snapshots(Inspection *in, const Value *value, const Use *use, bool only_conditional);
-void finish_resets(Inspection *in);
-bool holds_snapshot(const Evaluator *ev, const Object *object);
-void record_save(Inspection *in, const Use *use);
-void record_load(Inspection *in, const Call *call, const Value *content);
-void record_allowance(Inspection *in, const Call *call);
-// Notes the keys that were read from each loaded file.
-void finish_loads(Inspection *in);
 
 // anchor.c, grade.c
 

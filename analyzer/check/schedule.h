@@ -11,7 +11,7 @@ typedef struct {
   CheckOptions options;
   PatternIndex index;
   Worker *workers; // by thread; each is filled in when its thread first needs it
-  Survey survey;
+
   IdMap results; // on the heap: each root that has run, to its RootResult
   uint32_t layout_revision;
 } Scheduler;

@@ -1,3 +1,5 @@
+// A message names the holder, then the value, then what follows from it.
+
 #include "check/wording.h"
 
 static void add_filled(Buffer *text, const char *template, const char *subject) {
@@ -30,11 +32,6 @@ const char *versions_text(Arena *arena, VersionRange versions) {
                       versions.oldest % unit, cured / unit, cured % unit);
 }
 
-static const char *opening_for(Operations performed) {
-  if (performed & OPERATION_DEEPCOPY) return "What is copied is ";
-  return performed & OPERATION_PICKLE ? "What is saved is " : "The other process needs ";
-}
-
 static void add_holder(Buffer *text, const Fault *fault) {
   const Finding *finding = &fault->finding;
   if (finding->attribute) {
@@ -48,9 +45,9 @@ static void add_holder(Buffer *text, const Fault *fault) {
     buffer_printf(text, "%s `%s` holds ", fault->is_in_model ? "A layer's" : "The attribute",
                   fault->location);
   } else if (fault->performed && finding->breaks != OPERATION_ALIAS) {
-    buffer_add(text, opening_for(fault->performed));
+    buffer_printf(text, "%s ", operation_words(fault->performed)->opening);
   } else if (finding->breaks & OPERATION_MOVE) {
-    buffer_add(text, "The model computes with ");
+    buffer_printf(text, "%s ", operation_words(OPERATION_MOVE)->opening);
   } else {
     buffer_add(text, fault->is_in_model ? "The outermost object is " : "The program keeps ");
   }
@@ -104,9 +101,13 @@ Finding worded(Arena *arena, const Fault *fault) {
   const Pattern *pattern = finding.pattern;
   finding.label = described(arena, pattern, fault->subject);
   Buffer message = {0};
-  add_holder(&message, fault);
-  buffer_add(&message, finding.label);
-  add_consequence(&message, fault);
+  if (fault->statement) {
+    buffer_add(&message, fault->statement);
+  } else {
+    add_holder(&message, fault);
+    buffer_add(&message, finding.label);
+    add_consequence(&message, fault);
+  }
   if (fault->condition) buffer_printf(&message, " (%s)", fault->condition);
   finding.message = buffer_finish(&message, arena);
   if (pattern->shape->role == ROLE_FINDING) {

@@ -7,7 +7,8 @@ enum { WORK_PER_STEP = 8 };
 
 void evaluator_start(Evaluator *ev) {
   ev->heap.arena = ev->arena;
-  ev->grad_enabled = true;
+  ev->mode.grad_enabled = true;
+  ev->patches = table_new(&ev->heap);
   ev->frame = arena_new(ev->arena, Frame);
   ev->frame->scope = module_scope(ev, ev->root_module);
 }
@@ -18,8 +19,6 @@ bool take_step(Evaluator *ev) {
   if (ev->cut_short) return false;
   ev->steps++;
   if (steps_spent(ev) > MAX_STEPS) ev->cut_short = "steps";
-  if (ev->step_share && steps_spent(ev) > ev->step_share)
-    ev->cut_short = "steps (a share of those for the whole project)";
   if (ev->nesting >= MAX_NESTING) ev->cut_short = "nesting";
   return !ev->cut_short;
 }
@@ -34,8 +33,22 @@ const Node *lower_piece(Evaluator *ev, const Module *module, const Piece *piece)
 
 const Doubt *path_doubt(const Evaluator *ev) {
   for (const Frame *frame = ev->frame; frame; frame = frame->caller)
-    if (frame->doubt) return frame->doubt;
+    if (frame->doubt || frame->is_import) return frame->doubt;
   return NULL;
+}
+
+void import_time_begin(Evaluator *ev, ImportTime *import, Scope *scope) {
+  import->frame = (Frame){.scope = scope, .caller = ev->frame, .is_import = true};
+  import->outer = ev->mode;
+  import->start = heap_begin_import(&ev->heap);
+  ev->frame = &import->frame;
+  ev->mode = (Mode){.importing = true, .grad_enabled = true};
+}
+
+void import_time_end(Evaluator *ev, const ImportTime *import) {
+  ev->frame = import->frame.caller;
+  ev->mode = import->outer;
+  heap_end_import(&ev->heap, import->start);
 }
 
 const Doubt *doubt_saying(Evaluator *ev, const char *text) {
@@ -43,7 +56,7 @@ const Doubt *doubt_saying(Evaluator *ev, const char *text) {
 }
 
 const Value *stepped(Evaluator *ev, const Value *value, Step step) {
-  if (ev->probing || !step.site.node) return value;
+  if (ev->mode.probe || !step.site.node) return value;
   step.time = ++ev->heap.clock;
   return with_step(ev->arena, value, step);
 }

@@ -8,10 +8,10 @@
 
 #pragma once
 
-#include "flow/calls.h"
-#include "flow/control.h"
-#include "flow/marks.h"
-#include "flow/objects.h"
+#include "flow/marks/marks.h"
+#include "flow/python/calls.h"
+#include "flow/python/control.h"
+#include "flow/python/objects.h"
 
 // Fills in the rest, once the fields down to `root_module` are set.
 void evaluator_start(Evaluator *ev);
@@ -33,3 +33,28 @@ Value *opaque_value(Evaluator *ev, Site site);
 static inline Site here(const Evaluator *ev, const Node *node) {
   return (Site){ev->frame->scope->module, node};
 }
+
+static inline void tell(Evaluator *ev, Event event) {
+  if (ev->observer.tell) ev->observer.tell(ev->observer.context, &event);
+}
+
+// For a fact about the whole program.
+static inline void set_global_fact(Evaluator *ev, Fact *fact, uint32_t value) {
+  set_fact(&ev->heap, ev->patches, fact, value);
+}
+
+// Something that we cannot see may have changed.
+static inline void note_blind_write(Evaluator *ev) {
+  if (ev->mode.probe) ev->mode.probe->wrote_blindly = true;
+}
+
+// Code that really ran at import time, and runs now because a name is read. The state of the code
+// that asks for it must not show, and a branch around that code must not undo it.
+typedef struct {
+  Frame frame;
+  Mode outer;
+  Bookmark start;
+} ImportTime;
+
+void import_time_begin(Evaluator *ev, ImportTime *import, Scope *scope);
+void import_time_end(Evaluator *ev, const ImportTime *import);

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "flow/heap.h"
 #include "flow/library/library.h"
+#include "flow/values/heap.h"
 
 enum {
   MAX_STEPS = 400000, // for one root
@@ -19,15 +19,17 @@ typedef struct Scope {
   const Module *module;
   struct Scope *enclosing; // where names are looked up next; never a class
   const Body *body;        // of a module or class, whose pieces run when their names are read
+  uint8_t *started;        // by piece of the body: each runs once
   const Piece *running;    // the piece that is running now
   Class *class;            // the class of a class body, or that of a method
   const Value *self;       // a method's first argument
   Map outer_names;         // declared global or nonlocal: Name to the Scope that holds it
   bool is_main;
+
   IdMap registries; // the modules whose decorators have been run here
 } Scope;
 
-typedef enum { BINDS_INSTANCE, BINDS_NOTHING, BINDS_CLASS, BINDS_PROPERTY } Binding;
+typedef enum { BINDS_INSTANCE, BINDS_NOTHING, BINDS_CLASS, BINDS_PROPERTY } MethodKind;
 
 struct Function {
   Name name;
@@ -35,8 +37,8 @@ struct Function {
   const Node *node;
   Scope *scope;           // where it was defined
   const Value **defaults; // by parameter, once evaluated
-  Binding binding;
-  uint32_t calls;         // so far, in this root
+  MethodKind binding;
+
   const Value *setter;    // of a property
   const Value *decorated; // what the project's own decorators make of it, once that was needed
   bool is_local;          // pickle cannot find it by name
@@ -79,6 +81,9 @@ struct Call {
 
 typedef struct Context Context;
 
+// Whose code a frame runs, as the root sees it. See python/options.c.
+typedef enum { OWN_CODE, OTHER_FUNCTION, OTHER_METHOD } Ownership;
+
 typedef struct Frame {
   Scope *scope;
   const Function *function; // NULL at the top of a module or class
@@ -91,25 +96,62 @@ typedef struct Frame {
   Context *context;      // the `with` statement whose manager is being made
   const Object *subject; // the model that the call is about, or NULL
   uint32_t open_branches;
-  Object *snapshot; // the latest state dict that was taken here
-  const Doubt *snapshot_doubt;
+  Ownership ownership;
+  bool is_import;     // the frames below it have nothing to do with it
   const Name *wanted; // if set, only the statements that may bind this name run
 } Frame;
 
-// What the checks want to be told.
+// What the evaluator tells the checks, as it happens.
+typedef enum {
+  EVENT_USE,   // `call` matched `pattern`, a @use or a @cure of the whole project; gave `value`
+  EVENT_MIX,   // after a move, the tensor `value` that stayed behind met one that followed
+  EVENT_CLEAR, // the marked value that was stored at `site` has been dropped or cured
+  EVENT_STATE_DICT, // `value` is a state dict that has just been taken
+  EVENT_UPDATE,     // a backward pass or a step of an optimizer
+  EVENT_LOOP_EXIT,  // the present path breaks out of its loop, or returns from within it
+  EVENT_LOOP_END,   // a loop of unknown length, begun at `time`, has ended
+} EventKind;
+
+typedef struct {
+  EventKind kind;
+  Site site;
+  const Value *value;
+  const Call *call;
+  const Pattern *pattern;
+  uint32_t time;
+} Event;
+
 typedef struct {
   void *context;
-  // A call matched a @use pattern, or a @cure that reaches the whole project.
-  void (*use)(void *context, const Pattern *pattern, const Call *call, const Value *result);
-  // After the model was moved, a tensor that stayed behind met one that followed.
-  void (*mix)(void *context, const Value *stray, Site site);
-  // A marked value that was stored here has been overwritten, removed or cured.
-  void (*clear)(void *context, Site store);
-  // Whether the model's constructor may wait until one of its attributes is read. May be NULL.
-  bool (*skips)(void *context, const Class *class, const Call *call);
-  // Whether a call of the function may be left out, and give an unknown value. May be NULL.
-  bool (*skips_call)(void *context, const Function *function, const Call *call);
+  void (*tell)(void *context, const Event *event); // may be NULL
 } Observer;
+
+// A call made only to learn about an object, as of its __getstate__. It leaves no steps in traces
+// and performs no @use, and this is what it ran into.
+typedef struct {
+  bool wrote_blindly; // it changed something that we cannot see
+  bool misses_key;    // a look-up certainly raises KeyError
+  bool dropped_arm;   // of an undecided branch, because the arm raises
+  bool is_endless;    // __getattr__ was asked for a name that it is already looking up
+  Values deep_copied; // the arguments of deepcopy
+  Array(const Object *) weights_read; // the models whose parameters were used
+} Probe;
+
+// What encloses the present step. Whoever changes it keeps a copy, and puts that back.
+typedef struct {
+  Probe *probe;                // or NULL
+  const struct Lookup *lookup; // the innermost call of a __getattr__
+  uint32_t trying;             // try blocks with a handler
+  uint32_t guarded;            // those among them that handle any error
+  uint32_t forwarding;         // calls of a model
+  uint32_t repeating_since;    // the clock when a pass that stands for many began, or 0
+  bool importing;              // a definition runs because its name was read
+  bool grad_enabled;
+  bool has_default_device; // inside `with torch.device(...)`
+  bool is_built;           // the models are finished, and are now being used
+  bool is_moved;           // and .to(device) has been played through on them
+  bool is_optional;        // a method is being tried that nobody need ever call
+} Mode;
 
 struct Evaluator {
   Arena *arena;
@@ -121,48 +163,24 @@ struct Evaluator {
   unsigned torch_version;
   const Module *root_module;
 
+  const Node *root_definition; // the function or class that is being tried, or NULL
   Frame *frame;
-  IdMap scopes;         // Module to its Scope
-  IdMap started_pieces; // each piece of a module runs once
-  IdMap entered;        // the nodes of the functions and classes that were called
-  IdMap patches;        // Symbol to what the project has put in its place
+  Mode mode;
+  Table *patches;        // what the project has put in the place of library names; the oldest table
+  Fact updates;          // backward passes and optimizer steps so far
+  Fact has_unseen_hooks; // some layer that we cannot see has a forward hook
+
+  IdMap scopes; // Module to its Scope
+
+  IdMap imports_run; // the Binders of single names in lists of imports
+  IdMap entered;     // the nodes of the functions and classes that were called
   Modules modules_read;
-  Modules modules_glanced_at; // so far, only their outlines have mattered
-  IdMap glances;              // the same, as a set
   Array(Object *) marked_layers;
-
-  uint64_t steps;
-  uint64_t step_share;   // a lower limit than MAX_STEPS, or 0
-  uint64_t effort_since; // the step at which the present call of the root began
-  uint32_t nesting, call_depth;
-  const char *cut_short; // the limit that stopped the root, or NULL
-
-  // How many of each kind of construct enclose the present step.
-  uint32_t importing;  // definitions that run because their name was read
-  uint32_t trying;     // try blocks with a handler
-  uint32_t guarded;    // those among them that handle any error
-  uint32_t probing;    // calls made only to learn about an object; they leave no steps or uses
-  uint32_t forwarding; // calls of a model
-
-  uint32_t repeating_since; // the clock when a pass that stands for many began, or 0
-  bool grad_enabled;
-  bool has_default_device; // inside `with torch.device(...)`
-  bool has_unseen_hooks;   // some layer that we cannot see has a forward hook
-  bool is_built;           // the models are finished, and are now being used
-  bool is_moved;           // and .to(device) has been played through on them
-  bool is_optional;        // a method is being tried that nobody need ever call
   bool asked_version;
   uint32_t mark_count;
-  uint32_t skipped_models;
-  uint32_t blind_writes;    // changes to something unknown
-  uint32_t updates;         // backward passes and optimizer steps so far
-  uint32_t loop_updated_at; // the clock when a loop that trains last ended
-  uint32_t missing_keys;    // look-ups that certainly raise KeyError
-  uint32_t dropped_arms;    // of undecided branches, because they raise
-  uint32_t removals;        // items taken out of containers
+  uint32_t removals; // items taken out of containers
 
-  Values *deep_copied;         // if not NULL, it collects the arguments of deepcopy
-  uint32_t endless_lookups;    // calls of __getattr__ for a name that it is already looking up
-  const struct Lookup *lookup; // the innermost call of a __getattr__
-  Array(const Object *) weights_read; // while probing: the models whose parameters were used
+  uint64_t steps;
+  uint32_t nesting, call_depth;
+  const char *cut_short; // the limit that stopped the root, or NULL
 };

@@ -7,22 +7,7 @@
 
 enum { MAX_POSITION = 255, MAX_VERSION_PART = 999 };
 
-// In the order of the bits and of the enum.
-static const char *const operation_names[OPERATION_COUNT] = {"deepcopy", "pickle", "send",
-                                                             "load",     "alias",  "move"};
 static const char *const level_names[] = {"note", "warning", "error"};
-
-const char *operation_name(Operation operation) {
-  for (int i = 0; i < OPERATION_COUNT; i++)
-    if (operation == 1U << i) return operation_names[i];
-  return "";
-}
-
-Operations operation_named(Name name) {
-  for (int i = 0; i < OPERATION_COUNT; i++)
-    if (name_is(name, operation_names[i])) return 1U << i;
-  return 0;
-}
 
 static bool set_text(Loader *loader, Word value, void *field) {
   (void)loader;
@@ -30,14 +15,17 @@ static bool set_text(Loader *loader, Word value, void *field) {
   return true;
 }
 
+static bool fail_on_operation(Loader *loader, uint32_t line, Name word) {
+  Buffer known = {0};
+  add_operation_names(&known);
+  return loader_fail(loader, line, "unknown operation `%.*s`; use %s", NAME_ARG(word),
+                     buffer_finish(&known, &loader->scratch));
+}
+
 static bool set_operations(Loader *loader, Word value, void *field) {
   const char *list = value.text.data;
   for (Name word; next_word(&list, &word);) {
-    if (!operation_named(word))
-      return loader_fail(
-          loader, value.line,
-          "unknown operation `%.*s`; use deepcopy, pickle, send, load, alias or move",
-          NAME_ARG(word));
+    if (!operation_named(word)) return fail_on_operation(loader, value.line, word);
     *(Operations *)field |= operation_named(word);
   }
   return true;

@@ -7,22 +7,7 @@
 
 #include "base/buffer.h"
 #include "syntax/node.h"
-
-typedef enum {
-  OPERATION_DEEPCOPY = 1 << 0,
-  OPERATION_PICKLE = 1 << 1,
-  OPERATION_SEND = 1 << 2,
-  OPERATION_LOAD = 1 << 3,
-  OPERATION_ALIAS = 1 << 4,
-  OPERATION_MOVE = 1 << 5,
-} Operation;
-
-enum { OPERATION_COUNT = 6, ALL_OPERATIONS = (1 << OPERATION_COUNT) - 1 };
-typedef unsigned Operations; // a set of Operation
-
-const char *operation_name(Operation operation);
-// 0 if there is no such operation.
-Operations operation_named(Name name);
+#include "syntax/operations.h"
 
 typedef enum { LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "flow/library/behaviours.h"
-#include "flow/tensor.h"
+#include "flow/torch/tensor.h"
 
 #define LARGEST_INTEGER 9e15
 
@@ -63,8 +63,6 @@ static const Value *reads_attribute(Evaluator *ev, const Call *call) {
   if (is_vague && !object_of(likeliest(owner))) return UNKNOWN;
   Truth presence = fallback ? attribute_presence(ev, call) : (Truth){YES, YES};
   if (presence.known == NO) return fallback;
-  // A mere probe is not worth building a model for.
-  if (presence.known == MAYBE && object_of(owner) && owner->object->pending) return UNKNOWN;
   const Value *value = get_attribute(ev, owner, name, call->site.node);
   if (presence.known == YES || (presence.usual == MAYBE && !fallback->marks))
     return apply_name_origins(ev, call->site, decorated_function(ev, value));
@@ -199,7 +197,7 @@ static const Value *gives_super(Evaluator *ev, const Call *call) {
   return is_usable ? value_copy(ev->arena, &super) : UNKNOWN;
 }
 
-static const Value *rebound(Evaluator *ev, const Call *call, Binding binding) {
+static const Value *rebound(Evaluator *ev, const Call *call, MethodKind binding) {
   const Value *value = first_argument(call);
   if (value->kind != VALUE_FUNCTION) return binding == BINDS_NOTHING ? value : UNKNOWN;
   Value *result = value_copy(ev->arena, value);

@@ -7,13 +7,13 @@ static Object *container_in(Evaluator *ev, const Call *call) {
   const Value *receiver = call->receiver;
   if (receiver->kind == VALUE_OBJECT && receiver->object->kind != OBJECT_INSTANCE)
     return receiver->object;
-  ev->blind_writes++;
+  note_blind_write(ev);
   return NULL;
 }
 
 static void fill_sequence(Evaluator *ev, Object *sequence, const Argument *source) {
   if (!source || usual_value(source->value)->kind == VALUE_NONE) {
-    sequence->items->is_inexact |= source && source->value->kind != VALUE_NONE;
+    make_inexact(&ev->heap, sequence->items, source && source->value->kind != VALUE_NONE);
     return;
   }
   Elements elements = elements_of(ev, source->value);
@@ -34,7 +34,7 @@ static const Value *reorders(Evaluator *ev, const Call *call) {
 }
 
 static void fill_dict(Evaluator *ev, Object *dict, const Call *call, uint32_t first) {
-  dict->items->is_inexact |= call->has_more_keywords || call->has_more_positional;
+  make_inexact(&ev->heap, dict->items, call->has_more_keywords || call->has_more_positional);
   for (uint32_t i = first; i < call->arguments.count; i++) {
     const Argument *argument = &call->arguments.items[i];
     const Node *node =
@@ -65,7 +65,7 @@ static const Value *appends(Evaluator *ev, const Call *call) {
   const Argument *item = &array_last(&call->arguments);
   append_item(ev, list, item->value, item->node);
   // insert() changes the order.
-  list->items->is_inexact |= call->arguments.count > 1;
+  make_inexact(&ev->heap, list->items, call->arguments.count > 1);
   return list->is_model ? call->receiver : NONE;
 }
 

@@ -1,7 +1,7 @@
 // Making tensors and converting them, which settles their device and their dtype.
 
 #include "flow/library/behaviours.h"
-#include "flow/tensor.h"
+#include "flow/torch/tensor.h"
 
 // NumPy's functions that give an array, and not one number, when they are given a size.
 #define ARRAY_MAKERS "zeros ones full empty eye arange linspace stack concatenate rand randn"
@@ -19,7 +19,7 @@ static bool is_sized(const Value *size) {
 // Whatever `other.device` is while a model is built, it is not where the model will be moved to.
 static Placement placement_given(const Evaluator *ev, const Argument *device) {
   const Node *node = device->node;
-  bool is_being_built = !ev->is_built && !ev->forwarding && ev->frame->function &&
+  bool is_being_built = !ev->mode.is_built && !ev->mode.forwarding && ev->frame->function &&
                         name_is(ev->frame->function->name, "__init__");
   bool is_borrowed = device->value->kind == VALUE_UNKNOWN && !device->value->usual && node &&
                      node->kind == NODE_ATTRIBUTE && name_is(node->name, "device");
@@ -30,7 +30,7 @@ static Tensor new_tensor(const Evaluator *ev, const Call *call, Tensor tensor) {
   const Argument *device = find_argument(call, -1, "device");
   if (device)
     tensor.placement = (uint8_t)placement_given(ev, device);
-  else if (call->has_more_keywords || ev->has_default_device)
+  else if (call->has_more_keywords || ev->mode.has_default_device)
     tensor.placement = PLACEMENT_UNKNOWN;
   tensor.dtype = dtype_in(argument_or(call, -1, "dtype", NONE));
   Answer needs_grad = truth_of(argument_or(call, -1, "requires_grad", NONE)).usual;
@@ -63,7 +63,7 @@ static const Value *creates_from_data(Evaluator *ev, const Call *call) {
       (object && object->kind != OBJECT_INSTANCE) ||
       (name_starts_with(maker, "numpy.") && name_in_list(name_last_part(maker), ARRAY_MAKERS));
   bool is_single = is_number(usual_value(data));
-  bool is_placed = has_dimensions || is_array(data) || is_single || !ev->is_moved;
+  bool is_placed = has_dimensions || is_array(data) || is_single || !ev->mode.is_moved;
   Tensor tensor = {.placement = is_placed ? PLACEMENT_DEFAULT : PLACEMENT_UNKNOWN,
                    .has_dimensions = has_dimensions,
                    .is_scalar = is_single};
@@ -148,7 +148,7 @@ static const Value *sent_to(Evaluator *ev, const Value *tensor, const Value *dev
                     : usual->kind == VALUE_STRING && name_is(usual->text, "cpu");
   bool is_away = usual->kind == VALUE_STRING && !is_cpu;
   Placement placement = usual->kind == VALUE_NONE ? PLACEMENT_UNKNOWN : placement_of(device);
-  if (is_cpu && tensor_facts(tensor).weight && !ev->is_moved) return tensor;
+  if (is_cpu && tensor_facts(tensor).weight && !ev->mode.is_moved) return tensor;
   Value *sent = value_copy(
       ev->arena, converted(ev, tensor, tensor_facts(tensor).dtype, is_away ? NULL : &elsewhere));
   sent->tensor.has_dimensions |= is_input(tensor);
@@ -183,7 +183,7 @@ static const Value *converts(Evaluator *ev, const Call *call) {
 static const Value *sends(Evaluator *ev, const Call *call) {
   // On a model that nobody moves, cpu() copies nothing.
   const Mark *entry = mark_with_check(ev, call->receiver, CHECK_SNAPSHOT);
-  const Value *model = entry && entry->state ? entry->state->inner : NULL;
+  const Value *model = entry && entry->state ? state_dict_model(entry->state) : NULL;
   if (model && model->kind == VALUE_OBJECT && !model->object->was_placed &&
       strcmp(call->symbol->entry.detail, "cpu") == 0)
     return call->receiver;
@@ -203,7 +203,8 @@ static const Value *gives_device(Evaluator *ev, const Call *call) {
 static const Value *makes_device(Evaluator *ev, const Call *call) {
   const Value *name = usual_value(first_argument(call));
   Placement placement = placement_of(first_argument(call));
-  if (name->kind == VALUE_UNKNOWN && (!ev->is_moved || ev->importing)) placement = PLACEMENT_FIXED;
+  if (name->kind == VALUE_UNKNOWN && (!ev->mode.is_moved || ev->mode.importing))
+    placement = PLACEMENT_FIXED;
   Value *device = value_copy(ev->arena, device_value(ev->arena, placement));
   device->is_cpu = name->kind == VALUE_STRING ? name_is(name->text, "cpu")
                                               : name->kind == VALUE_DEVICE && name->is_cpu;

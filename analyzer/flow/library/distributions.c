@@ -1,7 +1,7 @@
 // torch.distributions, whose objects keep their arguments.
 
 #include "flow/library/behaviours.h"
-#include "flow/tensor.h"
+#include "flow/torch/tensor.h"
 
 // Such a distribution keeps a normalized or broadcast form of its arguments.
 static const Value *keeps_derived(Evaluator *ev, const Call *call) {

@@ -18,7 +18,7 @@ static const Value *add_hook(Evaluator *ev, const Call *call, const Value *hooks
 // The detail names the table that takes the hook.
 static const Value *hooks_layer(Evaluator *ev, const Call *call) {
   const Value *layer = as_layer(ev, call->receiver, call->site);
-  ev->has_unseen_hooks |= layer->kind == VALUE_UNKNOWN;
+  if (layer->kind == VALUE_UNKNOWN) set_global_fact(ev, &ev->has_unseen_hooks, true);
   return add_hook(ev, call, get_attribute(ev, layer, name_of(call->symbol->entry.detail), NULL));
 }
 

@@ -20,7 +20,7 @@ static const Value *makes_range(Evaluator *ev, const Call *call) {
     return range;
   }
   append_item(ev, range->object, usually(ev->arena, start), NULL);
-  range->object->items->is_inexact = true;
+  make_inexact(&ev->heap, range->object->items, true);
   return range;
 }
 
@@ -102,7 +102,7 @@ static const Value *zips(Evaluator *ev, const Call *call) {
       append_item(ev, row->object,
                   !source->is_exact && is_constant(item) ? usually(ev->arena, item) : item, NULL);
     }
-    row->object->items->is_inexact = call->has_more_positional;
+    make_inexact(&ev->heap, row->object->items, call->has_more_positional);
     array_push(ev->arena, &rows.items, (Alternative){row, NULL});
   }
   return lazy_result(ev, call, &rows);

@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "flow/heap.h"
-#include "flow/pattern_facts.h"
+#include "flow/marks/pattern_facts.h"
+#include "flow/values/heap.h"
 
 typedef struct Evaluator Evaluator;
 typedef struct Call Call;

@@ -1,13 +1,13 @@
 // torch.nn: layers, containers, and the methods of nn.Module.
 
 #include "flow/library/behaviours.h"
-#include "flow/model.h"
-#include "flow/tensor.h"
+#include "flow/torch/model.h"
+#include "flow/torch/tensor.h"
 
 static const Value *makes_sequential(Evaluator *ev, const Call *call) {
   const Value *sequential = constructed(ev, call);
   Object *object = sequential->object;
-  object->items->is_inexact |= call->has_more_positional;
+  make_inexact(&ev->heap, object->items, call->has_more_positional);
   array_each (argument, &call->arguments) {
     const Value *named = argument->value;
     if (named->kind != VALUE_OBJECT || named->object->kind != OBJECT_DICT ||
@@ -17,18 +17,18 @@ static const Value *makes_sequential(Evaluator *ev, const Call *call) {
       continue;
     }
     update_items(ev, attribute_view(ev, object, VIEW_ALL)->object, named);
-    object->items->is_inexact = true;
+    make_inexact(&ev->heap, object->items, true);
   }
   return sequential;
 }
 
 // A layer that `forward` makes is on the CPU, whatever has become of the model.
 static void leave_on_default_device(Evaluator *ev, const Call *call, Object *layer) {
-  if (!ev->is_moved || ev->importing || ev->has_default_device || call->has_more_keywords ||
-      find_argument(call, -1, "device"))
+  if (!ev->mode.is_moved || ev->mode.importing || ev->mode.has_default_device ||
+      call->has_more_keywords || find_argument(call, -1, "device"))
     return;
   Tensor weights = {GRAD_LEAF, PLACEMENT_DEFAULT, .has_dimensions = true};
-  layer->left_behind = apply_origins(ev, call->site.node, tensor_value(ev->arena, weights));
+  leave_behind(ev, layer, apply_origins(ev, call->site.node, tensor_value(ev->arena, weights)));
 }
 
 static const Value *makes_layer(Evaluator *ev, const Call *call) {
@@ -36,8 +36,8 @@ static const Value *makes_layer(Evaluator *ev, const Call *call) {
   // A normalization without `affine` has no parameters.
   const Value *learns = argument_or(call, -1, "affine", NULL);
   if (!learns) learns = argument_or(call, -1, "elementwise_affine", bool_value(true));
-  layer->object->is_frozen = truth_of(learns).usual == NO;
-  if (has_unseen_weights(layer->object) && !layer->object->is_frozen)
+  if (truth_of(learns).usual == NO) SET_FACT(&ev->heap, layer->object, frozen, FROZEN_SOME);
+  if (has_unseen_weights(layer->object) && !layer->object->frozen)
     leave_on_default_device(ev, call, layer->object);
   // We would take the indices for a tensor with gradients.
   if (find_argument(call, -1, "return_indices")) layer->object->inner = UNKNOWN;
@@ -67,7 +67,7 @@ static const Value *clones_layer(Evaluator *ev, const Call *call) {
 
 const Value *as_layer(Evaluator *ev, const Value *value, Site site) {
   if (value->kind != VALUE_CHOICE && !object_of(value)) value = opaque_value(ev, site);
-  if (value->kind == VALUE_UNKNOWN) value->object->is_model = true;
+  if (value->kind == VALUE_UNKNOWN) SET_FACT(&ev->heap, value->object, is_model, true);
   return value;
 }
 
@@ -117,8 +117,10 @@ static const Value *registers(Evaluator *ev, const Call *call) {
   if (!value) value = find_argument(call, -1, "param");
   if (!model || !value) return NONE;
   Name name = text_of(ev, argument_or(call, 0, "name", UNKNOWN));
-  if (call->symbol->entry.detail) table_slot(&ev->heap, model->attributes, name)->is_buffer = true;
-  if (model->kind == OBJECT_LIST) model->items->is_inexact = true;
+  if (call->symbol->entry.detail)
+    set_fact(&ev->heap, model->attributes,
+             &table_slot(&ev->heap, model->attributes, name)->is_buffer, true);
+  if (model->kind == OBJECT_LIST) make_inexact(&ev->heap, model->items, true);
   store_attribute(ev, model, name, value->value, (Store){call->site.node, value->node});
   return NONE;
 }
@@ -131,15 +133,8 @@ static Layers layers_or_part(Evaluator *ev, const Value *model, bool deep, bool 
   if (has_unseen_layers) {
     *is_exact = false;
     const Value *part = opaque_part(ev, object, name_of(WILDCARD));
-    if (object_of(part)) part->object->is_model = true;
+    if (object_of(part)) SET_FACT(&ev->heap, part->object, is_model, true);
   }
-  Layers layers = layers_of(ev, model, deep);
-  // One unknown layer stands for all those inside the models whose constructors were put off.
-  Object *skipped = object && object->pending ? object : NULL;
-  for (uint32_t i = 0; deep && !skipped && i < layers.count; i++)
-    if (layers.items[i].value->object->pending) skipped = layers.items[i].value->object;
-  if (!skipped || table_find(skipped->attributes, name_of(WILDCARD))) return layers;
-  opaque_part(ev, skipped, name_of(WILDCARD))->object->is_model = true;
   return layers_of(ev, model, deep);
 }
 
@@ -213,7 +208,8 @@ static const Value *lists_layers(Evaluator *ev, const Call *call) {
 // One parameter of the model stands for them all.
 static const Value *lists_parameters(Evaluator *ev, const Call *call) {
   Object *model = object_of(call->receiver);
-  if (model) model->is_trained = model->has_escaped = true;
+  if (model) SET_FACT(&ev->heap, model, is_trained, true);
+  if (model) SET_FACT(&ev->heap, model, has_escaped, true);
   const Value *parameter = call->symbol->entry.detail
                                ? tensor_value(ev->arena, (Tensor){GRAD_UNKNOWN, PLACEMENT_FOLLOWS})
                                : new_parameter(ev, model);
@@ -236,7 +232,7 @@ static const Value *switches_mode(Evaluator *ev, const Call *call) {
   bool to_eval = call->symbol->entry.detail ||
                  truth_of(argument_or(call, 0, "mode", bool_value(true))).usual == NO;
   Layers layers = layers_of(ev, call->receiver, true);
-  array_each (layer, &layers) layer->value->object->in_eval_mode = to_eval;
+  array_each (layer, &layers) SET_FACT(&ev->heap, layer->value->object, in_eval_mode, to_eval);
   return call->receiver;
 }
 
@@ -247,9 +243,10 @@ static const Value *moves(Evaluator *ev, const Call *call) {
                                               : is_textual(device) && !name_is(device->text, "cpu");
   Layers layers = layers_of(ev, call->receiver, true);
   array_each (layer, &layers) {
-    layer->value->object->was_placed = true;
-    layer->value->object->was_moved |= is_away || call->symbol->entry.detail;
-    if (ev->is_moved) place_by_hand(ev, layer->value->object);
+    SET_FACT(&ev->heap, layer->value->object, was_placed, true);
+    if (is_away || call->symbol->entry.detail)
+      SET_FACT(&ev->heap, layer->value->object, was_moved, true);
+    if (ev->mode.is_moved) place_by_hand(ev, layer->value->object);
   }
   return call->receiver;
 }

@@ -87,11 +87,12 @@ static const Value *gives_signature(Evaluator *ev, const Call *call) {
 
 static const Value *copies_deeply(Evaluator *ev, const Call *call) {
   const Value *original = first_argument(call);
-  if (ev->deep_copied && !path_doubt(ev)) {
+  if (ev->mode.probe && !path_doubt(ev)) {
     bool is_dict = original->kind == VALUE_OBJECT && original->object->kind == OBJECT_DICT;
-    array_push(ev->arena, ev->deep_copied, original);
+    array_push(ev->arena, &ev->mode.probe->deep_copied, original);
     for (uint32_t i = 0; is_dict && i < original->object->items->slots.count; i++)
-      array_push(ev->arena, ev->deep_copied, original->object->items->slots.items[i]->value);
+      array_push(ev->arena, &ev->mode.probe->deep_copied,
+                 original->object->items->slots.items[i]->value);
   }
   return deep_copy(ev, original);
 }

@@ -67,10 +67,10 @@ const Value *constructed(Evaluator *ev, const Call *call) {
     return call->receiver;
   Object *object = object_new(&ev->heap, entry->kind, call->site);
   object->type = call->symbol;
-  object->is_model = entry->traits & TRAIT_MODEL;
+  SET_FACT(&ev->heap, object, is_model, has_trait(call->symbol, TRAIT_MODEL));
   object->is_array = entry->traits & TRAIT_ARRAY;
   object->is_opaque = entry->kind == OBJECT_INSTANCE;
-  object->is_global = ev->importing;
+  object->is_global = ev->mode.importing;
   return object_value(ev->arena, object);
 }
 
@@ -83,7 +83,7 @@ const Value *makes_object(Evaluator *ev, const Call *call) {
 const Value *library_result(Evaluator *ev, const Call *call) {
   const Symbol *symbol = call->symbol;
   if (symbol->entry.names || symbol->patterns.count) return makes_object(ev, call);
-  let_escape(call);
+  let_escape(ev, call);
   Value *result = opaque_value(ev, call->site);
   result->object->type = symbol;
   return result;

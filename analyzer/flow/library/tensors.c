@@ -1,8 +1,8 @@
 // Functions and methods of tensors. A name that is not listed gives an unknown value.
 
 #include "flow/library/behaviours.h"
-#include "flow/model.h"
-#include "flow/tensor.h"
+#include "flow/torch/model.h"
+#include "flow/torch/tensor.h"
 
 const Value *computes(Evaluator *ev, const Call *call) {
   Values operands = {0};
@@ -68,8 +68,8 @@ static const Value *changes_in_place(Evaluator *ev, const Call *call) {
 static const Value *detaches_in_place(Evaluator *ev, const Call *call) {
   const Node *place = receiver_node(ev, call);
   const Value *detached = detached_tensor(ev, call->receiver);
-  Mark *mark = (Mark *)mark_with_check(ev, call->receiver, CHECK_NON_LEAF);
-  if (mark) mark->is_lifted = true;
+  const Mark *mark = mark_with_check(ev, call->receiver, CHECK_NON_LEAF);
+  if (mark) set_global_fact(ev, &mark->is_lifted, true);
   const Weight *weight = tensor_facts(call->receiver).weight;
   if (weight && weight->owner) freeze(ev, weight->owner, false);
   if (place) write_back(ev, place, detached, call->site.node);
@@ -88,14 +88,15 @@ static const Value *tells_requires_grad(Evaluator *ev, const Call *call) {
 
 static const Value *tells_grad_mode(Evaluator *ev, const Call *call) {
   (void)call;
-  return usually(ev->arena, bool_value(ev->grad_enabled));
+  return usually(ev->arena, bool_value(ev->mode.grad_enabled));
 }
 
 // Unlike its kin, set_grad_enabled() acts when it is called.
 static const Value *makes_grad_switch(Evaluator *ev, const Call *call) {
   const Value *context = constructed(ev, call);
   context->object->inner = argument_or(call, 0, "mode", bool_value(true));
-  if (call->symbol->entry.detail) ev->grad_enabled = truth_of(context->object->inner).usual == YES;
+  if (call->symbol->entry.detail)
+    ev->mode.grad_enabled = truth_of(context->object->inner).usual == YES;
   return context;
 }
 

@@ -1,8 +1,7 @@
 // What a training loop has besides its model: optimizers, state dicts and datasets.
 
 #include "flow/library/behaviours.h"
-
-#define OPTIMIZER_WORDS "optim optimizer optimiser sched scheduler"
+#include "flow/library/intent.h"
 
 // An optimizer turns the `params` of each group into a list, in place.
 static const Value *makes_optimizer(Evaluator *ev, const Call *call) {
@@ -24,47 +23,24 @@ static const Value *splits_dataset(Evaluator *ev, const Call *call) {
   return container_of(ev, OBJECT_LIST, &subsets);
 }
 
-// `epoch == last` singles out one pass, where `loss < lowest` holds on any number of them.
-static bool picks_one_pass(const Doubt *doubt) {
-  const Node *test = doubt && doubt->holds ? doubt->condition.node : NULL;
-  return test && test->kind == NODE_COMPARE && test->op == OP_EQUAL &&
-         test->children[0]->kind != NODE_CALL && test->children[1]->kind != NODE_CALL;
-}
-
-static bool is_on_some_passes(const Evaluator *ev) {
-  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
-    if (picks_one_pass(frame->doubt)) return false;
-    if (frame->loop) return frame->doubt != frame->loop->outer_doubt;
-    if (frame->doubt) return true;
-  }
-  return false;
-}
-
 // Of a receiver that we know nothing else about, only the name tells that it has no weights.
 static bool is_named_as_optimizer(const Evaluator *ev, const Call *call) {
   const Node *node = call->receiver->kind == VALUE_UNKNOWN ? receiver_node(ev, call) : NULL;
   if (!node || (node->kind != NODE_NAME && node->kind != NODE_ATTRIBUTE)) return false;
-  const char *words = OPTIMIZER_WORDS;
-  for (Name word; next_word(&words, &word);)
-    if (name_has_part(node->name, '_', word)) return true;
-  return false;
+  return name_suggests(node->name, INTENT_OPTIMIZER);
 }
 
 static const Value *gives_state_dict(Evaluator *ev, const Call *call) {
   if (is_named_as_optimizer(ev, call)) return UNKNOWN;
   const Value *state = new_container(ev, OBJECT_DICT, call->site.node);
-  state->object->items->is_inexact = true;
+  make_inexact(&ev->heap, state->object->items, true);
   state->object->inner = call->receiver;
-  state->object->updates = ev->updates;
-  state->object->is_conditional = is_on_some_passes(ev);
-  state->object->is_in_loop = ev->repeating_since != 0;
-  ev->frame->snapshot = state->object;
-  ev->frame->snapshot_doubt = ev->frame->doubt;
+  tell(ev, (Event){EVENT_STATE_DICT, call->site, state});
   return state;
 }
 
 static bool was_taken_from(const Object *state, const Object *model) {
-  return state && state->inner && object_of(state->inner) == model;
+  return state && state_dict_model(state) && object_of(state->inner) == model;
 }
 
 // The model's own state dict, or a dict that was filled from that.
@@ -83,13 +59,13 @@ static const Value *loads_state_dict(Evaluator *ev, const Call *call) {
   Object *model = object_of(call->receiver);
   const Object *state = object_of(likeliest(argument_or(call, 0, "state_dict", UNKNOWN)));
   if (model && !(state && is_state_of(ev, state, model)) && !path_doubt(ev))
-    model->overwritten_at = ++ev->heap.clock;
+    SET_FACT(&ev->heap, model, overwritten_at, ++ev->heap.clock);
   return UNKNOWN;
 }
 
 static const Value *updates_weights(Evaluator *ev, const Call *call) {
-  (void)call;
-  ev->updates++;
+  set_global_fact(ev, &ev->updates, ev->updates + 1);
+  tell(ev, (Event){EVENT_UPDATE, call->site});
   return UNKNOWN;
 }
 

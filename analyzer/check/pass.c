@@ -1,0 +1,26 @@
+// The list of passes, and the memory that each has to itself.
+
+#include "check/pass.h"
+
+extern const Pass acquittal_pass, copying_pass, global_cure_pass, load_pass, move_pass,
+    snapshot_pass;
+
+const Pass *const passes[] = {
+    &snapshot_pass, &copying_pass, &load_pass, &move_pass, &global_cure_pass, &acquittal_pass, NULL,
+};
+
+static void *memory_of(Arena *arena, IdMap *map, const Pass *pass, size_t size) {
+  void *memory = id_map_get(map, id_of(pass));
+  if (memory) return memory;
+  memory = arena_allocate(arena, size);
+  id_map_put(arena, map, id_of(pass), memory);
+  return memory;
+}
+
+void *pass_state(Inspection *in, const Pass *pass) {
+  return memory_of(in->ev.arena, &in->states, pass, pass->state_size);
+}
+
+void *pass_record(Inspection *in, const Pass *pass) {
+  return memory_of(&in->result->arena, &in->result->records, pass, pass->record_size);
+}

@@ -1,0 +1,111 @@
+// Copying, pickling and sending. Every model is walked as these would walk it, and so is whatever
+// the project itself hands to them. There a fault is an error.
+
+#include "check/pass.h"
+
+extern const Pass copying_pass;
+
+enum { WHOLE_OBJECT = OPERATION_DEEPCOPY | OPERATION_ALIAS | OPERATION_PICKLE | OPERATION_SEND };
+
+typedef enum { START_FORK = 1, START_SPAWN = 2 } StartMethod;
+
+typedef struct {
+  unsigned start_methods; // the StartMethod bits that the root sets for its program
+} Starts;
+
+static void inspect_model(Inspection *in, Alternative model) {
+  Hits hits = walk_from(in, model.value, WHOLE_OBJECT);
+  report_hits(in, &hits, model.doubt, NULL);
+}
+
+static unsigned start_method_named(const Value *value) {
+  const Object *context = object_of(value);
+  if (context && context->inner) value = context->inner;
+  if (usual_value(value)->kind != VALUE_STRING) return 0;
+  return name_is(usual_value(value)->text, "fork") ? START_FORK : START_SPAWN;
+}
+
+// The method that the call itself asks for, by an argument or by the context that it is made on.
+static unsigned start_method_of(const Call *call) {
+  const Value *given = argument_or(call, -1, "start_method", NULL);
+  if (!given) given = argument_or(call, -1, "multiprocessing_context", NULL);
+  if (!given) given = call->receiver;
+  return given ? start_method_named(given) : 0;
+}
+
+// An argument that the use depends on may be among unknown keywords, or be off by default.
+static const Doubt *doubt_about(Evaluator *ev, const Pattern *pattern, const Call *call) {
+  array_each (reference, &pattern->given) {
+    const Argument *given = referenced_argument(call, *reference);
+    // An option of the command line has an object, and is there to be used.
+    if (!given ||
+        (!object_of(given->value) && truth_of(when_present(ev->arena, given->value)).usual == NO))
+      return doubt_saying(
+          ev, arena_printf(ev->arena, "when `%.*s` is passed", NAME_ARG(reference->keyword)));
+  }
+  return NULL;
+}
+
+static void check_arguments(Inspection *in, Check check, const Pattern *pattern, const Call *call) {
+  unsigned start_method =
+      check == CHECK_MAY_FORK || check == CHECK_SPAWNS ? start_method_of(call) : 0;
+  if (start_method == START_FORK || in->ev.mode.guarded) return;
+  Use use = {call, .performed = pattern->performs,
+             .may_fork = check == CHECK_MAY_FORK && !start_method};
+  Operations operations = use.performed & OPERATION_DEEPCOPY ? OPERATION_ALIAS : 0;
+  array_each (reference, &pattern->on) {
+    use.argument = referenced_argument(call, *reference);
+    if (!use.argument) continue;
+    Hits hits = walk_from(in, use.argument->value, operations | use.performed);
+    report_hits(in, &hits, doubt_about(&in->ev, pattern, call), &use);
+  }
+}
+
+static void observe_use(Inspection *in, const Event *event) {
+  if (event->kind != EVENT_USE) return;
+  Check check = check_of_use(in, event);
+  if (check == CHECK_START_METHOD) {
+    Starts *starts = pass_record(in, &copying_pass);
+    starts->start_methods |= start_method_named(argument_or(event->call, 0, "method", UNKNOWN));
+  } else if (event->pattern->performs & WHOLE_OBJECT && check != CHECK_RESTORE) {
+    check_arguments(in, check, event->pattern, event->call);
+  }
+}
+
+static bool waits_for_start_method(const RootResult *result, const PatternIndex *index) {
+  (void)index;
+  array_each (fault, &result->faults) {
+    if (fault->may_fork) return true;
+  }
+  return false;
+}
+
+// A choice holds for the code that its own program reaches, and not for other scripts.
+static void apply_start_methods(Conclusion *conclusion) {
+  IdMap chosen = {0}; // Module to its Starts
+  array_each (result, conclusion->results) {
+    const Starts *own = record_of(*result, &copying_pass);
+    for (uint32_t i = 0; own && i < (*result)->reads.count; i++) {
+      uint64_t module = id_of((*result)->reads.items[i].module);
+      Starts *starts = id_map_get(&chosen, module);
+      if (!starts) starts = arena_new(conclusion->arena, Starts);
+      starts->start_methods |= own->start_methods;
+      id_map_put(conclusion->arena, &chosen, module, starts);
+    }
+  }
+  array_each (sighting, &conclusion->sightings) {
+    Fault *fault = &sighting->fault;
+    const Starts *starts = fault->may_fork ? id_map_get(&chosen, id_of(fault->root.module)) : NULL;
+    if (!starts) continue;
+    sighting->is_withdrawn |= starts->start_methods == START_FORK;
+    if (starts->start_methods != START_SPAWN) continue;
+    fault->may_fork = false;
+    if (fault->finding.level == LEVEL_WARNING) fault->finding.level = fault->finding.pattern->level;
+  }
+}
+
+const Pass copying_pass = {.record_size = sizeof(Starts),
+                           .observe = observe_use,
+                           .inspect_model = inspect_model,
+                           .needs_whole_project = waits_for_start_method,
+                           .conclude = apply_start_methods};

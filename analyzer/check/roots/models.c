@@ -1,0 +1,68 @@
+// The models that are alive when a root ends: finding them, and putting them through their paces.
+
+#include "check/pass.h"
+#include "flow/torch/model.h"
+
+enum { MAX_SEARCH_DEPTH = 6 };
+
+typedef struct {
+  Evaluator *ev;
+  Models found;
+  IdMap seen;
+} Search;
+
+static void search_value(Search *search, const Value *value, const Doubt *doubt, int depth);
+
+static void search_table(Search *search, const Table *table, const Doubt *doubt, int depth) {
+  search->ev->heap.work += table->slots.count;
+  array_each (slot, &table->slots) search_value(search, (*slot)->value, doubt, depth);
+}
+
+static void search_value(Search *search, const Value *value, const Doubt *doubt, int depth) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    Alternative one = alternative_at(value, i);
+    const Object *object = object_of(one.value);
+    if (!object || object->is_global || id_map_get(&search->seen, id_of(object))) continue;
+    id_map_put(search->ev->arena, &search->seen, id_of(object), object);
+    if (!one.doubt) one.doubt = doubt;
+    if (object->is_model) {
+      array_push(search->ev->arena, &search->found, one);
+    } else if (depth) {
+      search_table(search, object->attributes, one.doubt, depth - 1);
+      search_table(search, object->items, one.doubt, depth - 1);
+    }
+  }
+}
+
+Models outermost_models(Evaluator *ev, const Values *values) {
+  Search search = {.ev = ev};
+  array_each (value, values) search_value(&search, *value, NULL, MAX_SEARCH_DEPTH);
+  if (search.found.count <= 1) return search.found;
+  IdMap parts = {0};
+  array_each (model, &search.found) {
+    if (id_map_get(&parts, id_of(model->value->object)) || !take_step(ev)) continue;
+    Layers layers = layers_of(ev, model->value, true);
+    for (uint32_t i = 1; i < layers.count; i++)
+      id_map_put(ev->arena, &parts, id_of(layers.items[i].value->object), ev);
+  }
+  Models outermost = {0};
+  array_each (model, &search.found) {
+    if (!id_map_get(&parts, id_of(model->value->object))) array_push(ev->arena, &outermost, *model);
+  }
+  return outermost;
+}
+
+void exercise_model(Inspection *in, Alternative model) {
+  Evaluator *ev = &in->ev;
+  if (model.value->kind != VALUE_OBJECT) return;
+  Trial trial = trial_begin(ev);
+  uint32_t mark_count = ev->mark_count;
+
+  Layers layers = layers_of(ev, model.value, true);
+  array_each (layer, &layers) SET_FACT(&ev->heap, layer->value->object, in_eval_mode, false);
+  EACH_PASS(prepare_model, in, model);
+  ev->mode.is_built = ev->mode.is_moved = ev->mode.grad_enabled = true;
+  call_on_samples(ev, model.value, (Site){model.value->object->site.module, NULL}, NULL);
+  if (ev->mark_count != mark_count) EACH_PASS(inspect_model, in, model);
+  trial_end(ev, &trial);
+}

@@ -1,0 +1,77 @@
+// Runs one root, under each PyTorch version that its code asks about, and records what it read.
+
+#include "check/pass.h"
+
+// Not through its name, which a later definition may have taken.
+static void check_definition(Inspection *in, const Piece *piece) {
+  Evaluator *ev = &in->ev;
+  Scope *scope = ev->frame->scope;
+  const Node *node = in->result->node = lower_piece(ev, scope->module, piece);
+  if (node->kind != NODE_FUNCTION && node->kind != NODE_CLASS) return;
+  const Value *value = scope_get(ev, scope, piece->name);
+  if (node->kind == NODE_FUNCTION) {
+    if (value->kind != VALUE_FUNCTION || function_syntax(ev, value->function) != node->function)
+      value = define_function(ev, node);
+    check_function(in, value, piece->name);
+    return;
+  }
+  if (value->kind != VALUE_CLASS || value->class->site.node != node) value = define_class(ev, node);
+  check_class(in, value);
+}
+
+static void observe(void *context, const Event *event) { EACH_PASS(observe, context, event); }
+
+void record_reads(RootResult *result, const Evaluator *ev) {
+  array_each (module, &ev->modules_read)
+    array_push(&result->arena, &result->reads, (ModuleRead){*module, module_revision(*module)});
+}
+
+// Returns whether the code asked for the version.
+static bool run_under(const Worker *worker, RootResult *result, VersionRange torch,
+                      unsigned version) {
+  Arena arena = {0};
+  Inspection in = {.torch = torch,
+                   .result = result,
+                   .ev = {.arena = &arena,
+                          .project = worker->project,
+                          .parser = worker->parser,
+                          .library = worker->library,
+                          .observer = {&in, observe},
+                          .torch_version = version,
+
+                          .root_module = result->root.module}};
+  evaluator_start(&in.ev);
+  if (result->root.piece)
+    check_definition(&in, result->root.piece);
+  else
+    check_script(&in, in.ev.frame->scope);
+  EACH_PASS(finish_root, &in);
+  record_reads(result, &in.ev);
+
+  if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
+  arena_free(&arena);
+  return in.ev.asked_version;
+}
+
+static unsigned known_version(unsigned version) {
+  if (version < OLDEST_KNOWN_TORCH)
+    return version < TORCH_VERSION(1, 0) ? OLDEST_KNOWN_TORCH : version;
+  return version > NEWEST_KNOWN_TORCH ? NEWEST_KNOWN_TORCH : version;
+}
+
+RootResult *run_root(const Worker *worker, Root root, VersionRange torch) {
+  RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
+  result->root = root;
+  unsigned newest = known_version(torch.newest);
+  unsigned oldest = known_version(torch.oldest);
+  if (run_under(worker, result, torch, newest) && oldest != newest)
+    run_under(worker, result, torch, oldest);
+  return result;
+}
+
+void root_result_delete(RootResult *result) {
+  if (!result) return;
+  arena_free(&result->arena);
+
+  free(result);
+}

@@ -1,0 +1,278 @@
+// Reading attributes, in Python's order: the instance, its class, the library that the class comes
+// from, and at last __getattr__.
+
+#include "flow/evaluator.h"
+#include "flow/torch/model.h"
+#include "flow/torch/tensor.h"
+
+typedef struct Lookup {
+  const Object *object;
+  Name name;
+  const struct Lookup *outer;
+} Lookup;
+
+const Value *bound_method(Evaluator *ev, const Value *callable, const Value *receiver) {
+  Value *method = value_new(ev->arena, VALUE_METHOD);
+  method->callable = callable;
+  method->receiver = receiver;
+  return method;
+}
+
+const Value *library_method(Evaluator *ev, const Symbol *symbol, const Value *receiver) {
+  Value *method = value_new(ev->arena, VALUE_LIBRARY);
+  method->symbol = symbol;
+  method->receiver = receiver;
+  return method;
+}
+
+const Value *attribute_view(Evaluator *ev, Object *object, View view) {
+  const Value *dict = new_container(ev, OBJECT_DICT, NULL);
+  bool shows_items = view == VIEW_MODULES && object->kind != OBJECT_INSTANCE;
+  dict->object->items = shows_items ? object->items : object->attributes;
+  make_inexact(&ev->heap, dict->object->items, object->is_opaque);
+  dict->object->view = view;
+  return dict;
+}
+
+const Value *namespace_of(Evaluator *ev, const Value *module) {
+  Value *namespace = opaque_value(ev, here(ev, NULL));
+  namespace->object->type = library_symbol(ev->library, name_of("globals"));
+  namespace->object->inner = module;
+  return namespace;
+}
+
+const Value *opaque_part(Evaluator *ev, Object *object, Name name) {
+  Slot *slot = table_slot(&ev->heap, object->attributes, name);
+  if (slot->value->kind != VALUE_ABSENT) return when_present(ev->arena, slot->value);
+  if (slot->guess) return slot->value = slot->guess;
+  Value *part = opaque_value(ev, object->site);
+  // The part was there all along, so branches must treat it as they treat the whole.
+  part->object->attributes->birth = part->object->items->birth = object->attributes->birth;
+  if (object->whole || has_unseen_weights(object))
+    part->object->whole = object->whole ? object->whole : object;
+  part->usual = usual_setting(ev, object, name);
+  return slot->value = slot->guess = part;
+}
+
+static const Value *read_property(Evaluator *ev, const Value *getter, const Value *instance,
+                                  const Node *node) {
+  const Value *value = call_with(ev, getter, here(ev, node), instance, NULL, NULL);
+  if (getter->function->is_cached && node && object_of(instance))
+    store_attribute(ev, instance->object, getter->function->name, value, (Store){node, node});
+  return value;
+}
+
+// `instance` is NULL when the member is read from the class itself.
+static const Value *bind_member(Evaluator *ev, const Value *member, const Class *class,
+                                const Value *instance, const Node *node) {
+  if (member->kind == VALUE_LIBRARY && instance && has_trait(member->symbol, TRAIT_METHOD))
+    return member->receiver ? member : library_method(ev, member->symbol, instance);
+  // A library's class method, such as `apply`, is pickled with the class that it was read from.
+  const Mark *class_mark = class->ancestors.items[0]->marks;
+  if (member->kind == VALUE_LIBRARY && class_mark && name_ends_with(member->symbol->name, ".apply"))
+    return with_mark(ev->arena, member, *class_mark);
+  if (member->kind != VALUE_FUNCTION) return member;
+  if (instance && member->function->is_always_wrapped &&
+      member->function->binding == BINDS_INSTANCE)
+    member = decorated_function(ev, member);
+  switch (member->function->binding) {
+  case BINDS_CLASS: return bound_method(ev, member, class->ancestors.items[0]);
+  case BINDS_INSTANCE: return instance ? bound_method(ev, member, instance) : member;
+  case BINDS_PROPERTY: return instance ? read_property(ev, member, instance, node) : UNKNOWN;
+  default: return member;
+  }
+}
+
+static const Value *ask_getattr(Evaluator *ev, const Value *instance, Name name, const Node *node) {
+  const Class *class = instance->object->class;
+  const Value *member = class_member(ev, class, name_of("__getattr__"), NULL);
+  if (member->kind == VALUE_ABSENT) return ABSENT;
+  for (const Lookup *outer = ev->mode.lookup; outer; outer = outer->outer) {
+    if (outer->object != instance->object || !name_equals(outer->name, name)) continue;
+    if (ev->mode.probe && !path_doubt(ev)) ev->mode.probe->is_endless = true;
+    return UNKNOWN;
+  }
+  Lookup lookup = {instance->object, name, ev->mode.lookup};
+  ev->mode.lookup = &lookup;
+  const Value *result = call_with(ev, bind_member(ev, member, class, instance, node),
+                                  here(ev, node), string_value(ev->arena, name), NULL, NULL);
+  ev->mode.lookup = lookup.outer;
+  return result;
+}
+
+// A flag of a finished model can be set from outside, and one of a base class by a subclass.
+static const Value *as_switch(Evaluator *ev, const Value *value, bool can_change) {
+  return can_change && value->kind == VALUE_BOOL ? usually(ev->arena, value) : value;
+}
+
+static const Value *enum_member(Evaluator *ev, Class *class, Name name) {
+  Slot *slot = table_find(class->scope->names, name);
+  if (slot->value->kind == VALUE_OBJECT && slot->value->object->class == class) return slot->value;
+  const Value *member = bare_instance(ev, class, class->site);
+  table_slot(&ev->heap, member->object->attributes, name_of("value"))->value = slot->value;
+  return slot->value = member;
+}
+
+static const Value *class_attribute(Evaluator *ev, Class *class, Name name, const Node *node) {
+  if (name_is(name, "__name__")) return string_value(ev->arena, class->name);
+  const Value *member = class_member(ev, class, name, NULL);
+  if (member->kind == VALUE_ABSENT && name_is(name, "__new__"))
+    return &listed_member(ev->library->object_type, name)->value;
+  bool is_enum_member = (class->traits & TRAIT_ENUM) && member->kind != VALUE_FUNCTION &&
+                        member->kind != VALUE_ABSENT && table_find(class->scope->names, name);
+  return is_enum_member ? enum_member(ev, class, name) : bind_member(ev, member, class, NULL, node);
+}
+
+const Value *type_of(const Value *value) {
+  if (value->kind != VALUE_OBJECT) return UNKNOWN;
+  if (value->object->class) return value->object->class->ancestors.items[0];
+  return value->object->type && value->object->is_model ? &value->object->type->value : UNKNOWN;
+}
+
+// What the object's class, or the library behind it, has under this name. ABSENT if nothing.
+static const Value *type_attribute(Evaluator *ev, const Value *value, Name name, const Node *node) {
+  Object *object = value->object;
+  if (object->class) {
+    const Value *member = class_member(ev, object->class, name, NULL);
+    if (member->kind != VALUE_ABSENT)
+      return as_switch(ev, bind_member(ev, member, object->class, value, node), object->is_sample);
+  }
+  if (name_is(name, "__dict__")) return attribute_view(ev, object, VIEW_ALL);
+  if (name_is(name, "__class__")) return type_of(value);
+  bool is_model = object->is_model || object->whole;
+  const Symbol *method = inherited_method(ev, object->type, object->kind, is_model, name);
+  if (!method && value->kind == VALUE_OBJECT && name_starts_with(name, "__"))
+    method = listed_member(ev->library->object_type, name);
+  if (method) return library_method(ev, method, value);
+  return is_model ? model_attribute(ev, object, name) : ABSENT;
+}
+
+static const Value *object_attribute(Evaluator *ev, const Value *value, Name name,
+                                     const Node *node) {
+  Object *object = value->object;
+  const Value *own = table_get(object->attributes, name);
+  const Doubt *doubt = NULL;
+  if (!may_be_absent(own, &doubt)) return as_switch(ev, own, ev->mode.is_built && object->is_model);
+  const Value *found = type_attribute(ev, value, name, node);
+  if (own->kind != VALUE_ABSENT) return replace_absent(ev->arena, own, found);
+  if (found->kind == VALUE_ABSENT && object->class) found = ask_getattr(ev, value, name, node);
+  if (found->kind == VALUE_ABSENT && object->is_opaque) found = opaque_part(ev, object, name);
+  return found;
+}
+
+static const Value *super_attribute(Evaluator *ev, const Value *super, Name name,
+                                    const Node *node) {
+  const Value *self = super->receiver;
+  const Class *class = self->kind == VALUE_CLASS ? self->class : self->object->class;
+  const Value *instance = self->kind == VALUE_CLASS ? NULL : self;
+  const Value *member = class_member(ev, class, name, super->after);
+  const Symbol *fallback = listed_member(ev->library->object_type, name);
+  if (member->kind == VALUE_ABSENT && fallback) member = &fallback->value;
+  return bind_member(ev, member, class, instance, node);
+}
+
+static const Value *library_attribute(Evaluator *ev, const Value *value, Name name,
+                                      const Node *node) {
+  if (value->receiver) return UNKNOWN;
+  const Symbol *type = value->symbol;
+  if (name_is(name, "__name__") && has_trait(type, TRAIT_MODEL))
+    return string_value(ev->arena, name_last_part(type->name));
+  const Symbol *symbol =
+      inherited_method(ev, type, type->entry.kind, has_trait(type, TRAIT_MODEL), name);
+  if (!symbol) symbol = library_member(ev->library, type, name);
+  const Value *patch = table_get(ev->patches, symbol->name);
+  if (patch->kind != VALUE_ABSENT) return when_present(ev->arena, patch);
+  if (!has_trait(symbol, TRAIT_VARIABLE)) return &symbol->value;
+  return call_library(ev, &(Call){.site = here(ev, node), .symbol = symbol});
+}
+
+static const Value *function_attribute(Evaluator *ev, const Value *value, Name name) {
+  if (name_is(name, "__name__")) return string_value(ev->arena, value->function->name);
+  const Symbol *method = listed_member(ev->library->function_type, name);
+  return method ? library_method(ev, method, value) : UNKNOWN;
+}
+
+// ABSENT if the attribute is not known to be there.
+static const Value *find_attribute(Evaluator *ev, const Value *value, Name name, const Node *node) {
+  bool is_module =
+      value->kind == VALUE_MODULE || (value->kind == VALUE_LIBRARY && value->symbol->is_module);
+  if (is_module && name_is(name, "__dict__")) return namespace_of(ev, value);
+  switch (value->kind) {
+  case VALUE_MODULE: return module_attribute(ev, value->module, name);
+  case VALUE_LIBRARY: return library_attribute(ev, value, name, node);
+  case VALUE_CLASS: return class_attribute(ev, value->class, name, node);
+  case VALUE_FUNCTION: return function_attribute(ev, value, name);
+  case VALUE_SUPER: return super_attribute(ev, value, name, node);
+  case VALUE_TENSOR: return tensor_attribute(ev, value, name);
+  case VALUE_METHOD: return name_is(name, "__func__") ? value->callable : UNKNOWN;
+  case VALUE_UNKNOWN:
+  case VALUE_OBJECT: return value->object ? object_attribute(ev, value, name, node) : UNKNOWN;
+  default: return ABSENT;
+  }
+}
+
+typedef const Value *Reader(Evaluator *ev, const Value *value, Name name, const Node *node);
+
+static const Value *read_each(Evaluator *ev, Reader *read, const Value *choice, Name name,
+                              const Node *node) {
+  Choice results = {0};
+  for (uint32_t i = 0; i < choice->count; i++) {
+    Alternative one = choice->alternatives[i];
+    if (one.value->kind == VALUE_ABSENT || one.value->kind == VALUE_NONE) continue;
+    choice_add(&results, read(ev, one.value, name, node), one.doubt);
+  }
+  return results.count ? choice_finish(ev->arena, &results) : UNKNOWN;
+}
+
+const Value *get_attribute(Evaluator *ev, const Value *value, Name name, const Node *node) {
+  if (value->kind == VALUE_CHOICE) return read_each(ev, get_attribute, value, name, node);
+  const Value *found = find_attribute(ev, value, name, node);
+  return found->kind == VALUE_ABSENT ? UNKNOWN : found;
+}
+
+static const Symbol *method_by_name(Evaluator *ev, const Value *value, Name name) {
+  if (value->kind == VALUE_TENSOR) return listed_member(ev->library->tensor_type, name);
+  if (is_textual(usual_value(value))) return listed_member(ev->library->string_type, name);
+  if (value->kind != VALUE_UNKNOWN) return NULL;
+  const Object *object = value->object;
+  const Slot *slot = object ? table_find(object->attributes, name) : NULL;
+  if (slot && !is_guess(slot)) return NULL;
+  const Symbol *own = object && object->type ? listed_member(object->type, name) : NULL;
+  return own ? own : map_get(&ev->library->distinctive, name);
+}
+
+const Value *get_method(Evaluator *ev, const Value *value, Name name, const Node *node) {
+  if (value->kind == VALUE_CHOICE) return read_each(ev, get_method, value, name, node);
+  const Symbol *symbol = method_by_name(ev, value, name);
+  if (symbol) return library_method(ev, symbol, value);
+  return value->kind == VALUE_TENSOR ? UNKNOWN : get_attribute(ev, value, name, node);
+}
+
+static Truth object_has(Evaluator *ev, const Value *value, Name name) {
+  const Object *object = value->object;
+  const Slot *slot = table_find(object->attributes, name);
+  const Doubt *doubt = NULL;
+  if (slot && is_guess(slot)) return (Truth){MAYBE, slot->value->usual ? YES : MAYBE};
+  if (slot && !may_be_absent(slot->value, &doubt)) return (Truth){YES, YES};
+  if (object->class && class_member(ev, object->class, name, NULL)->kind != VALUE_ABSENT)
+    return (Truth){YES, YES};
+  if (slot && slot->value->kind != VALUE_ABSENT) return (Truth){MAYBE, doubt ? NO : YES};
+  if (object->is_model && model_attribute(ev, value->object, name)->kind != VALUE_ABSENT)
+    return (Truth){MAYBE, YES};
+  bool is_open = object->is_opaque || object->attributes->is_inexact || !object->class ||
+                 own_method(ev, value, "__getattr__");
+  if (is_open) return (Truth){MAYBE, MAYBE};
+  return (Truth){object->is_sample || object->is_model ? MAYBE : NO, NO};
+}
+
+Truth has_attribute(Evaluator *ev, const Value *value, Name name) {
+  if (object_of(value)) return object_has(ev, value, name);
+  if (value->kind == VALUE_LIBRARY) {
+    const Symbol *symbol = listed_member(value->symbol, name);
+    Answer answer = symbol ? answer_of(torch_has(ev, symbol)) : MAYBE;
+    return (Truth){symbol && symbol->since ? answer : MAYBE, answer};
+  }
+  if (value->kind != VALUE_MODULE && value->kind != VALUE_CLASS) return (Truth){MAYBE, MAYBE};
+  bool is_there = find_attribute(ev, value, name, NULL)->kind != VALUE_ABSENT;
+  return is_there ? (Truth){YES, YES} : (Truth){MAYBE, NO};
+}

@@ -1,0 +1,248 @@
+// Classes: their ancestors, their members, and making instances.
+
+#include "flow/evaluator.h"
+
+enum {
+  INHERITED_TRAITS = TRAIT_MODEL | TRAIT_WEIGHTS | TRAIT_PARTS | TRAIT_DATASET | TRAIT_RECORD |
+                     TRAIT_ENUM | TRAIT_LIGHTNING | TRAIT_ABSTRACT
+};
+
+// Keeping each ancestor's last appearance gives Python's order for all but contrived hierarchies.
+static void add_ancestor(Evaluator *ev, Class *class, const Value *ancestor, bool may_repeat) {
+  uint32_t kept = class->ancestors.count;
+  if (may_repeat) {
+    kept = 0;
+    ev->heap.work += class->ancestors.count;
+    array_each (other, &class->ancestors) {
+      if (!same_value(*other, ancestor)) class->ancestors.items[kept++] = *other;
+    }
+  }
+  class->ancestors.count = kept;
+  array_push(ev->arena, &class->ancestors, ancestor);
+}
+
+static void inherit_from_library(Evaluator *ev, Class *class, const Value *base) {
+  const LibraryEntry *entry = &base->symbol->entry;
+  class->traits |= entry->traits & INHERITED_TRAITS;
+  if (!class->kind) class->kind = entry->kind;
+  bool is_understood = entry->kind || base->symbol == ev->library->module_type ||
+                       has_trait(base->symbol, TRAIT_EMPTY_BASE);
+  class->has_unknown_base |= !is_understood;
+  add_ancestor(ev, class, base, true);
+}
+
+// The heir of a single class puts itself in front of that one's list, so that a long line of them
+// does not copy it again and again.
+static void share_ancestors(Evaluator *ev, Class *class, Class *base) {
+  uint32_t count = base->ancestors.count;
+  const Value **items = base->ancestors.items;
+  ev->heap.work += count; // which also keeps the lists short enough to search
+  class->room = base->room;
+  base->room = 0;
+  if (!class->room) {
+    class->room = count;
+    items = arena_new_array(ev->arena, const Value *, (size_t)2 * count) + count;
+    memcpy((void *)items, (const void *)base->ancestors.items, count * sizeof(Value *));
+  }
+  class->room--;
+  items[-1] = class->ancestors.items[0];
+  class->ancestors = (Values){items - 1, count + 1, count + 1};
+}
+
+static void copy_ancestors(Evaluator *ev, Class *class, const Class *base) {
+  bool is_first = class->ancestors.count == 1;
+  ev->heap.work += base->ancestors.count;
+  array_each (ancestor, &base->ancestors) add_ancestor(ev, class, *ancestor, !is_first);
+}
+
+static void inherit(Evaluator *ev, Class *class, const Value *base, bool is_only_base) {
+  // Past a limit, all the heirs that wait for this class would still copy their ancestors.
+  base = ev->cut_short ? UNKNOWN : likeliest(base);
+  if (base->kind == VALUE_LIBRARY) {
+    inherit_from_library(ev, class, base);
+  } else if (base->kind == VALUE_CLASS) {
+    class->traits |= base->class->traits;
+    class->has_unknown_base |= base->class->has_unknown_base;
+    class->is_record |= base->class->is_record;
+    if (!class->kind) class->kind = base->class->kind;
+    if (is_only_base)
+      share_ancestors(ev, class, base->class);
+    else
+      copy_ancestors(ev, class, base->class);
+  } else {
+    class->has_unknown_base = true;
+  }
+}
+
+static bool is_configured_model(Evaluator *ev, const Class *class) {
+  array_each (listed, &ev->library->model_classes) {
+    Name dotted = name_of(*listed);
+    Name package = name_parent(dotted);
+    if (name_equals(name_last_part(dotted), class->name) &&
+        name_starts_with(class->site.module->name, name_text(ev->arena, package)))
+      return true;
+  }
+  return false;
+}
+
+Value *make_class(Evaluator *ev, Name name, const Values *bases, Site site) {
+  static const Body no_body;
+  Value *value = value_new(ev->arena, VALUE_CLASS);
+  Class *class = value->class = arena_new(ev->arena, Class);
+  class->name = name;
+  class->site = site;
+  class->scope = scope_new(ev, SCOPE_CLASS, ev->frame->scope);
+  class->scope->body = &no_body;
+  class->scope->class = class;
+  array_push(ev->arena, &class->ancestors, value);
+  array_each (base, bases) inherit(ev, class, *base, bases->count == 1);
+  if (is_configured_model(ev, class)) class->traits |= TRAIT_MODEL;
+  class->is_record |= (class->traits & TRAIT_RECORD) != 0;
+  return value;
+}
+
+const Value *class_from_call(Evaluator *ev, const Call *call, const Values *bases) {
+  const Value *name = call->arguments.count ? call->arguments.items[0].value : UNKNOWN;
+  Value *value = make_class(ev, text_of(ev, name), bases, call->site);
+  const Body *globals = &unit_of(ev, call->site.module)->body;
+  value->class->is_unfindable = name->kind == VALUE_STRING && !body_binders(globals, name->text);
+  const Value *marked = apply_origins(ev, call->site.node, value);
+  value->class->ancestors.items[0] = marked;
+  return marked;
+}
+
+static bool is_defined_locally(const Scope *scope, Name name) {
+  if (scope->kind == SCOPE_CLASS) return scope->class->is_local;
+  return scope->kind == SCOPE_FUNCTION && !map_get(&scope->outer_names, name);
+}
+
+// class NAME(BASES): BODY
+const Value *define_class(Evaluator *ev, const Node *node) {
+  const ClassSyntax *syntax = node->class_syntax;
+  Values bases = {0};
+  array_each (base, &syntax->bases) {
+    if ((*base)->kind == NODE_KEYWORD) continue;
+    // Generic[T] derives from Generic.
+    const Value *value =
+        evaluate_operand(ev, (*base)->kind == NODE_SUBSCRIPT ? (*base)->children[0] : *base);
+    array_push(ev->arena, &bases, value);
+  }
+  Value *value = make_class(ev, syntax->name, &bases, here(ev, node));
+  Class *class = value->class;
+  if (syntax->body) class->scope->body = syntax->body;
+  class->is_local = is_defined_locally(ev->frame->scope, syntax->name);
+  // Members that are read later would see local variables that have changed since.
+  array_each (piece, &class->scope->body->pieces) {
+    if (class->is_local && piece->kind == PIECE_STATEMENT) run_piece(ev, class->scope, piece);
+  }
+  array_each (decorator, &syntax->decorators)
+    class->is_record |= has_trait(decorator_symbol(ev, *decorator), TRAIT_RECORD);
+  const Value *marked = apply_origins(ev, node, value);
+  class->ancestors.items[0] = marked;
+  return marked;
+}
+
+// A library class is known by the methods of its family, as nn.Conv2d is by those of nn.Module.
+const Symbol *inherited_method(const Evaluator *ev, const Symbol *type, ObjectKind kind,
+                               bool is_model, Name name) {
+  const Library *library = ev->library;
+  const Symbol *method = type ? listed_member(type, name) : NULL;
+  if (!method && type && type->family) method = listed_member(type->family, name);
+  if (!method && is_model) method = listed_member(library->module_type, name);
+  if (!method && kind != OBJECT_INSTANCE)
+    method = listed_member(library->container_types[kind], name);
+  return method;
+}
+
+static const Value *own_member(Evaluator *ev, const Value *ancestor, Name name) {
+  if (ancestor->kind == VALUE_CLASS) {
+    Scope *scope = ancestor->class->scope;
+    uint64_t names = scope->names->name_bits | scope->body->binders.key_bits;
+    return names & name_bit(name) ? scope_get(ev, scope, name) : ABSENT;
+  }
+  const Symbol *type = ancestor->symbol;
+  const Symbol *method =
+      inherited_method(ev, type, type->entry.kind, has_trait(type, TRAIT_MODEL), name);
+  return method && torch_has(ev, method) ? &method->value : ABSENT;
+}
+
+const Value *class_member(Evaluator *ev, const Class *class, Name name, const Class *after) {
+  array_each (ancestor, &class->ancestors) {
+    ev->heap.work++;
+    if (after) {
+      if ((*ancestor)->kind == VALUE_CLASS && (*ancestor)->class == after) after = NULL;
+      continue;
+    }
+    const Value *member = own_member(ev, *ancestor, name);
+    if (member->kind != VALUE_ABSENT) return member;
+  }
+  return ABSENT;
+}
+
+const Value *own_method(Evaluator *ev, const Value *instance, const char *name) {
+  if (instance->kind != VALUE_OBJECT || !instance->object->class) return NULL;
+  const Value *member = class_member(ev, instance->object->class, name_of(name), NULL);
+  return member->kind == VALUE_FUNCTION ? bound_method(ev, member, instance) : NULL;
+}
+
+const Value *special_method(Evaluator *ev, const Value *instance, const char *name) {
+  const Object *object = object_of(instance);
+  if (!object) return NULL;
+  if (!object->type) return own_method(ev, instance, name);
+  const Symbol *method = inherited_method(ev, object->type, OBJECT_INSTANCE, false, name_of(name));
+  return method ? library_method(ev, method, instance) : NULL;
+}
+
+const Value *bare_instance(Evaluator *ev, Class *class, Site site) {
+  Object *object = object_new(&ev->heap, class->kind, site);
+  object->class = class;
+  SET_FACT(&ev->heap, object, is_model, (class->traits & TRAIT_MODEL) != 0);
+  object->is_opaque = class->has_unknown_base;
+  object->is_global = ev->mode.importing;
+  return object_value(ev->arena, object);
+}
+
+bool initialize(Evaluator *ev, const Value *instance, const Call *call) {
+  const Class *class = instance->object->class;
+  if (class->site.node)
+    id_map_put(ev->arena, &ev->entered, id_of(class->site.node), class->site.node);
+  const Value *constructor = class_member(ev, class, name_of("__init__"), NULL);
+  if (constructor->kind == VALUE_FUNCTION)
+    return call_function(ev, constructor->function, instance, call, NULL);
+  if (class->is_record)
+    initialize_record(ev, instance, call);
+  else if (constructor->kind == VALUE_LIBRARY)
+    call_value(ev, library_method(ev, constructor->symbol, instance), call);
+  else if (class->has_unknown_base)
+    call_value(ev, get_attribute(ev, instance, name_of("__init__"), NULL), call);
+  return true;
+}
+
+// A subclass of threading.Thread is as much a risk as a Thread.
+static const Value *with_inherited_marks(Evaluator *ev, const Value *instance, const Call *call) {
+  if (!call->site.node || !instance->object->class->has_unknown_base) return instance;
+  array_each (ancestor, &instance->object->class->ancestors) {
+    if ((*ancestor)->kind != VALUE_LIBRARY || !(*ancestor)->symbol->patterns.count) continue;
+    Trigger trigger = {.node = call->site.node, .callee = (*ancestor)->symbol, .call = call};
+    instance = apply_patterns(ev, &trigger, instance);
+  }
+  return instance;
+}
+
+// With a __new__ of its own, a class may give anything.
+static const Value *instantiate_through(Evaluator *ev, Function *allocator, const Value *class,
+                                        const Call *call) {
+  const Value *made = call_function(ev, allocator, class, call, NULL);
+  if (!made || made->kind != VALUE_OBJECT || made->object->class != class->class) return UNKNOWN;
+  return initialize(ev, made, call) ? made : UNKNOWN;
+}
+
+const Value *instantiate(Evaluator *ev, const Value *class, const Call *call) {
+  if (class->class->traits & TRAIT_ENUM) return UNKNOWN;
+  const Value *allocator = class_member(ev, class->class, name_of("__new__"), NULL);
+  if (allocator->kind == VALUE_FUNCTION && !(class->class->traits & TRAIT_MODEL))
+    return instantiate_through(ev, allocator->function, class, call);
+  const Value *instance = bare_instance(ev, class->class, call->site);
+
+  return initialize(ev, instance, call) ? with_inherited_marks(ev, instance, call) : UNKNOWN;
+}

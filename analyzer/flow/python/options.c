@@ -1,0 +1,83 @@
+// How far options that nobody passes are followed.
+//
+// Options multiply with each call, and what lies behind one is a note at most. Every class and
+// function is a root, so each tries its own options, and takes other code with its defaults:
+//
+//   - the root's own code runs both arms, and makes the calls in them
+//   - another function runs both arms, as it may return a faulty value, but calls nothing there
+//   - another class's method runs only the arm that the defaults pick
+//
+// Code that is handed a marked value counts as the root's own, since its own root has no such
+// value.
+
+#include "flow/evaluator.h"
+
+enum { MAX_NESTED_DOUBTS = 3, MAX_CARRIED_DEPTH = 1 };
+
+// Nearly every tensor is marked, and what is done with one does not depend on who sent it.
+static bool carries_mark(Evaluator *ev, const Value *value, int depth) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    const Value *one = alternative_at(value, i).value;
+    if (one->kind != VALUE_TENSOR && one->marks && (one->marks->pattern->breaks & OPERATION_PICKLE))
+      return true;
+    if (one->kind != VALUE_OBJECT || one->object->is_model || !depth) continue;
+    ev->heap.work += one->object->items->slots.count;
+    array_each (slot, &one->object->items->slots) {
+      if (carries_mark(ev, (*slot)->value, depth - 1)) return true;
+    }
+  }
+  return false;
+}
+
+static bool is_handed_mark(Evaluator *ev, const Call *call) {
+  array_each (argument, &call->arguments) {
+    if (carries_mark(ev, argument->value, MAX_CARRIED_DEPTH)) return true;
+  }
+  return false;
+}
+
+static bool is_handed_model(const Evaluator *ev, const Call *call) {
+  array_each (argument, &call->arguments) {
+    const Value *value = likeliest(argument->value);
+    const Value *self = ev->frame->scope->self;
+    if (value->kind == VALUE_OBJECT && value->object->is_model &&
+        !(self && same_value(value, self)))
+      return true;
+  }
+  return false;
+}
+
+static bool lies_in_root(const Evaluator *ev, const Function *function) {
+  const Node *root = ev->root_definition;
+  return root && function->scope->module == ev->root_module &&
+         root->span.start <= function->node->span.start &&
+         function->node->span.end <= root->span.end;
+}
+
+Ownership ownership_of(Evaluator *ev, const Function *function, const Call *call) {
+  if (lies_in_root(ev, function) || is_handed_mark(ev, call)) return OWN_CODE;
+  return function->scope->class || ev->frame->ownership == OTHER_METHOD ? OTHER_METHOD
+                                                                        : OTHER_FUNCTION;
+}
+
+// if norm is None: raise ValueError(...)
+static bool refuses(const Node *block) {
+  return block && block->kind == NODE_BLOCK && block->count &&
+         block->children[block->count - 1]->kind == NODE_RAISE;
+}
+
+Answer settled_answer(const Evaluator *ev, Truth truth, const Node *then, const Node *otherwise) {
+  if (truth.known != MAYBE || ev->frame->ownership != OTHER_METHOD || ev->mode.probe)
+    return truth.known;
+  return refuses(truth.usual == YES ? then : otherwise) ? MAYBE : truth.usual;
+}
+
+bool is_far_fetched(Evaluator *ev, const Call *call) {
+  if (ev->mode.probe) return false;
+  if (ev->frame->ownership != OWN_CODE && is_unusual(ev->frame->doubt))
+    return !is_handed_mark(ev, call);
+  uint32_t doubts = ev->mode.is_optional;
+  for (const Frame *frame = ev->frame; frame && !frame->is_import; frame = frame->caller)
+    doubts += frame->doubt != NULL;
+  return doubts >= MAX_NESTED_DOUBTS && !is_handed_model(ev, call) && !is_handed_mark(ev, call);
+}

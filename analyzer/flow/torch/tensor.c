@@ -1,0 +1,278 @@
+// What operations do to gradients and devices.
+
+#include "flow/torch/tensor.h"
+
+#include "flow/torch/model.h"
+
+enum { MAX_OPERAND_NESTING = 2 };
+
+bool is_tensor(const Value *value) {
+  for (uint32_t i = 0; i < alternative_count(value); i++)
+    if (alternative_at(value, i).value->kind == VALUE_TENSOR) return true;
+  return false;
+}
+
+static Tensor own_facts(const Value *value) {
+  if (value->kind != VALUE_TENSOR) return (Tensor){0};
+  Tensor facts = value->tensor;
+  if (value->marks && value->marks->is_lifted) facts.grad = GRAD_NONE;
+  if (facts.weight && facts.weight->owner && is_frozen(facts.weight->owner))
+    facts.grad = GRAD_UNKNOWN;
+  return facts;
+}
+
+// Gradients on only some paths keep the doubt of those. A device that differs by path is one that
+// the author has thought about, and becomes unknown.
+Tensor tensor_facts(const Value *value) {
+  if (value->kind != VALUE_CHOICE) return own_facts(value);
+  Tensor facts = own_facts(likeliest(value));
+  facts.grad = GRAD_UNKNOWN;
+  facts.weight = NULL;
+  bool always = true;
+  bool usually_has = false;
+  for (uint32_t i = 0; i < value->count; i++) {
+    Alternative one = value->alternatives[i];
+    if (one.value->kind == VALUE_NONE || one.value->kind == VALUE_ABSENT) continue;
+    Tensor own = own_facts(one.value);
+    if (own.placement != facts.placement) facts.placement = PLACEMENT_UNKNOWN;
+    facts.has_dimensions &= own.has_dimensions;
+    always &= own.grad >= GRAD_LEAF && !own.doubt;
+    if (own.grad < GRAD_LEAF) continue;
+    usually_has |= !one.doubt && !own.doubt;
+    facts.grad = own.grad > facts.grad ? own.grad : facts.grad;
+    facts.doubt = own.doubt ? own.doubt : one.doubt;
+  }
+  if (always || usually_has) facts.doubt = NULL;
+  return facts;
+}
+
+const Value *new_parameter(Evaluator *ev, Object *owner) {
+  Weight *weight = arena_new(ev->arena, Weight);
+  weight->owner = owner;
+  return tensor_value(
+      ev->arena, (Tensor){GRAD_LEAF, PLACEMENT_FOLLOWS, .has_dimensions = true, .weight = weight});
+}
+
+const Value *input_tensor(Evaluator *ev, bool may_need_grad) {
+  static const Doubt doubt = {.text = "when the input requires gradients"};
+  Tensor tensor = {may_need_grad ? GRAD_LEAF : GRAD_UNKNOWN, PLACEMENT_FOLLOWS};
+  tensor.doubt = may_need_grad ? &doubt : NULL;
+  tensor.is_input = true;
+  return tensor_value(ev->arena, tensor);
+}
+
+const Mark *left_behind_mark(const Value *value) {
+  for (const Mark *mark = value->marks; mark; mark = mark->next)
+    if ((mark->pattern->breaks & OPERATION_MOVE) && !mark->is_dormant) return mark;
+  return NULL;
+}
+
+static bool stays_behind(Placement placement) { return placement >= PLACEMENT_DEFAULT; }
+
+// What an operation has seen of its operands so far.
+typedef struct {
+  Tensor result;
+  const Value *left_behind; // an operand that stays behind, and is no scalar
+  bool has_follower, has_unknown, has_tensor, is_certain;
+} Blend;
+
+static void blend_gradient(Blend *blend, Tensor operand) {
+  if (operand.grad == GRAD_UNKNOWN && blend->result.grad == GRAD_NONE)
+    blend->result.grad = GRAD_UNKNOWN;
+  if (operand.grad < GRAD_LEAF || blend->is_certain) return;
+  blend->result.grad = GRAD_COMPUTED;
+  blend->result.doubt = operand.doubt;
+  blend->is_certain = !operand.doubt;
+}
+
+static void blend_operand(Evaluator *ev, Blend *blend, const Value *value, int depth) {
+  const Value *likely = likeliest(value);
+  if (likely->kind == VALUE_OBJECT && likely->object->kind != OBJECT_INSTANCE && depth) {
+    Elements elements = elements_of(ev, likely);
+    blend->has_unknown |= !elements.items.count;
+    array_each (item, &elements.items) blend_operand(ev, blend, item->value, depth - 1);
+    return;
+  }
+  if (!is_tensor(value)) {
+    blend->has_unknown |= usual_value(likely)->kind == VALUE_UNKNOWN;
+    return;
+  }
+  Tensor operand = tensor_facts(value);
+  if (likely->kind == VALUE_TENSOR && likely->tensor.weight)
+    note_weights_read(ev, likely->tensor.weight->owner);
+  blend_gradient(blend, operand);
+  blend->has_tensor = true;
+  blend->has_follower |= operand.placement == PLACEMENT_FOLLOWS;
+  blend->result.has_dimensions |= operand.has_dimensions;
+  if (operand.placement == PLACEMENT_UNKNOWN) blend->result.placement = PLACEMENT_UNKNOWN;
+  if (stays_behind(operand.placement) && operand.has_dimensions && left_behind_mark(likely) &&
+      !blend->left_behind)
+    blend->left_behind = likely;
+}
+
+const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count,
+                              Site site) {
+  Blend blend = {.result = {GRAD_NONE, PLACEMENT_DEFAULT}};
+  for (uint32_t i = 0; i < count; i++) blend_operand(ev, &blend, operands[i], MAX_OPERAND_NESTING);
+  if (!blend.has_tensor) return tensor_value(ev->arena, (Tensor){0});
+  if (blend.has_unknown && blend.result.grad == GRAD_NONE) blend.result.grad = GRAD_UNKNOWN;
+  if (!ev->mode.grad_enabled)
+    blend.result = (Tensor){GRAD_NONE, blend.result.placement, blend.result.has_dimensions};
+  if (blend.left_behind && blend.has_follower && site.node && ev->mode.is_moved)
+    tell(ev, (Event){EVENT_MIX, site, blend.left_behind});
+  bool is_left_behind =
+      blend.left_behind && !blend.has_follower && blend.result.placement != PLACEMENT_UNKNOWN;
+  if (is_left_behind)
+    blend.result.placement = blend.left_behind->tensor.placement;
+  else
+    blend.result.placement = blend.has_follower ? PLACEMENT_FOLLOWS : PLACEMENT_UNKNOWN;
+  const Value *result = tensor_value(ev->arena, blend.result);
+  return is_left_behind ? with_mark(ev->arena, result, *left_behind_mark(blend.left_behind))
+                        : result;
+}
+
+const Value *derived_tensor(Evaluator *ev, const Value *operand) {
+  return combined_tensors(ev, &operand, 1, (Site){0});
+}
+
+const Value *detached_tensor(Evaluator *ev, const Value *operand) {
+  Value *result = value_copy(ev->arena, derived_tensor(ev, operand));
+  result->tensor.grad = GRAD_NONE;
+  result->tensor.doubt = NULL;
+  return result;
+}
+
+const Value *part_of_tensor(Evaluator *ev, const Value *tensor, bool keeps_dimensions) {
+  Value *result = value_copy(ev->arena, derived_tensor(ev, tensor));
+  result->tensor.has_dimensions &= keeps_dimensions;
+  return result;
+}
+
+const Value *element_of_tensor(Evaluator *ev, const Value *tensor) {
+  const Value *part = part_of_tensor(ev, tensor, false);
+  const Mark *mark = mark_with_check(ev, tensor, CHECK_NON_LEAF);
+  if (!mark || part->tensor.grad != GRAD_COMPUTED) return part;
+  if (part->marks || mark->next) return with_mark(ev->arena, part, *mark);
+  // With the very same mark, to detach the element in place also detaches the whole.
+  Value *element = value_copy(ev->arena, part);
+  element->marks = mark;
+  return element;
+}
+
+static bool keeps_an_axis(const Node *index) {
+  if (index->kind == NODE_SLICE || index->kind == NODE_NONE) return true;
+  for (uint32_t i = 0; index->kind == NODE_TUPLE && i < index->count; i++)
+    if (keeps_an_axis(index->children[i])) return true;
+  return false;
+}
+
+const Value *indexed_tensor(Evaluator *ev, const Value *tensor, const Value *key,
+                            const Node *node) {
+  bool keeps_dimensions = node && node->kind == NODE_SUBSCRIPT && keeps_an_axis(node->children[1]);
+  const Value *part = part_of_tensor(ev, tensor, keeps_dimensions);
+  // What we took for a tensor may be a batch: a dict of tensors, lists and names.
+  if (key->kind == VALUE_STRING) return with_placement(ev, part, PLACEMENT_UNKNOWN);
+  return part;
+}
+
+const Value *changed_in_place(Evaluator *ev, const Value *old, const Value *result) {
+  if (old->kind != VALUE_TENSOR || result->kind != VALUE_TENSOR) return result;
+  if (old->tensor.weight && old->tensor.weight->owner && !path_doubt(ev))
+    SET_FACT(&ev->heap, old->tensor.weight->owner, overwritten_at, ++ev->heap.clock);
+  // A parameter can be changed in place only without gradients.
+  if (old->tensor.weight || result->tensor.grad != GRAD_COMPUTED) return old;
+  if (old->tensor.grad == GRAD_COMPUTED && !old->tensor.doubt) return old;
+  Value *changed = value_copy(ev->arena, old);
+  changed->tensor.grad = GRAD_COMPUTED;
+  changed->tensor.doubt = result->tensor.doubt;
+  changed->steps = NULL;
+  return changed;
+}
+
+void copy_into_tensor(Evaluator *ev, const Node *place, const Value *tensor, const Value *source,
+                      const Node *chosen) {
+  const Value *changed = changed_in_place(ev, tensor, derived_tensor(ev, source));
+  if (changed == tensor || !chosen) return;
+  const Mark *mark = mark_with_check(ev, likeliest(source), CHECK_NON_LEAF);
+  if (mark && !mark_with_check(ev, changed, CHECK_NON_LEAF))
+    changed = with_mark(ev->arena, changed, *mark);
+  write_back(ev, place, changed, chosen);
+}
+
+const Value *with_placement(Evaluator *ev, const Value *tensor, Placement placement) {
+  if (tensor->kind != VALUE_TENSOR) return tensor;
+  Value *bare = value_copy(ev->arena, tensor);
+  bare->tensor.placement = (uint8_t)placement;
+  bare->marks = NULL;
+  const Value *placed = bare;
+  for (const Mark *mark = tensor->marks; mark; mark = mark->next)
+    if (!(mark->pattern->breaks & OPERATION_MOVE)) placed = with_mark(ev->arena, placed, *mark);
+  return placed;
+}
+
+// Code that spells out "cuda" is meant for that device, and we leave it alone.
+Placement placement_of(const Value *device) {
+  const Value *usual = usual_value(device);
+  if (usual->kind == VALUE_NONE) return PLACEMENT_DEFAULT;
+  if (usual->kind == VALUE_DEVICE) return usual->device;
+  if (usual->kind == VALUE_TENSOR)
+    return usual->tensor.placement == PLACEMENT_FOLLOWS ? PLACEMENT_FOLLOWS : PLACEMENT_UNKNOWN;
+  if (is_textual(usual))
+    return name_is(usual->text, "cpu") || name_is(usual->text, WILDCARD) ? PLACEMENT_FIXED
+                                                                         : PLACEMENT_UNKNOWN;
+  if (device->kind != VALUE_CHOICE) return PLACEMENT_UNKNOWN;
+  // "The GPU if there is one" is as fixed as the CPU is.
+  bool is_fixed = false;
+  for (uint32_t i = 0; i < device->count; i++) {
+    const Value *one = device->alternatives[i].value;
+    if (one->kind != VALUE_DEVICE || one->device == PLACEMENT_FOLLOWS) return PLACEMENT_UNKNOWN;
+    is_fixed |= placement_of(one) == PLACEMENT_FIXED;
+  }
+  return is_fixed ? PLACEMENT_FIXED : PLACEMENT_UNKNOWN;
+}
+
+const Value *tensor_attribute(Evaluator *ev, const Value *tensor, Name name) {
+  const Symbol *symbol = listed_member(ev->library->tensor_type, name);
+  if (!symbol) return UNKNOWN;
+  if (!has_trait(symbol, TRAIT_VARIABLE)) return library_method(ev, symbol, tensor);
+  return call_library(ev, &(Call){.site = here(ev, NULL), .symbol = symbol, .receiver = tensor});
+}
+
+const Value *set_requires_grad(Evaluator *ev, const Node *place, const Value *tensor,
+                               const Value *flag) {
+  tensor = likeliest(tensor);
+  if (tensor->kind != VALUE_TENSOR || tensor->tensor.grad == GRAD_COMPUTED) return tensor;
+  bool is_on = truth_of(flag).usual == YES;
+  Weight *weight = tensor->tensor.weight;
+  bool is_named_directly = place && place->kind == NODE_ATTRIBUTE;
+  if (weight && weight->owner && !is_on &&
+      (!is_named_directly || has_unseen_weights(weight->owner)))
+    freeze(ev, weight->owner, !is_named_directly);
+  if (weight && weight->owner && is_on && !is_named_directly) thaw(ev, weight->owner);
+  if (weight && weight->owner && is_on && weight->owner->frozen)
+    SET_FACT(&ev->heap, weight->owner, frozen, FROZEN_SOME);
+  Value *changed = value_copy(ev->arena, tensor);
+  changed->tensor.grad = is_on ? GRAD_LEAF : GRAD_UNKNOWN;
+  changed->tensor.doubt = NULL;
+  if (place) write_back(ev, place, changed, place);
+  return changed;
+}
+
+void set_tensor_attribute(Evaluator *ev, const Value *tensor, const Node *target,
+                          const Value *value) {
+  if (name_is(target->name, "requires_grad"))
+    set_requires_grad(ev, target->children[0], tensor, value);
+  // `self.t.data = self.t.data.to(device)` moves the tensor by hand.
+  if (name_is(target->name, "data") && left_behind_mark(likeliest(tensor)))
+    write_back(ev, target->children[0], with_placement(ev, likeliest(tensor), PLACEMENT_UNKNOWN),
+               target);
+}
+
+const Value *placed_each(Evaluator *ev, const Value *value, Placement placement) {
+  Choice placed = {0};
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    Alternative one = alternative_at(value, i);
+    choice_add(&placed, with_placement(ev, one.value, placement), one.doubt);
+  }
+  return choice_finish(ev->arena, &placed);
+}

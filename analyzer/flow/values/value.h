@@ -1,0 +1,244 @@
+// What the evaluator knows about a Python value. Values never change; objects do (see heap.h).
+//
+// Knowledge comes in three grades. A value may be known. It may be unknown but have a `usual`
+// value, which it takes unless someone passes an option. Or it may be a choice, whose alternatives
+// each carry the doubt that they lie under. Faults without a doubt are warnings, the others notes.
+
+#pragma once
+
+#include "project/project.h"
+
+typedef struct Value Value;
+typedef struct Object Object;
+typedef struct Function Function;
+typedef struct Class Class;
+typedef struct Symbol Symbol;
+typedef Array(const Value *) Values;
+
+typedef struct {
+  const Module *module;
+  const Node *node; // NULL if there is no such place
+} Site;
+
+// Why something may not happen.
+typedef struct {
+  Site condition; // an expression that must be true, or false
+  bool holds;
+  bool is_unusual;  // the defaults pick the other arm
+  const char *text; // or a clause of its own: "once `freeze()` has been called"
+} Doubt;
+
+static inline bool is_unusual(const Doubt *doubt) { return doubt && doubt->is_unusual; }
+
+typedef enum { STEP_IMPORTED, STEP_PASSED, STEP_RETURNED, STEP_ITEM, STEP_STORED } StepKind;
+
+// A place that a value went through. Only values that could end up in a finding record them.
+typedef struct Step {
+  StepKind kind;
+  uint32_t time;
+  Site site;          // the argument, the returned expression, or the target of the store
+  const Node *chosen; // of a store: the expression that gave the value
+  Name name;          // of the callee, or of what the value was put in
+  const struct Step *previous;
+} Step;
+
+// A risk that a query saw in a value.
+typedef struct Mark {
+  const Pattern *pattern;
+  Site origin;
+  Name subject;        // the module, function or callee that the message names
+  bool is_dormant;     // the fault appears with the next forward pass
+  bool is_on_layer;    // put there by a call such as weight_norm(layer), which is then to blame
+  uint32_t is_lifted;  // a Fact: by an in-place change, which all who share the tensor see
+  const Object *state; // of an entry of a state dict: that dict
+  const struct Mark *next;
+} Mark;
+
+typedef enum {
+  VALUE_UNKNOWN,
+  VALUE_ABSENT, // of a slot that was deleted or never written
+  VALUE_NONE,
+  VALUE_BOOL,
+  VALUE_INTEGER,
+  VALUE_FLOAT,
+  VALUE_STRING,
+  VALUE_TEXT, // a string that is known in part: each WILDCARD stands for anything
+  VALUE_MODULE,
+  VALUE_LIBRARY, // a name outside the project, such as `torch.relu`, or such a method of a value
+  VALUE_FUNCTION,
+  VALUE_METHOD,
+  VALUE_CLASS,
+  VALUE_SUPER,
+  VALUE_OBJECT,
+  VALUE_TENSOR,
+  VALUE_DEVICE,
+  VALUE_CHOICE,
+  VALUE_IMPORT, // an import that nobody has needed yet; only ever in a module's own slots
+} ValueKind;
+
+#define WILDCARD "\1"
+
+typedef enum { GRAD_UNKNOWN, GRAD_NONE, GRAD_LEAF, GRAD_COMPUTED } Grad;
+
+// Where a tensor is after `model.to(device)`.
+typedef enum {
+  PLACEMENT_UNKNOWN,
+  PLACEMENT_FOLLOWS, // with the weights and the inputs
+  PLACEMENT_DEFAULT, // on the CPU, because no device was given
+  PLACEMENT_FIXED,   // on a device that was chosen beforehand
+} Placement;
+
+// The identity of a parameter, shared by all values that stand for it.
+typedef struct {
+  Object *owner; // the model that registered it
+} Weight;
+
+typedef struct {
+  uint8_t grad;        // Grad
+  uint8_t placement;   // Placement
+  bool has_dimensions; // known not to be a scalar, which would mix with any device
+  bool is_scalar;
+  bool is_input; // a sample argument of `forward`, as it came in
+
+  const Symbol *dtype; // NULL for the default
+  const Doubt *doubt;  // under which it requires gradients
+  Weight *weight;      // of a parameter
+} Tensor;
+
+typedef struct {
+  const Value *value;
+  const Doubt *doubt;
+} Alternative;
+
+struct Value {
+  ValueKind kind;
+  const Mark *marks; // newest first
+  const Step *steps; // newest first
+  union {
+    int64_t integer; // also of a bool
+    double real;
+    Name text;
+    const Module *module;
+    Function *function;
+    Class *class;
+    Tensor tensor;
+    struct {
+      Placement device;
+      bool is_cpu;
+    };
+    struct {
+      Object *object;     // an unknown value may have one too, to remember what is done to it
+      const Value *usual; // of an unknown value, or NULL
+    };
+    struct {
+      const Value *receiver; // of a method, a library method or super()
+      const Symbol *symbol;
+      union {
+        const Value *callable; // of a method
+        const Class *after;    // of super()
+        bool was_imported;     // by `import a.b`, so this library name is a module
+      };
+    };
+    struct {
+      const Alternative *alternatives;
+      uint32_t count;
+    };
+    struct {
+      const Node *statement, *imported;
+    };
+  };
+};
+
+extern const Value *const UNKNOWN, *const ABSENT, *const NONE;
+
+Value *value_new(Arena *arena, ValueKind kind);
+Value *value_copy(Arena *arena, const Value *value);
+const Value *bool_value(bool truth);
+const Value *integer_value(Arena *arena, int64_t integer);
+const Value *float_value(Arena *arena, double real);
+// A VALUE_STRING, or a VALUE_TEXT if there is a wildcard in it.
+const Value *string_value(Arena *arena, Name text);
+const Value *object_value(Arena *arena, Object *object);
+const Value *tensor_value(Arena *arena, Tensor tensor);
+const Value *device_value(Arena *arena, Placement placement);
+// An unknown value that is usually `usual`; plain UNKNOWN unless that is a constant or a text.
+const Value *usually(Arena *arena, const Value *usual);
+
+static inline bool is_constant(const Value *value) {
+  return value->kind >= VALUE_NONE && value->kind <= VALUE_STRING;
+}
+
+static inline bool is_textual(const Value *value) {
+  return value->kind == VALUE_STRING || value->kind == VALUE_TEXT;
+}
+
+static inline bool is_number(const Value *value) {
+  return value->kind >= VALUE_BOOL && value->kind <= VALUE_FLOAT;
+}
+
+// The object of a VALUE_OBJECT or of an unknown value; otherwise NULL.
+static inline Object *object_of(const Value *value) {
+  return value->kind == VALUE_OBJECT || value->kind == VALUE_UNKNOWN ? value->object : NULL;
+}
+
+// The value without options: itself if known, UNKNOWN if there is no telling. Never a choice.
+const Value *usual_value(const Value *value);
+// The alternative that is most worth following; any other value is returned as it is.
+const Value *likeliest(const Value *value);
+// Whether the two are certainly the same value, leaving marks and steps aside.
+bool same_value(const Value *a, const Value *b);
+
+// Lets a loop treat every value as a choice.
+static inline uint32_t alternative_count(const Value *value) {
+  return value->kind == VALUE_CHOICE ? value->count : 1;
+}
+
+static inline Alternative alternative_at(const Value *value, uint32_t index) {
+  return value->kind == VALUE_CHOICE ? value->alternatives[index] : (Alternative){value, NULL};
+}
+
+enum { MAX_ALTERNATIVES = 8 };
+
+// Collects alternatives. Start from a zeroed one.
+typedef struct {
+  Alternative items[MAX_ALTERNATIVES];
+  uint32_t count;
+  const Doubt *overflow; // of an alternative that did not fit
+} Choice;
+
+void choice_add(Choice *choice, const Value *value, const Doubt *doubt);
+// The plainest value that covers all that was added; ABSENT if nothing was.
+const Value *choice_finish(Arena *arena, Choice *choice);
+// Leaves out the alternative that the value is absent.
+const Value *when_present(Arena *arena, const Value *value);
+// The doubt under which a value that may be absent is there. False if it always is.
+bool may_be_absent(const Value *value, const Doubt **doubt);
+
+// `otherwise` takes the place of the alternative that the value is absent.
+const Value *replace_absent(Arena *arena, const Value *value, const Value *otherwise);
+// The same, for a caller that wants one answer: what a value that may be absent usually is.
+const Value *when_absent(const Value *value, const Value *otherwise);
+// A value that is usually absent.
+const Value *only_under(Arena *arena, const Value *value, const Doubt *doubt);
+
+typedef enum { MAYBE, NO, YES } Answer;
+
+typedef struct {
+  Answer known, usual;
+} Truth;
+
+static inline Answer answer_of(bool truth) { return truth ? YES : NO; }
+static inline Answer negated(Answer answer) {
+  return answer == MAYBE ? MAYBE : answer_of(answer == NO);
+}
+
+Truth truth_of(const Value *value);
+const Value *value_of_truth(Arena *arena, Truth truth);
+
+static inline const Value *value_of_answer(Answer answer) {
+  return answer == MAYBE ? UNKNOWN : bool_value(answer == YES);
+}
+
+const Value *with_mark(Arena *arena, const Value *value, Mark mark);
+// Records the step on each alternative that is marked or is an object.
+const Value *with_step(Arena *arena, const Value *value, Step step);
