@@ -79,8 +79,9 @@ const PickleproofOption *pickleproof_options_describe(const PickleproofOptions *
 PickleproofStatus pickleproof_options_set(PickleproofOptions *options, const char *name,
                                           const char *value, char **error);
 
-// Names a path that is going to be checked. The settings and the PyTorch version are then looked
-// for above these paths, and not above the directory that the project is opened in.
+// Names a path that is going to be checked. The project's own settings and versions are then looked
+// for above these paths, and not above the directory that it is opened in. A file that has nearer
+// settings or pins is still judged by those: see pickleproof_report_region.
 void pickleproof_options_add_path(PickleproofOptions *options, const char *path);
 
 /* Projects */
@@ -121,8 +122,15 @@ const char *pickleproof_project_setting(const PickleproofProject *project, const
 const char *pickleproof_project_torch_version(const PickleproofProject *project,
                                               const char **source);
 
+// The same for Python.
+const char *pickleproof_project_python_version(const PickleproofProject *project,
+                                               const char **source);
+
+// The absolute path of the environment whose packages the code uses, or NULL if none was found.
+const char *pickleproof_project_environment(const PickleproofProject *project);
+
 // Whether a project that was opened for this path alone, as the disk is now, would have the same
-// settings, baseline, queries and PyTorch version. Much cheaper than opening one.
+// settings, baseline, queries, versions and environment. Much cheaper than opening one.
 bool pickleproof_project_suits(const PickleproofProject *project, const char *path);
 
 // Whether `exclude` or `extend-exclude` keeps the path out of a check of the whole project.
@@ -155,8 +163,9 @@ void pickleproof_project_set_progress(PickleproofProject *project, PickleproofPr
                                       void *context);
 
 // Reports on the files, notebooks and folders in `paths`; with none, on the directory that the
-// project was opened in. The rest of the project is read as far as it bears on them. A file that
-// cannot be read or parsed is a problem in the report, not a failure.
+// project was opened in. The rest of the project is read as far as it bears on them, and a finding
+// is reported if its trace runs through one of them. A file that cannot be read or parsed is a
+// problem in the report, not a failure.
 //
 // Later checks repeat only the work that `_set_text` and `_refresh` have made stale.
 PickleproofStatus pickleproof_project_check(PickleproofProject *project, const char *const *paths,
@@ -214,6 +223,13 @@ typedef struct {
   size_t edit_count;
 } PickleproofFix;
 
+// A place where the project does what the fault breaks.
+typedef struct {
+  const PickleproofLocation *location;
+  // Adds a comment there. The finding is silenced once each of its uses has one.
+  const PickleproofEdit *suppression;
+} PickleproofUse;
+
 // Code in the texts stands in backticks. They quote the checked code, so escape them for output.
 typedef struct {
   const PickleproofRule *rule;
@@ -237,6 +253,9 @@ typedef struct {
   const PickleproofFix *fix; // or NULL
   // The edit that silences this finding with a comment, or NULL if a comment cannot.
   const PickleproofEdit *suppression;
+  const PickleproofUse *const *uses; // all that were seen, where the trace shows one
+  size_t use_count;
+  bool is_from_tests; // only test code leads to it
 } PickleproofFinding;
 
 // Something that kept a file, or a part of it, from being checked.
@@ -247,6 +266,14 @@ typedef struct {
   uint32_t line;             // 0 if the whole file is meant
   const char *message;
 } PickleproofProblem;
+
+// The files that are judged alike. A repository with several packages may have several.
+typedef struct {
+  const char *torch_version, *torch_source; // as pickleproof_project_torch_version gives them
+  const char *python_version, *python_source;
+  const char *environment; // its path, relative if it lies in the project's directory; or NULL
+  size_t files;
+} PickleproofRegion;
 
 // What pickleproof_project_fix made of a file.
 typedef struct {
@@ -282,6 +309,8 @@ const PickleproofFinding *pickleproof_report_finding(const PickleproofReport *re
 const PickleproofProblem *pickleproof_report_problem(const PickleproofReport *report, size_t index);
 // Sorted by path.
 const PickleproofChange *pickleproof_report_change(const PickleproofReport *report, size_t index);
+// The one with the most files comes first.
+const PickleproofRegion *pickleproof_report_region(const PickleproofReport *report, size_t index);
 // The files that were reported on, sorted, as relative paths.
 const char *pickleproof_report_file(const PickleproofReport *report, size_t index);
 

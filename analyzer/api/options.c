@@ -65,6 +65,13 @@ static const Option OPTIONS[] = {
       "The PyTorch to judge by (default: the project's pins or environment, else the newest)"},
      STORED_TEXT,
      IN(torch_version)},
+    {{"python-version", "X.Y", NULL, "The Python to judge by (default: found in the same way)"},
+     STORED_TEXT,
+     IN(python_version)},
+    {{"python", "PATH", NULL,
+      "The environment, or its interpreter, whose packages the code uses; it is never run"},
+     STORED_TEXT,
+     IN(python)},
     {{"queries", "DIR", NULL, "Add the .scm rules in this folder", true},
      STORED_STRINGS,
      IN(queries)},
@@ -135,7 +142,7 @@ const PickleproofOption *pickleproof_options_describe(const PickleproofOptions *
 static void assign(PickleproofOptions *options, const char *name, const char *value) {
   Arena *arena = &options->arena;
   array_push(arena, &options->assignments,
-             (Assignment){arena_text(arena, name), arena_text(arena, value)});
+             (GivenOption){arena_text(arena, name), arena_text(arena, value)});
 }
 
 static bool set_own_switch(bool *field, const char *name, const char *value, Buffer *error) {
@@ -239,5 +246,6 @@ Map options_in_effect(const PickleproofOptions *options, const Settings *setting
       map_put(arena, &values, name_of(option->description.name), buffer_finish(&value, arena));
     buffer_free(&value);
   }
+  if (options->no_baseline) map_put(arena, &values, name_of("baseline"), NULL);
   return values;
 }

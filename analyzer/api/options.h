@@ -4,14 +4,10 @@
 
 #include "base/map.h"
 #include "pickleproof.h"
-#include "project/settings.h"
-
-typedef struct {
-  const char *name, *value;
-} Assignment;
+#include "project/regions.h"
 
 struct PickleproofOptions {
-  Array(Assignment) assignments;
+  GivenOptions assignments;
   Strings paths;
   // These two concern one run, and have no place in a settings file.
   bool eager, no_baseline;

@@ -21,17 +21,17 @@ static void forget_selection(PickleproofProject *project) {
 }
 
 // Takes ownership of `setup`. On failure the project keeps the engine that it has.
-static bool start_engine(PickleproofProject *project, Setup *setup, Buffer *error) {
+static bool start_engine(PickleproofProject *project, Setup *setup, bool keeps_records,
+                         Buffer *error) {
   Engine engine = {setup};
   if (setup_complete(setup, project->options, error)) {
     const Settings *settings = setup->settings;
     CheckOptions options = {
-        .torch = setup->torch.range,
-        .model_classes = settings->model_classes,
+        .model_classes = setup->model_classes,
         .threads = settings->threads ? settings->threads : available_cores(),
         .eager = project->options->eager,
     };
-    engine.code = project_new(project->directory, &settings->source_roots);
+    engine.code = project_new(project->directory, setup->regions);
     engine.fixer = fixer_new(engine.code, setup->rule_set, options.threads);
     engine.checker = checker_new(engine.code, setup->rule_set, &options, error);
   }
@@ -42,9 +42,20 @@ static bool start_engine(PickleproofProject *project, Setup *setup, Buffer *erro
   array_each (unsaved, &project->unsaved)
     project_set_text(engine.code, unsaved->path, buffer_text(&unsaved->text), unsaved->text.length);
   forget_selection(project);
+  if (keeps_records) {
+    setup->replaced = project->engine.setup;
+    project->engine.setup = NULL;
+  }
   engine_stop(&project->engine);
   project->engine = engine;
   return true;
+}
+
+bool project_take_on(PickleproofProject *project, const SettingsList *list, Buffer *error) {
+  Setup *setup = setup_read(project->directory, project->options, error);
+  if (!setup) return false;
+  array_each (settings, list) setup_extend(setup, *settings);
+  return start_engine(project, setup, true, error);
 }
 
 // Absolute, and to be freed. NULL if there is no such folder.
@@ -71,7 +82,7 @@ PickleproofStatus pickleproof_project_open(const char *directory, const Picklepr
   opened->directory = found;
   opened->options = pickleproof_options_copy(options);
   Setup *setup = setup_read(found, opened->options, &message);
-  if (!setup || !start_engine(opened, setup, &message)) {
+  if (!setup || !start_engine(opened, setup, false, &message)) {
     pickleproof_project_delete(opened);
     return fail_with(PICKLEPROOF_INVALID, &message, error);
   }
@@ -158,9 +169,9 @@ PickleproofStatus pickleproof_project_refresh(PickleproofProject *project, bool 
   Buffer message = {0};
   Setup *setup = setup_read(project->directory, project->options, &message);
   bool is_valid = setup != NULL;
-  bool is_different = setup && setup->digest != project->engine.setup->digest;
+  bool is_different = setup && !setup_is_current(project->engine.setup, setup);
   if (is_different)
-    is_different = is_valid = start_engine(project, setup, &message);
+    is_different = is_valid = start_engine(project, setup, false, &message);
   else
     setup_delete(setup);
   if (!is_different) {
@@ -192,9 +203,21 @@ const char *pickleproof_project_setting(const PickleproofProject *project, const
 
 const char *pickleproof_project_torch_version(const PickleproofProject *project,
                                               const char **source) {
-  const TorchVersion *torch = &project->engine.setup->torch;
+  const KnownVersion *torch = &project->engine.setup->region->torch;
   if (source) *source = torch->explanation;
   return torch->text;
+}
+
+const char *pickleproof_project_python_version(const PickleproofProject *project,
+                                               const char **source) {
+  const KnownVersion *python = &project->engine.setup->region->python;
+  if (source) *source = python->explanation;
+  return python->text;
+}
+
+const char *pickleproof_project_environment(const PickleproofProject *project) {
+  const Environment *environment = project->engine.setup->region->environment;
+  return environment ? environment->prefix : NULL;
 }
 
 bool pickleproof_project_suits(const PickleproofProject *project, const char *path) {

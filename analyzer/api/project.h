@@ -34,3 +34,8 @@ struct PickleproofProject {
 // Looks at the disk for the absolute `paths`; see selection_new.
 Selection *project_select(const PickleproofProject *project, const Strings *paths, bool needs_all,
                           const Selection *earlier, const char **missing);
+
+typedef Array(const Settings *) SettingsList;
+
+// Starts the analysis afresh, with the queries and model classes of these settings too.
+bool project_take_on(PickleproofProject *project, const SettingsList *list, Buffer *error);

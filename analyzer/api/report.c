@@ -120,6 +120,18 @@ static void copy_trace(Copier *copier, const Finding *finding, PickleproofFindin
   copy->step_count = steps.count;
 }
 
+static void copy_uses(Copier *copier, const ShownFinding *shown, PickleproofFinding *copy) {
+  Arena *arena = &copier->report->arena;
+  const PickleproofUse **uses = arena_new_array(arena, const PickleproofUse *, shown->uses.count);
+  array_each (use, &shown->uses) {
+    const Source *source = use->place.unit->source;
+    PickleproofUse record = {copy_location(copier, source, use->place.span),
+                             copy_edit(copier, source, use->suppression)};
+    uses[copy->use_count++] = arena_copy(arena, &record, sizeof record);
+  }
+  copy->uses = uses;
+}
+
 static PickleproofFinding copy_finding(Copier *copier, const ShownFinding *shown, const Fix *fix) {
   PickleproofReport *report = copier->report;
   const Finding *finding = shown->finding;
@@ -138,7 +150,9 @@ static PickleproofFinding copy_finding(Copier *copier, const ShownFinding *shown
       .fingerprint = shown->fingerprint,
       .fix = copy_fix(copier, fix),
       .suppression = shown->suppression.text ? copy_edit(copier, source, shown->suppression) : NULL,
+      .is_from_tests = shown->is_from_tests,
   };
+  copy_uses(copier, shown, &copy);
   copy_breaks(finding->breaks, &copy, &report->arena);
   copy_trace(copier, finding, &copy);
   return copy;
@@ -205,11 +219,11 @@ void report_fill(PickleproofReport *report, const PickleproofProject *project,
     summary->notes += shown->level == LEVEL_NOTE;
     summary->safe_fixes += fix && fix->is_safe;
     summary->unsafe_fixes += fix && !fix->is_safe;
-    summary->fails |= shown->level >= project->engine.setup->settings->fail_on;
   }
   array_sort(&report->findings, compare_findings);
   add_problems(report, &result->problems);
   summary->findings = report->findings.count;
+  summary->fails = triage->fails;
   summary->suppressed = triage->suppressed;
   summary->baselined = triage->baselined;
   summary->below_min_level = triage->below_min_level;

@@ -11,6 +11,7 @@ struct PickleproofReport {
   Array(PickleproofFinding) findings;
   Array(PickleproofProblem) problems;
   Array(PickleproofChange) changes;
+  Array(PickleproofRegion) regions;
   Strings files;
   const char *directory;
   // For writing a baseline.
@@ -26,6 +27,10 @@ PickleproofReport *report_new(const PickleproofProject *project, const Selection
 // Copies in what the check found. The triage must have been done in the report's arena.
 void report_fill(PickleproofReport *report, const PickleproofProject *project,
                  const CheckResult *result, const Triage *triage, const Fixes *fixes);
+
+// Records what the named files are judged by, and appends the pin files that could not be read.
+void report_add_regions(PickleproofReport *report, const Engine *engine, const Modules *named,
+                        Arena *arena, Problems *problems);
 
 typedef struct {
   PickleproofReport *report;

@@ -62,7 +62,7 @@ Selection *selection_new(const Strings *paths, const SelectionRequest *request,
     array_push(arena, &selection->paths, arena_text(arena, *path));
     if (!strings_contain(&request->unsaved, *path))
       array_push(arena, &on_disk, *path);
-    else if (!options->force_exclude || !walk_excludes(options, *path))
+    else if (!walk_refuses(options, *path))
       array_push(arena, &in_memory, array_last(&selection->paths));
   }
   Strings found = {0};

@@ -47,7 +47,7 @@ static void check_file(void *context, size_t index, unsigned thread) {
   const Worker *worker = worker_for(scheduler, thread);
   if (scheduler->options.eager) unit_lower_all(unit, worker->parser);
   if (scheduler->rules->has_direct_findings)
-    checks->direct[index] = find_direct_faults(worker, module, scheduler->options.torch);
+    checks->direct[index] = find_direct_faults(worker, module);
   unit_problems(unit, worker->parser, &checks->arenas[thread], &checks->problems[index]);
 }
 
@@ -99,13 +99,7 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
     id_map_put(&scratch, &named, id_of(request->named.items[i]), checker);
     if (checks.direct[i]) array_push(&scratch, &results, checks.direct[i]);
   }
-  Findings all = {0};
-  merge_results(&results, scheduler->options.torch, arena, &all);
-  array_each (finding, &all) {
-    if (is_named(&named, finding->anchor.module) || is_named(&named, finding->origin.module) ||
-        is_named(&named, finding->store.module))
-      array_push(arena, &result->findings, *finding);
-  }
+  merge_results(&results, scheduler->project, arena, &result->findings);
   array_each (each, &results) {
     if (!(*each)->cut_short || !is_named(&named, (*each)->root.module)) continue;
     result->roots_cut_short++;

@@ -7,7 +7,6 @@
 #include "check/finding.h"
 
 typedef struct {
-  VersionRange torch;    // a fault of any of these versions counts
   Strings model_classes; // dotted names of further base classes that make a model
   unsigned threads;      // at least 1
   bool eager;            // parse and evaluate everything, to test the shortcuts against
@@ -17,7 +16,7 @@ typedef struct {
 typedef bool CheckProgress(void *context, size_t done, size_t total);
 
 typedef struct {
-  // Findings are reported if their anchor, origin or store is in one of these.
+  // The result has at least the findings whose trace runs through one of these.
   Modules named;
   // All files of the project, sorted by path, the named ones included. Code in the others may build
   // or copy what the named files define, and so decides the level.

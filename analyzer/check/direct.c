@@ -56,15 +56,15 @@ static void enter_body(Locals *search, const Body *body) {
 }
 
 static bool holds_at(const Worker *worker, RootResult *result, const Pattern *pattern,
-                     const DirectMatch *match, unsigned version) {
+                     const DirectMatch *match, Versions versions) {
   if (!pattern->tests.count) return true;
   Arena arena = {0};
   Evaluator ev = {.arena = &arena,
                   .project = worker->project,
                   .parser = worker->parser,
                   .library = worker->library,
-
-                  .torch_version = version,
+                  .torch_version = versions.torch.newest,
+                  .python = versions.python,
                   .root_module = result->root.module};
   evaluator_start(&ev);
   enter_body(&(Locals){&ev, match->span.start}, ev.frame->scope->body);
@@ -74,10 +74,10 @@ static bool holds_at(const Worker *worker, RootResult *result, const Pattern *pa
   return holds;
 }
 
-RootResult *find_direct_faults(const Worker *worker, const Module *module, VersionRange torch) {
+RootResult *find_direct_faults(const Worker *worker, const Module *module) {
   RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
   result->root.module = module;
-
+  Versions versions = project_versions(worker->project, module);
   const Unit *unit = project_unit(worker->project, module);
   Arena scratch = {0};
   DirectMatches matches = {0};
@@ -85,8 +85,8 @@ RootResult *find_direct_faults(const Worker *worker, const Module *module, Versi
   array_each (match, &matches) {
     array_each (each, &match->match->shape->patterns) {
       const Pattern *pattern = *each;
-      if (!versions_overlap(pattern->torch, torch) ||
-          !holds_at(worker, result, pattern, match, torch.newest))
+      if (!versions_overlap(pattern->torch, versions.torch) ||
+          !holds_at(worker, result, pattern, match, versions))
         continue;
       Place place = {module, unit, match->span};
       Finding finding = {pattern->rule,   pattern,         pattern->level,

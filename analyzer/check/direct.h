@@ -5,4 +5,4 @@
 #include "check/inspection.h"
 
 // A result like a root's, with one fault for each match in the module whose predicates hold.
-RootResult *find_direct_faults(const Worker *worker, const Module *module, VersionRange torch);
+RootResult *find_direct_faults(const Worker *worker, const Module *module);

@@ -16,7 +16,7 @@ typedef struct {
 } TraceStep;
 
 // Strings that do not apply are NULL. Code in messages stands in backticks.
-typedef struct {
+typedef struct Finding {
   const Rule *rule;
   const Pattern *pattern;
   Level level;
@@ -37,6 +37,9 @@ typedef struct {
   const char *help;
   const char *remark; // a further fact, such as that saving `state_dict()` still works
   Array(TraceStep) trace;
+  // The same fault as it was also seen: at each other use, and on the way through each other file.
+  Array(struct Finding) routes;
+  bool is_from_tests; // only test code leads to it
 } Finding;
 
 typedef Array(Finding) Findings;

@@ -81,9 +81,15 @@ void report_fault(Inspection *in, const Fault *fault) {
   const Finding *finding = &fault->finding;
   // The cure of an unfinished object may lie ahead.
   if (in->ev.cut_short || !finding->anchor.module) return;
-  // Whether a start method is fixed is settled later, so such a sighting must stay apart.
-  uint64_t parts[] = {id_of(finding->rule), id_of(finding->anchor.module),
-                      finding->anchor.span.start, finding->anchor.span.end, fault->may_fork};
+  // Whether a start method is fixed is settled later, so such a sighting must stay apart. So must
+  // each use, which a comment may silence.
+  uint64_t parts[] = {id_of(finding->rule),
+                      id_of(finding->anchor.module),
+                      finding->anchor.span.start,
+                      finding->anchor.span.end,
+                      fault->may_fork,
+                      id_of(finding->use.module),
+                      finding->use.span.start};
   unsigned char bytes[sizeof parts];
   memcpy(bytes, parts, sizeof parts);
   uint64_t key = hash_bytes(HASH_SEED, bytes, sizeof bytes) | 1;

@@ -51,7 +51,7 @@ typedef struct {
 
 } Worker;
 
-RootResult *run_root(const Worker *worker, Root root, VersionRange torch);
+RootResult *run_root(const Worker *worker, Root root);
 // Notes the files that the evaluation depended on, so that a change to one outdates the result.
 void record_reads(RootResult *result, const Evaluator *ev);
 

@@ -8,7 +8,7 @@
 // What all roots have left, for the passes that need more than one.
 typedef struct {
   const RootResults *results;
-  VersionRange torch;
+  Project *project;
   Arena *arena;
   Sightings sightings; // a pass may add to them, change them and withdraw them
 } Conclusion;

@@ -83,7 +83,7 @@ static void run_task(void *context, size_t index, unsigned thread) {
   if (run->is_cancelled) return;
   Worker *worker = worker_for(run->scheduler, thread);
 
-  run->fresh[index] = run_root(worker, run->due.items[index], run->scheduler->options.torch);
+  run->fresh[index] = run_root(worker, run->due.items[index]);
   if (!request->progress) return;
   pthread_mutex_lock(&run->progress_lock);
   if (!request->progress(request->progress_context, ++run->done, run->total))

@@ -74,6 +74,10 @@ static int show_settings(const Job *job) {
   add_setting(&text, "Project root:", pickleproof_project_root(job->project));
   add_setting(&text, "Settings file:", file ? file : "(none)");
   add_setting(&text, "PyTorch:", arena_printf(&job->invocation->arena, "%s (%s)", torch, source));
+  const char *python = pickleproof_project_python_version(job->project, &source);
+  add_setting(&text, "Python:", arena_printf(&job->invocation->arena, "%s (%s)", python, source));
+  const char *environment = pickleproof_project_environment(job->project);
+  add_setting(&text, "Environment:", environment ? environment : "(none)");
   buffer_add_char(&text, '\n');
   for (size_t i = 0; pickleproof_options_describe(options, i); i++) {
     const char *name = pickleproof_options_describe(options, i)->name;

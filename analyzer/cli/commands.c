@@ -37,8 +37,8 @@ const Command COMMANDS[] = {
      "  pickleproof explain --queries lint/ my-rule\n",
      run_explain},
     {"server", "", "Speak the Language Server Protocol on standard input and output",
-     "select extend-select ignore operations min-level no-baseline torch-version config isolated "
-     "unsafe-fixes threads stdio help",
+     "select extend-select ignore operations min-level no-baseline torch-version python-version "
+     "python config isolated unsafe-fixes threads stdio help",
      "Settings:\n"
      "  An editor starts this command. Each open file is checked with the settings\n"
      "  that `pickleproof check FILE` would use, and a flag overrides them.\n"

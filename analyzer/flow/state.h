@@ -161,6 +161,7 @@ struct Evaluator {
   Library *library;
   Observer observer;
   unsigned torch_version;
+  VersionRange python; // that the root's file may run under: see PYTHON_VERSION
   const Module *root_module;
 
   const Node *root_definition; // the function or class that is being tried, or NULL

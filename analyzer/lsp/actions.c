@@ -98,12 +98,13 @@ static bool can_apply(const Server *server, const PickleproofFix *fix) {
   return fix != NULL;
 }
 
-static cJSON *add_quick_fix(Menu *menu, const PickleproofFinding *finding, Buffer *title,
+static cJSON *add_quick_fix(Menu *menu, const PickleproofFinding *finding,
+                            const PickleproofLocation *shown_at, Buffer *title,
                             const PickleproofEdit *const *edits, size_t count) {
   cJSON *action = add_action(menu, title->data, QUICK_FIX_KIND, edits, count);
   buffer_free(title);
   cJSON_AddItemToArray(cJSON_AddArrayToObject(action, "diagnostics"),
-                       diagnostic_json(menu->server, finding));
+                       diagnostic_json(menu->server, finding, shown_at));
   return action;
 }
 
@@ -112,7 +113,8 @@ static void add_fix(Menu *menu, const PickleproofFinding *finding) {
   if (!can_apply(menu->server, fix)) return;
   Buffer title = {0};
   buffer_printf(&title, "%s%s", fix->title, fix->is_safe ? "" : " (may change behaviour)");
-  cJSON *action = add_quick_fix(menu, finding, &title, fix->edits, fix->edit_count);
+  cJSON *action =
+      add_quick_fix(menu, finding, finding->location, &title, fix->edits, fix->edit_count);
   cJSON_AddBoolToObject(action, "isPreferred", fix->is_safe);
 }
 
@@ -129,16 +131,23 @@ static bool has_edit(const EditList *edits, const PickleproofEdit *edit) {
 }
 
 // One comment may silence several of the findings.
-static void add_suppressions(Menu *menu, const FindingList *findings) {
+static void add_suppression(Menu *menu, const PickleproofFinding *finding, PickleproofUse place,
+                            EditList *offered) {
+  if (!place.suppression || has_edit(offered, place.suppression)) return;
+  array_push(NULL, offered, place.suppression);
+  Buffer title = {0};
+  buffer_printf(&title, "Silence `%s` here with a comment", finding->rule->name);
+  add_quick_fix(menu, finding, place.location, &title, &place.suppression, 1);
+}
+
+static void add_suppressions(Menu *menu, const FindingList *findings, const Range *lines) {
   EditList offered = {0};
-  array_each (each, findings) {
-    const PickleproofFinding *finding = *each;
-    if (!finding->suppression || has_edit(&offered, finding->suppression)) continue;
-    array_push(NULL, &offered, finding->suppression);
-    Buffer title = {0};
-    buffer_printf(&title, "Silence `%s` here with a comment", finding->rule->name);
-    add_quick_fix(menu, finding, &title, &finding->suppression, 1);
-  }
+  array_each (each, findings)
+    add_suppression(menu, *each, (PickleproofUse){(*each)->location, (*each)->suppression},
+                    &offered);
+  ForeignUses uses = foreign_uses_in(menu->server, menu->document, lines);
+  array_each (each, &uses) add_suppression(menu, each->finding, *each->use, &offered);
+  array_free(&uses);
   array_free(&offered);
 }
 
@@ -206,7 +215,7 @@ bool on_code_action(Server *server, const cJSON *params, cJSON **result) {
     Range lines = {{range.start.line, 0}, {range.end.line, UINT32_MAX}};
     FindingList findings = findings_in(server, document, &lines);
     array_each (finding, &findings) add_fix(&menu, *finding);
-    add_suppressions(&menu, &findings);
+    add_suppressions(&menu, &findings, &lines);
     array_free(&findings);
   }
   if (is_wanted(&menu, FIX_ALL_KIND)) add_fix_all(&menu);

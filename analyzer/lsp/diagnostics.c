@@ -1,5 +1,6 @@
 // Turns the reports into one list of diagnostics for each URI, and sends those that are news. A
-// fault that an open file has a part in may be anchored in a closed one, and is shown there.
+// fault that an open file has a part in may be anchored in a closed one, and is shown there,
+// and at each use in another file that is open.
 
 #include "base/map.h"
 #include "lsp/state.h"
@@ -45,17 +46,20 @@ static void add_related(const Documents *documents, const PickleproofStep *step,
   cJSON_AddStringToObject(related, "message", step->message);
 }
 
-cJSON *diagnostic_json(const Server *server, const PickleproofFinding *finding) {
+cJSON *diagnostic_json(const Server *server, const PickleproofFinding *finding,
+                       const PickleproofLocation *location) {
   bool can_relate = server->abilities.related_information;
   Buffer message = {0};
   buffer_add(&message, finding->message);
+  if (location != finding->location)
+    buffer_printf(&message, " (%s:%u)", finding->location->relative_path, finding->location->line);
   if (finding->help) buffer_printf(&message, "\n%s", finding->help);
   for (size_t i = 0; i < finding->step_count && !can_relate; i++) {
     const PickleproofLocation *place = finding->trace[i]->location;
     buffer_printf(&message, "\n%s:%u: %s", place->relative_path, place->line,
                   finding->trace[i]->message);
   }
-  cJSON *diagnostic = new_diagnostic(location_range(&server->documents, finding->location),
+  cJSON *diagnostic = new_diagnostic(location_range(&server->documents, location),
                                      severity_of(finding->level), message.data);
   buffer_free(&message);
   cJSON_AddStringToObject(diagnostic, "code", finding->rule->name);
@@ -88,6 +92,24 @@ FindingList findings_in(const Server *server, const Document *document, const Ra
   return found;
 }
 
+ForeignUses foreign_uses_in(const Server *server, const Document *document, const Range *range) {
+  ForeignUses found = {0};
+  const Home *home = home_of(document);
+  if (!home || !home->report) return found;
+  const Documents *documents = &server->documents;
+  const PickleproofFinding *finding;
+  for (size_t i = 0; (finding = pickleproof_report_finding(home->report, i)); i++) {
+    for (size_t j = 0; j < finding->use_count; j++) {
+      const PickleproofLocation *at = finding->uses[j]->location;
+      if (strcmp(at->path, finding->location->path) != 0 &&
+          document_at(documents, at) == document &&
+          (!range || touches(*range, location_range(documents, at))))
+        array_push(NULL, &found, (ForeignUse){finding, finding->uses[j]});
+    }
+  }
+  return found;
+}
+
 static Page *page_for(Edition *edition, const char *uri, const Home *home) {
   Page *page = map_get(&edition->by_uri, name_of(uri));
   if (page) return page;
@@ -104,7 +126,8 @@ static void add_finding(Edition *edition, const Home *home, const PickleproofFin
   Page *page = page_for(edition, uri, home);
   free(uri);
   if (page->home == home)
-    cJSON_AddItemToArray(page->diagnostics, diagnostic_json(edition->server, finding));
+    cJSON_AddItemToArray(page->diagnostics,
+                         diagnostic_json(edition->server, finding, finding->location));
 }
 
 // Half-typed code is the rule in an editor, so a problem with one line is only a hint.
@@ -126,6 +149,14 @@ static void add_report(Edition *edition, const Home *home) {
     add_finding(edition, home, pickleproof_report_finding(report, i));
   for (size_t i = 0; report && pickleproof_report_problem(report, i); i++)
     add_problem(edition, home, pickleproof_report_problem(report, i));
+}
+
+static void add_foreign_uses(Edition *edition, const Document *document) {
+  ForeignUses uses = foreign_uses_in(edition->server, document, NULL);
+  array_each (each, &uses)
+    cJSON_AddItemToArray(page_for(edition, document->uri, NULL)->diagnostics,
+                         diagnostic_json(edition->server, each->finding, each->use->location));
+  array_free(&uses);
 }
 
 static uint64_t digest_of(const cJSON *diagnostics) {
@@ -158,6 +189,7 @@ void publish_diagnostics(Server *server) {
   array_each (document, &server->documents.texts)
     page_for(&edition, (*document)->uri, home_of(*document))->document = *document;
   array_each (home, &server->workspace.homes) add_report(&edition, *home);
+  array_each (document, &server->documents.texts) add_foreign_uses(&edition, *document);
   uint32_t current = edition.pages.count;
   array_each (earlier, &server->shown) page_for(&edition, earlier->uri, NULL)->earlier = earlier;
 

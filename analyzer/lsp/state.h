@@ -57,11 +57,22 @@ Handler on_hover, on_code_action;
 // diagnostics.c
 void publish_diagnostics(Server *server);
 void shown_free(ShownLists *shown);
-cJSON *diagnostic_json(const Server *server, const PickleproofFinding *finding);
+cJSON *diagnostic_json(const Server *server, const PickleproofFinding *finding,
+                       const PickleproofLocation *location);
 
 typedef Array(const PickleproofFinding *) FindingList;
 // The findings in the document that touch the range, or all if that is NULL. On the heap.
 FindingList findings_in(const Server *server, const Document *document, const Range *range);
+
+// A finding is also shown where another file copies, saves, sends or loads its value.
+typedef struct {
+  const PickleproofFinding *finding;
+  const PickleproofUse *use;
+} ForeignUse;
+
+typedef Array(ForeignUse) ForeignUses;
+// As findings_in.
+ForeignUses foreign_uses_in(const Server *server, const Document *document, const Range *range);
 
 #define SOURCE_NAME "pickleproof"
 #define QUICK_FIX_KIND "quickfix"

@@ -143,8 +143,11 @@ static bool try_root(Lookup *lookup, Folder *root) {
   return root && consider(lookup, module_below(lookup->project, root, lookup->dotted));
 }
 
-static bool try_source_roots(Lookup *lookup) {
-  array_each (root, &lookup->project->source_roots) {
+static bool try_source_roots(Lookup *lookup, const Folder *start) {
+  Regions *regions = lookup->project->regions;
+  if (!regions) return false;
+  const Settings *settings = regions_settings(regions, start->path);
+  array_each (root, &settings->source_roots) {
     if (try_root(lookup, folder_at(lookup->project, *root))) return true;
   }
   return false;
@@ -291,7 +294,7 @@ static void try_members(Lookup *lookup, Folder *top) {
 static void search(Lookup *lookup, ImporterStyle style) {
   Project *project = lookup->project;
   Folder *start = module_folder(project, lookup->importer);
-  if (try_source_roots(lookup)) return;
+  if (try_source_roots(lookup, start)) return;
   if (start->marks->installed) {
     try_own_name(lookup, folder_at(project, start->marks->installed));
     return;

@@ -9,14 +9,12 @@ enum { MAX_REMEMBERED_IMPORTS = 8192 }; // for each module
 // In a module's table of imports, the answer "not a file of the project".
 static const Module NOT_FOUND = {0};
 
-Project *project_new(const char *directory, const Strings *source_roots) {
+Project *project_new(const char *directory, Regions *regions) {
   Project *project = must_allocate_zeroed(1, sizeof *project);
   pthread_mutex_init(&project->lock, NULL);
   Arena *arena = &project->arena;
   array_push(arena, &project->tops, arena_text(arena, directory));
-  for (uint32_t i = 0; source_roots && i < source_roots->count; i++)
-    array_push(arena, &project->source_roots,
-               path_absolute(arena, directory, source_roots->items[i]));
+  project->regions = regions;
   return project;
 }
 
@@ -32,6 +30,7 @@ static void drop_unit(ModuleState *state) {
   if (unit) unit_delete(unit);
   source_delete(state->source);
   state->source = NULL;
+  state->region = NULL;
   state->revision++;
   forget_imports(state);
 }
@@ -59,6 +58,22 @@ Folder *module_folder(Project *project, const ModuleState *state) {
   return folder;
 }
 
+// test_net.py, net_test.py, conftest.py, and all in a folder of tests within the project. A script
+// called test.py evaluates a model.
+static bool is_test_code(const Project *project, const Folder *folder, Name file) {
+  if (name_starts_with(file, "test_") || name_ends_with(file, "_test.py") ||
+      name_in_list(file, "conftest.py tests.py"))
+    return true;
+  const Landmarks *marks = folder->marks;
+  const char *top = marks->installed ? marks->installed : marks->repository;
+  if (!top) top = marks->project ? marks->project : project->tops.items[0];
+  for (const char *inside; folder && (inside = path_below(top, folder->path)) && *inside;
+       folder = folder->parent) {
+    if (name_in_list(name_of(path_name(folder->path)), "test tests unittests")) return true;
+  }
+  return false;
+}
+
 // The name is made from the path below the top of the package, or else from the last part alone.
 static void name_module(Project *project, ModuleState *state) {
   Folder *folder = module_folder(project, state);
@@ -73,6 +88,7 @@ static void name_module(Project *project, ModuleState *state) {
   if (!state->module.name.data || !name_is(state->module.name, name.data))
     state->module.name = name_of(arena_text(&project->arena, name.data));
   buffer_free(&name);
+  state->module.is_test = is_test_code(project, folder, name_of(path_name(state->module.path)));
 }
 
 ModuleState *module_at(Project *project, const char *path, bool is_bare) {
@@ -137,6 +153,24 @@ const Unit *project_unit(Project *project, const Module *module) {
   }
   pthread_mutex_unlock(&state->lock);
   return unit;
+}
+
+const Region *project_region(Project *project, const Module *module) {
+  const Region *region = atomic_load(&module->state->region);
+  if (region || !project->regions) return region;
+  const Source *source = project_unit(project, module)->source;
+  pthread_mutex_lock(&project->lock);
+  region = region_of_file(project->regions, source);
+  pthread_mutex_unlock(&project->lock);
+  atomic_store(&module->state->region, region);
+  return region;
+}
+
+Versions project_versions(Project *project, const Module *module) {
+  const Region *region = project_region(project, module);
+  if (region) return (Versions){region->torch.range, region->python.range};
+  return (Versions){{OLDEST_KNOWN_TORCH, NEWEST_KNOWN_TORCH},
+                    {OLDEST_KNOWN_PYTHON, NEWEST_KNOWN_PYTHON}};
 }
 
 static ImporterStyle style_of(Project *project, ModuleState *state) {

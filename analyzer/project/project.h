@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "project/regions.h"
 #include "syntax/unit.h"
 
 typedef struct Project Project;
@@ -16,14 +17,15 @@ typedef struct {
   const char *path; // absolute; of __init__.py for a package, of the folder for a bare one
   Name name;        // dotted, from the top of its package: "vision.ssd.ssd"
   bool is_package;
+  bool is_test;       // by the conventions of pytest and unittest
   ModuleState *state; // private to this folder
 } Module;
 
 typedef Array(const Module *) Modules;
 
-// `directory` is the absolute working directory. `source_roots` are absolute too, and are searched
-// for imports before the folders that the project works out itself.
-Project *project_new(const char *directory, const Strings *source_roots);
+// `directory` is the absolute working directory. The Regions must outlive the project, and are used
+// under its lock. Without them there are no settings, and all known versions count.
+Project *project_new(const char *directory, Regions *regions);
 void project_delete(Project *project);
 // Says that the user named this absolute folder. Outside a repository, the files below it may then
 // import from it, as they may from the working directory.
@@ -35,6 +37,10 @@ const Module *project_module(Project *project, const char *path);
 const Source *project_source(Project *project, const Module *module);
 // Reads and outlines the file on first use. Never NULL; a bare folder has an empty Unit.
 const Unit *project_unit(Project *project, const Module *module);
+
+// What the file is judged by. NULL only in a project without Regions.
+const Region *project_region(Project *project, const Module *module);
+Versions project_versions(Project *project, const Module *module);
 
 // What `import dotted` (level 0) or `from ..dotted import` means in `importer`, or NULL if that is
 // not a file of the project. Installed packages are never part of it, unless they are being

@@ -18,6 +18,8 @@ static const char EVERY_RULE[] = "ALL";
 static const Option OPTIONS[] = {
     {"output-format", OPTION_CHOICE, AT(output_format), "text concise json sarif github gitlab"},
     {"torch-version", OPTION_VERSION, AT(torch_version)},
+    {"python-version", OPTION_VERSION, AT(python_version)},
+    {"python", OPTION_PATH, AT(python)},
     {"select", OPTION_RULES, AT(select)},
     {"extend-select", OPTION_RULES, AT(extend_select), .accumulates = true},
     {"ignore", OPTION_RULES, AT(ignore), .accumulates = true},
@@ -171,10 +173,12 @@ static bool assign_count(const Assignment *assignment, const char *text) {
 static bool assign_version(const Assignment *assignment, const char *text) {
   VersionRange range;
   bool lacks_minor = !text[strspn(text, "0123456789")];
-  if (lacks_minor || !specifier_range(text, &range))
+  bool is_python = assignment->option->offset == offsetof(Settings, python_version);
+  if (lacks_minor || !specifier_range(text, &range) || range_is_all(range) ||
+      (is_python && range.newest < PYTHON_VERSION(3, 0)))
     return assignment_fail(
-        assignment, "must be a version such as `2.6` or a range such as `>=2.1,<2.6`, not `%s`",
-        text);
+        assignment, "must be a version such as `%s` or a range such as `%s`, not `%s`",
+        is_python ? "3.12" : "2.6", is_python ? ">=3.10,<3.14" : ">=2.1,<2.6", text);
   *(const char **)field_of(assignment) = text;
   return true;
 }

@@ -1,8 +1,8 @@
 // Settings come from flags and from one file, pickleproof.toml or [tool.pickleproof] in
 // pyproject.toml. One table of options serves both, and a flag overrides the file.
 //
-// Use: settings_new, settings_set for each flag, settings_load, and once the rules are loaded,
-// settings_check_rules. Each error is one line; one in the file starts with "FILE:LINE: ".
+// Use: settings_new, settings_set for each flag, a settings_load function, and once the rules are
+// loaded, settings_check_rules. Each error is one line; one in the file starts with "FILE:LINE: ".
 
 #pragma once
 
@@ -25,12 +25,15 @@ typedef struct {
 } FileIgnore;
 
 // Paths are absolute. Strings that are not set are NULL.
-typedef struct {
-  const char *directory; // the working directory
-  const char *path;      // of the settings file that was read
+typedef struct Settings {
+  const char *directory;        // the working directory
+  const char *path;             // of the settings file that was read
+  uint64_t digest;              // of that file
+  const struct Settings *outer; // from the next file further up, or NULL
 
-  const char *output_format; // "text" by default; always one of the valid words
-  const char *torch_version; // as written, "2.3" or ">=2.1,<2.6": see torch_version_find
+  const char *output_format;                  // "text" by default; always one of the valid words
+  const char *torch_version, *python_version; // as written: "2.3" or ">=2.1,<2.6"
+  const char *python;                         // the environment
   RuleMentions select, extend_select, ignore;
   Array(FileIgnore) per_file_ignores;
   Operations operations; // all by default
@@ -58,9 +61,12 @@ bool settings_set(Settings *settings, const char *name, const char *value, Buffe
 
 bool settings_has_flag(const Settings *settings, const char *name);
 
-// Reads the settings file nearest above what the absolute `paths` have in common (the working
-// directory, if there are none), unless `config` or `isolated` says otherwise. Call it once.
-bool settings_load(Settings *settings, const Strings *paths, Buffer *error);
+// Reads the file that `config` names, if it names one.
+bool settings_load_named(Settings *settings, Buffer *error);
+// Whether it is worth trying settings_load_from.
+bool folder_may_have_settings(const char *folder);
+// Reads the settings file of this very folder. `path` stays NULL if it has none.
+bool settings_load_from(Settings *settings, const char *folder, Buffer *error);
 // Reads `text` as the settings file at `path`.
 bool settings_parse(Settings *settings, const char *path, const char *text, size_t length,
                     Buffer *error);

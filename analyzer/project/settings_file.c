@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "project/options.h"
 #include "project/toml.h"
-#include "source/landmarks.h"
 
 enum { MAX_SETTINGS_MEBIBYTES = 4 };
 
@@ -92,17 +91,28 @@ static bool read_table(Settings *settings, const TomlValue *table, Buffer *error
   return true;
 }
 
+// NUL bytes are skipped, so that a file in UTF-16 is known to be meant for us, and refused.
+static bool mentions_us(const char *text, size_t length) {
+  Buffer letters = {0};
+  for (size_t at = 0; at < length; at += strnlen(text + at, length - at) + 1)
+    buffer_append(&letters, text + at, strnlen(text + at, length - at));
+  bool mentions = strstr(buffer_text(&letters), "pickleproof") != NULL;
+  buffer_free(&letters);
+  return mentions;
+}
+
 // A pyproject.toml without our table leaves `path` NULL.
 bool settings_parse(Settings *settings, const char *path, const char *text, size_t length,
                     Buffer *error) {
   bool is_shared = strcmp(path_name(path), SHARED_FILE) == 0;
-  if (is_shared && !memmem(text, length, "pickleproof", strlen("pickleproof"))) return true;
+  if (is_shared && !mentions_us(text, length)) return true;
   Arena arena = {0};
   TomlError fault;
   const TomlValue *table = toml_read(&arena, text, length, is_shared ? OWN_TABLE : "", &fault);
   bool is_read = true;
   if (table || fault.message) {
     settings->path = arena_text(&settings->arena, path);
+    settings->digest = hash_bytes(HASH_SEED, text, length);
     settings->walk.root = path_parent(&settings->arena, path);
     is_read = fault.message ? fail_at(settings, fault.line, fault.message, error)
                             : read_table(settings, table, error);
@@ -125,24 +135,23 @@ static bool read_file(Settings *settings, const char *path, Buffer *error) {
   return is_read;
 }
 
-static bool read_nearest(Settings *settings, const char *folder, Buffer *error) {
+bool folder_may_have_settings(const char *folder) {
+  return folder_has(folder, OWN_FILE) || folder_has(folder, SHARED_FILE);
+}
+
+bool settings_load_from(Settings *settings, const char *folder, Buffer *error) {
   const char *const names[] = {OWN_FILE, SHARED_FILE};
-  Arena *arena = &settings->arena;
-  for (; folder && !settings->path; folder = path_parent(arena, folder)) {
-    for (size_t i = 0; i < COUNT_OF(names) && !settings->path; i++) {
-      const char *path = path_join(arena, folder, names[i]);
-      if (file_kind(path) == FILE_REGULAR && !read_file(settings, path, error)) return false;
-    }
+  for (size_t i = 0; i < COUNT_OF(names) && !settings->path; i++) {
+    const char *path = path_join(&settings->arena, folder, names[i]);
+    if (file_kind(path) == FILE_REGULAR && !read_file(settings, path, error)) return false;
   }
   return true;
 }
 
-bool settings_load(Settings *settings, const Strings *paths, Buffer *error) {
+bool settings_load_named(Settings *settings, Buffer *error) {
   if (settings->isolated && settings->config) {
     buffer_add(error, "`--config` and `--isolated` cannot be used together");
     return false;
   }
-  if (settings->isolated) return true;
-  if (settings->config) return read_file(settings, settings->config, error);
-  return read_nearest(settings, common_folder(&settings->arena, paths, settings->directory), error);
+  return !settings->config || read_file(settings, settings->config, error);
 }

@@ -40,7 +40,7 @@ static bool clause_range(Name sign, Version version, VersionRange *range) {
   unsigned own = TORCH_VERSION(version.major, version.minor);
   unsigned last_of_major = TORCH_VERSION(version.major, LAST_MINOR);
   bool is_whole_major = version.parts == 1 && (version.has_wildcard || !name_is(sign, "=="));
-  *range = (VersionRange){0, ANY_FUTURE_TORCH};
+  *range = ALL_VERSIONS;
   if (name_in_list(sign, ">= >"))
     range->oldest = own;
   else if (name_is(sign, "<="))
@@ -60,28 +60,46 @@ static bool clause_range(Name sign, Version version, VersionRange *range) {
 
 // Takes clauses that must all hold, up to a `|` or the end.
 static bool take_clauses(const char **at, VersionRange *range) {
-  *range = (VersionRange){0, ANY_FUTURE_TORCH};
+  *range = ALL_VERSIONS;
   while (*(*at += strspn(*at, " \t,()")) && **at != '|') {
     Name sign = name_of_bytes(*at, strspn(*at, "<>=!~^"));
     *at += sign.length;
     *at += strspn(*at, " \t");
     Version version;
     VersionRange clause;
+    if (**at == '*') {
+      ++*at;
+      continue;
+    }
     if (!take_version(at, &version) || !clause_range(sign, version, &clause)) return false;
-    if (clause.oldest > range->oldest) range->oldest = clause.oldest;
-    if (clause.newest < range->newest) range->newest = clause.newest;
+    bool drops_minor = name_is(sign, "!=") && version.has_wildcard && version.parts == 2;
+    if (drops_minor && range->oldest == (uint32_t)TORCH_VERSION(version.major, version.minor))
+      clause.oldest = range->oldest + 1;
+    if (!range_narrow(range, clause)) return false;
   }
-  return range->oldest <= range->newest;
+  return true;
 }
 
-static void close_ends(VersionRange *range) {
-  if (range->newest % (LAST_MINOR + 1) == LAST_MINOR) {
-    // The oldest known version is also the last of PyTorch 1.
-    range->newest = range->newest > NEWEST_KNOWN_TORCH ? NEWEST_KNOWN_TORCH : OLDEST_KNOWN_TORCH;
-    if (range->newest < range->oldest) range->newest = range->oldest;
+VersionRange range_closed(VersionRange range, VersionRange known) {
+  if (range.newest % (LAST_MINOR + 1) == LAST_MINOR) {
+    // The oldest known version of PyTorch is also the last of PyTorch 1.
+    range.newest = range.newest > known.newest ? known.newest : known.oldest;
+    if (range.newest < range.oldest) range.newest = range.oldest;
   }
-  if (!range->oldest)
-    range->oldest = range->newest < OLDEST_KNOWN_TORCH ? range->newest : OLDEST_KNOWN_TORCH;
+  if (!range.oldest) range.oldest = range.newest < known.oldest ? range.newest : known.oldest;
+  return range;
+}
+
+bool range_narrow(VersionRange *range, VersionRange other) {
+  if (other.oldest > range->newest || other.newest < range->oldest) return false;
+  if (other.oldest > range->oldest) range->oldest = other.oldest;
+  if (other.newest < range->newest) range->newest = other.newest;
+  return true;
+}
+
+void range_widen(VersionRange *range, VersionRange other) {
+  if (other.oldest < range->oldest) range->oldest = other.oldest;
+  if (other.newest > range->newest) range->newest = other.newest;
 }
 
 bool specifier_range(const char *text, VersionRange *range) {
@@ -90,10 +108,7 @@ bool specifier_range(const char *text, VersionRange *range) {
     VersionRange choice;
     text += strspn(text, "|");
     if (!take_clauses(&text, &choice)) return false;
-    if (choice.oldest < range->oldest) range->oldest = choice.oldest;
-    if (choice.newest > range->newest) range->newest = choice.newest;
+    range_widen(range, choice);
   } while (*text);
-  if (!range->newest || (!range->oldest && range->newest == ANY_FUTURE_TORCH)) return false;
-  close_ends(range);
-  return true;
+  return range->newest != 0;
 }

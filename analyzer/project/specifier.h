@@ -1,22 +1,25 @@
-// Version specifiers and the files that hold them, read for PyTorch's major and minor numbers.
-// Private to this folder.
+// Version specifiers, read for their major and minor numbers. Private to this folder.
 
 #pragma once
 
-#include "syntax/rules.h"
+#include "project/versions.h"
 
-// Reads "2.3.1+cu121", ">=2.1,<2.6", Poetry's "^2.1" or conda's "=2.1". An open end stops at the
-// oldest or newest known version. False if it is no specifier, or allows all versions or none.
+#define ALL_VERSIONS ((VersionRange){0, ANY_FUTURE_TORCH})
+
+// Reads "2.3.1+cu121", ">=2.1,<2.6", Poetry's "^2.1" or conda's "=2.1". An end that it leaves open
+// is that of ALL_VERSIONS. False if it is no specifier, or allows no version.
 bool specifier_range(const char *text, VersionRange *range);
 
-// What a file says about PyTorch: all versions that any of its entries allows.
-typedef struct {
-  bool is_found;
-  VersionRange range;
-  Strings includes; // the files that a requirements file names after -r and -c
-} Pin;
+// Stops the open ends at those of `known`.
+VersionRange range_closed(VersionRange range, VersionRange known);
 
-// Each takes a file's text, which ends in NUL.
-typedef void PinReader(Arena *arena, const char *text, Pin *pin);
-PinReader pin_of_toml_lock, pin_of_pipfile_lock, pin_of_requirements, pin_of_pyproject,
-    pin_of_pipfile, pin_of_setup_py, pin_of_setup_cfg, pin_of_conda_environment;
+static inline bool range_is_exact(VersionRange range) { return range.oldest == range.newest; }
+
+static inline bool range_is_all(VersionRange range) {
+  return !range.oldest && range.newest == ANY_FUTURE_TORCH;
+}
+
+// Leaves the versions that both allow. False, and no change, if there is none.
+bool range_narrow(VersionRange *range, VersionRange other);
+// Takes in the other's versions, and those in between.
+void range_widen(VersionRange *range, VersionRange other);

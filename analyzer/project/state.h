@@ -45,6 +45,7 @@ struct ModuleState {
   uint32_t revision;
   bool is_unsaved;
   Source *source; // unsaved or read, until a Unit takes it over
+  _Atomic(const Region *) region;
   ImporterStyle style;
   Map imports; // what project_import has answered; the keys are on the heap
 };
@@ -52,7 +53,7 @@ struct ModuleState {
 struct Project {
   pthread_mutex_t lock;
   Arena arena; // holds what lasts as long as the project
-  Strings source_roots;
+  Regions *regions;
   Strings tops; // the working directory and the named folders
   Map modules;  // by path
   Array(ModuleState *) module_list;

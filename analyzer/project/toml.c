@@ -252,8 +252,6 @@ static const char *likely_cause(const Reader *reader) {
       name_of_bytes(reader->text + reader->entry.start, reader->entry.end - reader->entry.start);
   if (name_contains(entry, "\u00A0")) return "not valid TOML: it holds a no-break space";
   if (name_contains(entry, "\u201C")) return "not valid TOML: it holds curly quotes";
-  if (name_contains(entry, "\r") && !name_contains(entry, "\r\n"))
-    return "not valid TOML: lines must end in LF or CRLF, not in CR alone";
   return "not valid TOML; look for missing quotes, commas or brackets";
 }
 
@@ -302,6 +300,12 @@ static void read_entry(Reader *reader) {
   if (tree) ts_tree_delete(tree);
 }
 
+static bool has_lone_return(const char *text) {
+  for (const char *at = text; (at = strchr(at, '\r')); at++)
+    if (at[strspn(at, "\r \t")] != '\n') return true;
+  return false;
+}
+
 const TomlValue *toml_read(Arena *arena, const char *text, size_t length, const char *wanted,
                            TomlError *error) {
   *error = (TomlError){0};
@@ -311,7 +315,9 @@ const TomlValue *toml_read(Arena *arena, const char *text, size_t length, const 
   buffer_add_char(&copy, '\n');
   Reader reader = {arena, arena_text(arena, copy.data), copy.data, .line = 1, .error = error};
   if (strlen(copy.data) < copy.length)
-    fail(&reader, 1, "not valid TOML: it holds a NUL byte; save it as UTF-8");
+    fail(&reader, 1, "not valid TOML: it holds a NUL byte, as UTF-16 does; save it as UTF-8");
+  else if (has_lone_return(copy.data))
+    fail(&reader, 1, "not valid TOML: lines must end in LF or CRLF, not in CR alone");
   for (const char *at = wanted; *at; at += *at == '.') {
     array_push(arena, &reader.wanted, name_text(arena, name_of_bytes(at, strcspn(at, "."))));
     at += strcspn(at, ".");

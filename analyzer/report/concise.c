@@ -1,5 +1,7 @@
 // The reports that give one line to each thing: findings, problems, and the closing count.
 
+#include <string.h>
+
 #include "report/terminal.h"
 
 void render_one_line(const PickleproofFinding *finding, const Style *style, Buffer *out) {
@@ -56,6 +58,23 @@ static void add_tallies(const Tally *tallies, size_t count, bool are_nouns, cons
   }
 }
 
+// "; 3 of them for 2.3 (from old/requirements.txt)"
+static void add_other_versions(const Results *results, const Style *style, Buffer *out) {
+  enum { MAX_NAMED = 2 };
+  size_t named = 0;
+  size_t others = 0;
+  array_each (each, &results->regions) {
+    const PickleproofRegion *region = *each;
+    if (strcmp(region->torch_version, results->torch_version) == 0) continue;
+    if (named++ >= MAX_NAMED)
+      others += region->files;
+    else
+      paint(out, style, INK_PLAIN, "%s %zu%s for %s (%s)", named == 1 ? ";" : ",", region->files,
+            named == 1 ? " of them" : "", region->torch_version, region->torch_source);
+  }
+  if (others) buffer_printf(out, ", %zu for other versions", others);
+}
+
 static void add_found(const Results *results, const Style *style, Buffer *out) {
   const PickleproofSummary *summary = &results->summary;
   const Tally levels[] = {{summary->errors, "error", INK_ERROR},
@@ -66,9 +85,10 @@ static void add_found(const Results *results, const Style *style, Buffer *out) {
   else
     paint(out, style, summary->files ? INK_GOOD : INK_WARNING, "No findings");
   add_tallies(levels, COUNT_OF(levels), true, style, out);
-  paint(out, style, INK_PLAIN, " in %zu file%s, for PyTorch %s (%s).", summary->files,
+  paint(out, style, INK_PLAIN, " in %zu file%s, for PyTorch %s (%s)", summary->files,
         plural(summary->files), results->torch_version, results->torch_source);
-  buffer_add_char(out, '\n');
+  add_other_versions(results, style, out);
+  buffer_add(out, ".\n");
 }
 
 static void add_hidden(const PickleproofSummary *summary, const Style *style, Buffer *out) {

@@ -106,13 +106,27 @@ static void add_problem(cJSON *list, const PickleproofProblem *problem) {
   json_add_text(object, "message", problem->message);
 }
 
+static void add_region(cJSON *list, const PickleproofRegion *region) {
+  cJSON *object = json_append_object(list);
+  json_add_number(object, "files", region->files);
+  json_add_text(object, "torch_version", region->torch_version);
+  json_add_text(object, "torch_version_source", region->torch_source);
+  json_add_text(object, "python_version", region->python_version);
+  json_add_text(object, "python_version_source", region->python_source);
+  json_add_text(object, "environment", region->environment);
+}
+
 void render_json(const Results *results, const Style *style, Rendering *out) {
   (void)style;
   cJSON *report = cJSON_CreateObject();
   json_add_number(report, "version", FORMAT_VERSION);
   json_add_text(report, "torch_version", results->torch_version);
   json_add_text(report, "torch_version_source", results->torch_source);
+  json_add_text(report, "python_version", results->python_version);
+  json_add_text(report, "python_version_source", results->python_source);
   json_add_number(report, "files_checked", results->summary.files);
+  cJSON *regions = cJSON_AddArrayToObject(report, "regions");
+  array_each (region, &results->regions) add_region(regions, *region);
   cJSON *findings = cJSON_AddArrayToObject(report, "findings");
   array_each (finding, &results->findings) add_finding(findings, *finding);
   cJSON *problems = cJSON_AddArrayToObject(report, "problems");

@@ -51,6 +51,24 @@ static const char *find_repository(const char *root, Arena *arena) {
   return root;
 }
 
+static void choose_versions(Results *results) {
+  bool has_torch = !results->regions.count;
+  bool has_python = has_torch;
+  array_each (region, &results->regions) {
+    has_torch |= strcmp((*region)->torch_source, results->torch_source) == 0;
+    has_python |= strcmp((*region)->python_source, results->python_source) == 0 &&
+                  strcmp((*region)->python_version, results->python_version) == 0;
+  }
+  if (!has_torch) {
+    results->torch_version = results->regions.items[0]->torch_version;
+    results->torch_source = results->regions.items[0]->torch_source;
+  }
+  if (!has_python) {
+    results->python_version = results->regions.items[0]->python_version;
+    results->python_source = results->regions.items[0]->python_source;
+  }
+}
+
 Results results_gather(const PickleproofProject *project, const PickleproofReport *report,
                        Arena *arena) {
   Results results = {.summary = *pickleproof_report_summary(report)};
@@ -63,6 +81,10 @@ Results results_gather(const PickleproofProject *project, const PickleproofRepor
   for (size_t i = 0; pickleproof_project_rule(project, i); i++)
     array_push(arena, &results.rules, pickleproof_project_rule(project, i));
   results.torch_version = pickleproof_project_torch_version(project, &results.torch_source);
+  results.python_version = pickleproof_project_python_version(project, &results.python_source);
+  for (size_t i = 0; pickleproof_report_region(report, i); i++)
+    array_push(arena, &results.regions, pickleproof_report_region(report, i));
+  choose_versions(&results);
   results.repository = find_repository(resolved(pickleproof_project_root(project), arena), arena);
   return results;
 }

@@ -15,7 +15,9 @@ typedef struct {
   Array(const PickleproofChange *) changes;
   Array(const PickleproofRule *) rules; // among them that of every finding
   PickleproofSummary summary;
-  const char *torch_version, *torch_source;
+  Array(const PickleproofRegion *) regions;
+  // Those of the run as a whole, unless no file was judged by them.
+  const char *torch_version, *torch_source, *python_version, *python_source;
   const char *repository; // the absolute folder that code hosts count paths from
 } Results;
 

@@ -165,11 +165,28 @@ static void add_group(const FindingList *group, const Style *style, Buffer *out,
   buffer_add_char(out, '\n');
 }
 
+// Tests build odd models on purpose, so their notes are only counted.
+static void add_notes(const Results *results, const Style *style, Buffer *out) {
+  size_t from_tests = 0;
+  array_each (finding, &results->findings) {
+    if ((*finding)->level != PICKLEPROOF_NOTE) continue;
+    if ((*finding)->is_from_tests)
+      from_tests++;
+    else
+      render_one_line(*finding, style, out);
+  }
+  if (from_tests) {
+    paint(out, style, INK_FAINT,
+          "%zu note%s only from test code; `--output-format concise` lists %s.", from_tests,
+          from_tests == 1 ? " comes" : "s come", from_tests == 1 ? "it" : "them");
+    buffer_add_char(out, '\n');
+  }
+  if (results->summary.notes) buffer_add_char(out, '\n');
+}
+
 void render_text(const Results *results, const Style *style, Rendering *out) {
   Arena arena = {0};
-  array_each (finding, &results->findings)
-    if ((*finding)->level == PICKLEPROOF_NOTE) render_one_line(*finding, style, &out->text);
-  if (results->summary.notes) buffer_add_char(&out->text, '\n');
+  add_notes(results, style, &out->text);
   Groups groups = fold(&results->findings, &arena);
   array_each (group, &groups) add_group(*group, style, &out->text, &arena);
   render_summary(results, style, &out->text);

@@ -222,6 +222,16 @@ static size_t decode(const Encoding *encoding, const char *bytes, size_t length,
   return convert(converter, bytes, length, most, text);
 }
 
+void decode_if_utf16(Buffer *text) {
+  static const Encoding UTF16 = {"utf16", "UTF-16"};
+  const char *bytes = buffer_text(text);
+  if (strncmp(bytes, "\xFF\xFE", 2) != 0 && strncmp(bytes, "\xFE\xFF", 2) != 0) return;
+  Buffer decoded = {0};
+  bool is_whole = decode(&UTF16, bytes, text->length, SIZE_MAX, &decoded) == text->length;
+  buffer_free(is_whole ? text : &decoded);
+  if (is_whole) *text = decoded;
+}
+
 size_t encoded_length(const Encoding *encoding, const char *bytes, size_t length,
                       size_t text_length) {
   if (!encoding) return text_length < length ? text_length : length;

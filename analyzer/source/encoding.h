@@ -8,6 +8,9 @@
 // 3 if the bytes start with UTF-8's byte order mark, else 0.
 size_t bom_length(const char *bytes, size_t length);
 
+// Turns the text into UTF-8 if it starts with the byte order mark of UTF-16.
+void decode_if_utf16(Buffer *text);
+
 // Whether the bytes are a Source's text as they stand, but for the final LF.
 bool is_plain_text(const char *bytes, size_t length);
 // Refuses the Source and returns false if the bytes are UTF-16, UTF-32 or no text at all.

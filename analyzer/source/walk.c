@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "source/git_index.h"
 #include "source/gitignore.h"
+#include "source/installed.h"
 #include "source/landmarks.h"
 
 // How many entries a walk may list that nobody asked for: of a marked project, and of a guess.
@@ -50,7 +51,19 @@ static bool is_default_exclude(const WalkOptions *options, const char *folder) {
          !folder_has(folder, "__init__.py");
 }
 
-bool walk_excludes(const WalkOptions *options, const char *path) {
+static const WalkOptions *options_in(const WalkOptions *options, const char *folder) {
+  return options->in_folder && folder ? options->in_folder(options->context, folder) : options;
+}
+
+// Those of the folder that holds the path.
+static const WalkOptions *options_around(const WalkOptions *options, const char *path) {
+  Arena arena = {0};
+  options = options_in(options, path_parent(&arena, path));
+  arena_free(&arena);
+  return options;
+}
+
+static bool options_exclude(const WalkOptions *options, const char *path) {
   if (path_patterns_cover(&options->exclude, path) ||
       path_patterns_cover(&options->extend_exclude, path))
     return true;
@@ -65,10 +78,28 @@ bool walk_excludes(const WalkOptions *options, const char *path) {
   return excludes;
 }
 
-static bool is_excluded(const Walk *walk, const char *path, bool is_folder) {
-  return (is_folder && is_default_exclude(walk->options, path)) ||
-         path_patterns_match(&walk->options->exclude, path) ||
-         path_patterns_match(&walk->options->extend_exclude, path);
+// A walk from the working directory would not reach a package that the settings above it exclude.
+static bool is_kept_out(const WalkOptions *options, const char *path, bool needs_force) {
+  options = options_around(options, path);
+  if ((options->force_exclude || !needs_force) && options_exclude(options, path)) return true;
+  const char *inside =
+      options->root && options->directory ? path_below(options->directory, options->root) : NULL;
+  return inside && *inside && strcmp(options->root, path) != 0 &&
+         is_kept_out(options, options->root, needs_force);
+}
+
+bool walk_excludes(const WalkOptions *options, const char *path) {
+  return is_kept_out(options, path, false);
+}
+
+bool walk_refuses(const WalkOptions *options, const char *path) {
+  return is_kept_out(options, path, true);
+}
+
+static bool is_excluded(const WalkOptions *options, const char *path, bool is_folder) {
+  return (is_folder && is_default_exclude(options, path)) ||
+         path_patterns_match(&options->exclude, path) ||
+         path_patterns_match(&options->extend_exclude, path);
 }
 
 static bool is_tracked(Walk *walk, const char *repository, const char *path, bool is_folder) {
@@ -106,7 +137,7 @@ static bool is_environment(const FolderEntries *entries) {
 // Adds the folder's own ignore files. Without `entries`, it tries to read each.
 static Rules rules_inside(Walk *walk, Rules rules, const char *folder,
                           const FolderEntries *entries) {
-  if (walk->options->skip_gitignore) return rules;
+  if (options_in(walk->options, folder)->skip_gitignore) return (Rules){0};
   Arena *arena = &walk->scratch;
   if (entries ? lists(entries, ".git") : folder_has(folder, ".git"))
     rules = (Rules){.untracked = ignore_of_repository(arena, folder), .repository = folder};
@@ -125,7 +156,7 @@ static Rules rules_inside(Walk *walk, Rules rules, const char *folder,
 // The rules that reach a named folder from above. If they ignore it, naming it overrules them.
 static Rules rules_above(Walk *walk, const char *folder) {
   Rules rules = {0};
-  if (walk->options->skip_gitignore) return rules;
+  if (options_in(walk->options, folder)->skip_gitignore) return rules;
   Strings chain = {0};
   array_push(&walk->scratch, &chain, folder);
   while (!folder_has(folder, ".git")) {
@@ -150,6 +181,25 @@ static void report_unlisted(Walk *walk, const char *folder, int failure) {
   array_push(walk->arena, walk->problems, problem);
 }
 
+static bool is_code(const FolderEntry *entry) {
+  return entry->kind == FILE_FOLDER ? is_importable(name_of(entry->name)) && entry->name[0] != '_'
+                                    : path_is_source(entry->name);
+}
+
+// Whoever names a folder that holds nothing but installed packages wants those checked.
+static void drop_installed(const char *folder, bool is_named, FolderEntries *entries,
+                           Arena *arena) {
+  Strings installed = installed_names(folder, entries, arena);
+  FolderEntries own = {0};
+  bool has_own_code = false;
+  array_each (entry, entries) {
+    if (strings_contain(&installed, entry->name)) continue;
+    array_push(arena, &own, *entry);
+    has_own_code |= is_code(entry);
+  }
+  if (has_own_code || !is_named) *entries = own;
+}
+
 // The depth is bounded by the longest path that the system will open.
 static void walk_folder(Walk *walk, const char *folder, Rules rules, bool is_named) {
   Arena arena = {0};
@@ -161,7 +211,9 @@ static void walk_folder(Walk *walk, const char *folder, Rules rules, bool is_nam
     entries.count = 0;
   else
     array_push(&walk->scratch, &walk->visited, arena_text(&walk->scratch, folder));
+  if (has_installation_record(&entries)) drop_installed(folder, is_named, &entries, &arena);
 
+  const WalkOptions *options = options_in(walk->options, folder);
   rules = rules_inside(walk, rules, array_last(&walk->visited), &entries);
   for (uint32_t i = 0; i < entries.count && walk->entries_left; i++) {
     const FolderEntry *entry = &entries.items[i];
@@ -171,7 +223,7 @@ static void walk_folder(Walk *walk, const char *folder, Rules rules, bool is_nam
     if (entry->kind == FILE_MISSING && strncmp(entry->name, ".#", 2) == 0) continue;
     const char *path = path_join(&arena, folder, entry->name);
     Rules inner = rules;
-    if (is_excluded(walk, path, is_folder) || !admit(walk, &inner, path, is_folder)) continue;
+    if (is_excluded(options, path, is_folder) || !admit(walk, &inner, path, is_folder)) continue;
     if (is_folder)
       walk_folder(walk, path, inner, false);
     else
@@ -205,7 +257,7 @@ const char *walk_paths(const Strings *paths, const WalkOptions *options, Arena *
       if (!missing) missing = *path;
       continue;
     }
-    if (options->force_exclude && walk_excludes(options, *path)) continue;
+    if (walk_refuses(options, *path)) continue;
     if (kind == FILE_FOLDER)
       walk_folder(&walk, *path, rules_above(&walk, *path), true);
     else
@@ -276,7 +328,8 @@ static void add_project(Search *search, const char *folder) {
     return;
   }
   if (marks->site == SITE_YES) return;
-  const char *marked[] = {options->root, marks->repository, marks->project};
+  const char *root = options->root ? options->root : options_in(options, folder)->root;
+  const char *marked[] = {root, marks->repository, marks->project};
   for (size_t i = 0; i < COUNT_OF(marked); i++)
     if (add_tree(search, folder, marked[i], MAX_PROJECT_ENTRIES)) return;
   if (!marks->package_top && landmarks_is_site(marks)) return;

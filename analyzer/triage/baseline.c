@@ -49,8 +49,8 @@ Pairing baseline_pair(const Identities *entries, const Identities *findings, Are
 }
 
 bool coverage_includes(const Coverage *coverage, const Identity *entry) {
-  if (map_get(&coverage->files, name_of(entry->path)))
-    return map_get(&coverage->rules, name_of(entry->rule)) != NULL;
+  const Map *rules = map_get(&coverage->files, name_of(entry->path));
+  if (rules) return map_get(rules, name_of(entry->rule)) != NULL;
   array_each (path, &coverage->paths)
     if (path_below(*path, entry->path)) return file_kind(entry->path) == FILE_MISSING;
   return false;
@@ -62,7 +62,7 @@ bool baseline_update(BaselineFile file, const Identities *findings, const Covera
   Identities old = {0};
   Identities kept = {0};
   // What is there and cannot be read may hold the entries of other files, or be no baseline at all.
-  bool done = file_kind(file.path) != FILE_REGULAR || baseline_read(file, &arena, &old, error);
+  bool done = file_kind(file.path) != FILE_REGULAR || baseline_read(&file, &arena, &old, error);
   if (done) {
     Pairing pairing = baseline_pair(&old, findings, &arena);
     array_each (finding, findings) array_push(&arena, &kept, *finding);

@@ -6,16 +6,19 @@
 
 enum { BASELINE_VERSION = 1 };
 
+typedef Array(const Identities *) Baselines;
+
 // Where a baseline is stored. Both are absolute.
 typedef struct {
   const char *path;
   const char *root; // that the paths in it start from; NULL for the file's own folder
 } BaselineFile;
 
-// Appends the entries. An error is one line, without the file's name.
-bool baseline_parse(BaselineFile file, const char *text, size_t length, Arena *arena,
+// Appends the entries. An error is one line, without the file's name. If the baseline proves to
+// have been written from another root, as at the top for a run in one package, `root` becomes that.
+bool baseline_parse(BaselineFile *file, const char *text, size_t length, Arena *arena,
                     Identities *entries, Buffer *error);
-bool baseline_read(BaselineFile file, Arena *arena, Identities *entries, Buffer *error);
+bool baseline_read(BaselineFile *file, Arena *arena, Identities *entries, Buffer *error);
 // Sorted, with one entry on each line.
 void baseline_print(BaselineFile file, const Identities *entries, Buffer *out);
 
@@ -30,8 +33,7 @@ Pairing baseline_pair(const Identities *entries, const Identities *findings, Are
 // What a check has looked at. Only there does a missing finding mean that the fault is gone.
 typedef struct {
   Strings paths; // as they were named
-  Map files;     // the absolute paths of those that were analysed whole
-  Map rules;     // that were on
+  Map files;     // from the absolute path of each that was analysed whole, to a Map of its rules
 } Coverage;
 
 bool coverage_includes(const Coverage *coverage, const Identity *entry);

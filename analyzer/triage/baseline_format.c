@@ -107,7 +107,37 @@ static bool read_entry(const cJSON *object, const char *root, Arena *arena, Iden
   return true;
 }
 
-static bool read_document(BaselineFile file, const cJSON *document, Arena *arena,
+static uint32_t files_found(const cJSON *list, const char *root, Arena *arena) {
+  uint32_t found = 0;
+  for (const cJSON *object = list->child; object; object = object->next) {
+    const char *path = field_of(object, "path", arena);
+    found += path && file_kind(path_absolute(arena, root, path)) == FILE_REGULAR;
+  }
+  return found;
+}
+
+// Outside a repository the root depends on what was checked. It is the one that has most of the
+// files, among the run's own, the folders above that, and those from the baseline's up.
+static const char *likeliest_root(BaselineFile file, const cJSON *list, Arena *arena) {
+  Arena scratch = {0};
+  const char *best = root_of(file, &scratch);
+  uint32_t most = files_found(list, best, &scratch);
+  uint32_t count = (uint32_t)cJSON_GetArraySize(list);
+  const char *starts[] = {best, file.path};
+  for (size_t i = 0; i < COUNT_OF(starts) && !folder_has(starts[0], ".git"); i++) {
+    for (const char *root = starts[i]; most < count && (root = path_parent(&scratch, root));) {
+      uint32_t found = files_found(list, root, &scratch);
+      if (found <= most) continue;
+      most = found;
+      best = root;
+    }
+  }
+  best = arena_text(arena, best);
+  arena_free(&scratch);
+  return best;
+}
+
+static bool read_document(BaselineFile *file, const cJSON *document, Arena *arena,
                           Identities *entries, Buffer *error) {
   const cJSON *version = cJSON_GetObjectItemCaseSensitive(document, "version");
   const cJSON *list = cJSON_GetObjectItemCaseSensitive(document, "entries");
@@ -119,11 +149,11 @@ static bool read_document(BaselineFile file, const cJSON *document, Arena *arena
     buffer_add(error, "it is not a baseline, as `--write-baseline` makes them");
     return false;
   }
-  const char *root = root_of(file, arena);
+  file->root = likeliest_root(*file, list, arena);
   unsigned number = 1;
   for (const cJSON *object = list->child; object; object = object->next, number++) {
     Identity entry;
-    if (!read_entry(object, root, arena, &entry)) {
+    if (!read_entry(object, file->root, arena, &entry)) {
       buffer_printf(error, "entry %u needs a `path` and a `rule`, and strings as values", number);
       return false;
     }
@@ -132,7 +162,7 @@ static bool read_document(BaselineFile file, const cJSON *document, Arena *arena
   return true;
 }
 
-bool baseline_parse(BaselineFile file, const char *text, size_t length, Arena *arena,
+bool baseline_parse(BaselineFile *file, const char *text, size_t length, Arena *arena,
                     Identities *entries, Buffer *error) {
   if (!length) return true; // as `touch` leaves it
   const char *end = text;
@@ -150,9 +180,9 @@ bool baseline_parse(BaselineFile file, const char *text, size_t length, Arena *a
   return done;
 }
 
-bool baseline_read(BaselineFile file, Arena *arena, Identities *entries, Buffer *error) {
+bool baseline_read(BaselineFile *file, Arena *arena, Identities *entries, Buffer *error) {
   Buffer text = {0};
-  bool done = file_read(file.path, MAX_MEBIBYTES, &text, error) &&
+  bool done = file_read(file->path, MAX_MEBIBYTES, &text, error) &&
               baseline_parse(file, buffer_text(&text), text.length, arena, entries, error);
   buffer_free(&text);
   return done;

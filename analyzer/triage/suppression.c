@@ -148,7 +148,7 @@ static bool silence_in_file(Comments *comments, const Rule *rule) {
   return *silenced;
 }
 
-static bool silence_at(Suppressions *suppressions, const Place *place, const Rule *rule) {
+bool suppressions_silence_at(Suppressions *suppressions, const Place *place, const Rule *rule) {
   if (!place->unit || !place->unit->directives.count) return false;
   Comments *comments = comments_of(suppressions, place->unit);
   DirectiveList here = directives_at(comments, place->span.start);
@@ -158,9 +158,9 @@ static bool silence_at(Suppressions *suppressions, const Place *place, const Rul
 }
 
 bool suppressions_silence(Suppressions *suppressions, const Finding *finding) {
-  bool silenced = silence_at(suppressions, &finding->anchor, finding->rule);
-  silenced |= silence_at(suppressions, &finding->origin, finding->rule);
-  silenced |= silence_at(suppressions, &finding->store, finding->rule);
+  bool silenced = suppressions_silence_at(suppressions, &finding->anchor, finding->rule);
+  silenced |= suppressions_silence_at(suppressions, &finding->origin, finding->rule);
+  silenced |= suppressions_silence_at(suppressions, &finding->store, finding->rule);
   return silenced;
 }
 
@@ -235,27 +235,24 @@ static SourceEdit insertion(uint32_t offset, const char *text) {
   return (SourceEdit){{offset, offset}, text};
 }
 
-bool suppression_edit(Suppressions *suppressions, const Finding *finding, SourceEdit *edit) {
-  if (finding->rule == &UNUSED_SUPPRESSION) return false;
+SourceEdit suppression_edit(Suppressions *suppressions, const Place *place, const Rule *rule) {
+  if (rule == &UNUSED_SUPPRESSION) return (SourceEdit){0};
   Arena *arena = suppressions->arena;
-  const Unit *unit = finding->anchor.unit;
-  const char *rule = finding->rule->name;
-  uint32_t offset = finding->anchor.span.start;
+  const Unit *unit = place->unit;
+  uint32_t offset = place->span.start;
   DirectiveList here = directives_at(comments_of(suppressions, unit), offset);
   array_each (each, &here) {
     const Directive *directive = *each;
     if (directive->flaw || !directive->rules.count) continue;
-    *edit = insertion(array_last(&directive->rules).span.end, arena_printf(arena, ", %s", rule));
-    return true;
+    return insertion(array_last(&directive->rules).span.end,
+                     arena_printf(arena, ", %s", rule->name));
   }
   Span lines = statement_lines(unit, offset);
   const char *first = unit->source->text + lines.start;
-  const char *comment = arena_printf(arena, "# pickleproof: ignore[%s]", rule);
+  const char *comment = arena_printf(arena, "# pickleproof: ignore[%s]", rule->name);
   // The first line of a longer statement may end within a string, or in a backslash.
   int indent = (int)(skip_blanks(unit->source, lines.start) - lines.start);
   if (memchr(first, '\n', lines.end - lines.start))
-    *edit = insertion(lines.start, arena_printf(arena, "%.*s%s\n", indent, first, comment));
-  else
-    *edit = insertion(lines.end, arena_printf(arena, "  %s", comment));
-  return true;
+    return insertion(lines.start, arena_printf(arena, "%.*s%s\n", indent, first, comment));
+  return insertion(lines.end, arena_printf(arena, "  %s", comment));
 }

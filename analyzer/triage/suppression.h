@@ -19,6 +19,9 @@ typedef struct {
 // counts as used.
 bool suppressions_silence(Suppressions *suppressions, const Finding *finding);
 
+// The same, for a comment on the statement at this place.
+bool suppressions_silence_at(Suppressions *suppressions, const Place *place, const Rule *rule);
+
 typedef struct {
   const Settings *settings;
   const Strings *rule_names; // all that exist
@@ -30,5 +33,5 @@ typedef struct {
 void suppressions_report_unused(Suppressions *suppressions, Place file, const UnusedQuery *query,
                                 Findings *notes);
 
-// The edit of the anchor's file that makes a comment silence the finding. False if there is none.
-bool suppression_edit(Suppressions *suppressions, const Finding *finding, SourceEdit *edit);
+// The edit that puts a comment for the rule at this place. Its text is NULL if there is none.
+SourceEdit suppression_edit(Suppressions *suppressions, const Place *place, const Rule *rule);

@@ -9,8 +9,9 @@ static void require_round_trip(const Identities *entries, Arena *arena) {
   Buffer text = {0};
   Buffer error = {0};
   Identities again = {0};
+  BaselineFile file = FILE_IN_PROJECT;
   baseline_print(FILE_IN_PROJECT, entries, &text);
-  if (!baseline_parse(FILE_IN_PROJECT, text.data, text.length, arena, &again, &error)) abort();
+  if (!baseline_parse(&file, text.data, text.length, arena, &again, &error)) abort();
   if (again.count != entries->count) abort();
   Pairing pairing = baseline_pair(entries, &again, arena);
   for (uint32_t i = 0; i < again.count; i++)
@@ -22,7 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};
   Buffer error = {0};
   Identities entries = {0};
-  if (baseline_parse(FILE_IN_PROJECT, (const char *)data, size, &arena, &entries, &error))
+  BaselineFile file = FILE_IN_PROJECT;
+  if (baseline_parse(&file, (const char *)data, size, &arena, &entries, &error))
     require_round_trip(&entries, &arena);
   else if (!error.length)
     abort();

@@ -2,18 +2,23 @@
 
 #include "fuzz.h"
 
+#include "project/pins.h"
 #include "project/settings.h"
-#include "project/specifier.h"
 
+// By the characters from `0` on.
 static PinReader *const PIN_READERS[] = {
-    pin_of_toml_lock, pin_of_pipfile_lock, pin_of_requirements, pin_of_pyproject,
-    pin_of_pipfile,   pin_of_setup_py,     pin_of_setup_cfg,    pin_of_conda_environment,
+    pins_of_toml_lock,  pins_of_pipfile_lock, pins_of_requirements, pins_of_pyproject,
+    pins_of_pipfile,    pins_of_setup_py,     pins_of_setup_cfg,    pins_of_conda_environment,
+    pins_of_conda_lock, pins_of_pixi,         pins_of_script,       pins_of_python_version,
 };
 
 static void read_pin(Arena *arena, PinReader *read, const char *text) {
-  Pin pin = {0};
-  read(arena, text, &pin);
-  if (pin.is_found && (pin.range.oldest > pin.range.newest || !pin.range.oldest)) abort();
+  PinFile file = {arena};
+  read(&file, text);
+  VersionRange range;
+  if (!entries_range(&file.of[PINNED_TORCH], &range)) return;
+  range = range_closed(range, (VersionRange){OLDEST_KNOWN_TORCH, NEWEST_KNOWN_TORCH});
+  if (range.oldest > range.newest || !range.oldest) abort();
 }
 
 // "name=value"

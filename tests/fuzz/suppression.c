@@ -17,7 +17,7 @@ static void try_each_line(Suppressions *suppressions, const Unit *unit) {
     Finding finding = {.rule = &RULE, .anchor = {&MODULE, unit, line}};
     SourceEdit edit = {0};
     if (!suppressions_silence(suppressions, &finding) &&
-        suppression_edit(suppressions, &finding, &edit))
+        (edit = suppression_edit(suppressions, &finding.anchor, finding.rule)).text)
       require_within(edit.span, source);
     offset = line.end + 1;
   }

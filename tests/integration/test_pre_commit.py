@@ -73,6 +73,15 @@ class Hook(AdoptionTest):
                 said = self.commit({name: FAULTY[name]}, accepted=False)
                 self.assertEqual(said.count("stored-module"), 1, said)
 
+    def test_the_commit_that_adds_the_copy_is_refused(self):
+        self.repository({"net.py": LAMBDA})
+        train = "import torch\nfrom net import Net\ntorch.save(Net(), 'net.pt')"
+        self.assertRegex(
+            self.commit({"train.py": f"{train}\n"}, accepted=False), r"net\.py:7:.*error"
+        )
+        silenced = f"{train}  # pickleproof: ignore[local-function]\n"
+        self.assertNotIn("Net.act", self.commit({"train.py": silenced}, accepted=True))
+
     def test_many_staged_files_report_a_fault_once(self):
         self.repository({})
         files = {**FAULTY, **{f"other_{i}.py": "x = 1\n" for i in range(40)}}

@@ -127,14 +127,16 @@ static void neighbours_shadow_no_library(void) {
 
 static void namespace_packages_span_source_roots(void) {
   Fixture f = fixture_new("one/ns/a.py two/ns/b.py run.py");
-  Strings roots = scratch_paths(&f.scratch, "one two");
+  GivenOption roots = {"source-roots", "one,two"};
+  Regions *regions = regions_new(f.scratch.root, &(GivenOptions){&roots, 1, 1}, NULL);
   project_delete(f.project);
-  f.project = project_new("/", &roots);
+  f.project = project_new("/", regions);
   EXPECT_TEXT(imported(&f, "run.py", "ns.b"), "two/ns/b.py");
   const Module *package = project_import(f.project, module_of(&f, "run.py"), 0, name_of("ns"));
   EXPECT(project_submodule(f.project, package, name_of("a")) == module_of(&f, "one/ns/a.py"));
   EXPECT(project_submodule(f.project, package, name_of("b")) == module_of(&f, "two/ns/b.py"));
   fixture_delete(&f);
+  regions_delete(regions);
 }
 
 static void an_installed_package_sees_only_itself(void) {

@@ -38,7 +38,7 @@ static Tally findings_on(const Rule *rule, const char *left_out) {
   Buffer error = {0};
   RuleSet *rules = rule_set_new(queries_without(left_out), NULL, &error);
   Project *project = project_new(scratch.root, NULL);
-  CheckOptions options = {.torch = {OLDEST_KNOWN_TORCH, NEWEST_KNOWN_TORCH}, .threads = 1};
+  CheckOptions options = {.threads = 1};
   Checker *checker = checker_new(project, rules, &options, &error);
   CheckRequest request = {0};
   const char *path = scratch_write(&scratch, "example.py", bad_example(rule));

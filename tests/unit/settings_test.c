@@ -3,7 +3,7 @@
 #include "expect.h"
 #include "scratch.h"
 
-#include "project/settings.h"
+#include "project/regions.h"
 
 static bool parse(Settings *settings, const char *name, const char *text, Buffer *error) {
   const char *rules[] = {"stored-lambda", "stored-module"};
@@ -127,20 +127,19 @@ static void errors_name_the_line_and_the_nearest_name(void) {
   expect_error("pyproject.toml", "[x]\na = [\n[tool.pickleproof]", ":2: not valid TOML");
   expect_error("threads", "0", "`--threads` must be a number from 1 to 1024");
   expect_error("torch-version", "two", "must be a version");
+  expect_error("python-version", "2.6", "such as `3.12`");
+  expect_error("pyproject.toml", "[a]\rb = 1\r[tool.pickleproof]\rfix = true\r", "CR alone");
+  expect_error("pickleproof.toml", "# ours\rfix = true\r", "CR alone");
   expect_error("operations", "move,pikle", "did you mean `pickle`?");
   expect_error("select", "", "needs at least one name");
   expect_error("model-classes", "a..B", "dotted names");
 }
 
-static const char *loaded(Scratch *scratch, const char *names) {
-  Settings *settings = settings_new(scratch->root);
-  Strings paths = scratch_paths(scratch, names);
-  Buffer error = {0};
-  EXPECT(settings_load(settings, &paths, &error));
-  const char *path =
-      settings->path ? path_relative(&scratch->arena, scratch->root, settings->path) : NULL;
-  settings_delete(settings);
-  buffer_free(&error);
+static const char *loaded(Scratch *scratch, const char *folder) {
+  Regions *regions = regions_new(scratch->root, &(GivenOptions){0}, NULL);
+  const char *path = regions_settings(regions, scratch_path(scratch, folder))->path;
+  if (path) path = path_relative(&scratch->arena, scratch->root, path);
+  regions_delete(regions);
   return path;
 }
 
@@ -150,9 +149,9 @@ static void the_nearest_file_with_settings_wins(void) {
   scratch_write(&scratch, "pyproject.toml", "[tool.pickleproof]");
   scratch_write(&scratch, "a/pyproject.toml", "[tool.pickleproof]");
   scratch_write(&scratch, "b/pyproject.toml", "[dependency-groups]\ndev = ['pickleproof']");
-  EXPECT_TEXT(loaded(&scratch, "a/x.py"), "a/pyproject.toml");
+  EXPECT_TEXT(loaded(&scratch, "a/deep"), "a/pyproject.toml");
   EXPECT_TEXT(loaded(&scratch, "b"), "pickleproof.toml");
-  EXPECT_TEXT(loaded(&scratch, "a/x.py b/x.py"), "pickleproof.toml");
+  EXPECT_TEXT(loaded(&scratch, "."), "pickleproof.toml");
   scratch_delete(&scratch);
 }
 

@@ -209,11 +209,11 @@ void pair_loads(Conclusion *conclusion) {
     array_each (save, &(*saver)->saves) {
       Reader reader = save->refused.count ? best_reader(&traffic, *saver, save) : (Reader){0};
       if (!reader.load) continue;
+      VersionRange torch = project_versions(conclusion->project, reader.load->place.module).torch;
       Places readers = all_readers(&traffic, *saver, save, reader.load, arena);
       array_each (refusal, &save->refused) {
         if (is_allowed(&traffic.allowance, refusal)) continue;
-        Fault refused =
-            refused_by(arena, refusal->fault, reader.load, reader.likeness, conclusion->torch);
+        Fault refused = refused_by(arena, refusal->fault, reader.load, reader.likeness, torch);
         for (uint32_t i = 1; i < readers.count; i++)
           array_push(arena, &refused.finding.trace,
                      (TraceStep){readers.items[i], "also loaded here"});

@@ -27,10 +27,10 @@ void record_reads(RootResult *result, const Evaluator *ev) {
 }
 
 // Returns whether the code asked for the version.
-static bool run_under(const Worker *worker, RootResult *result, VersionRange torch,
+static bool run_under(const Worker *worker, RootResult *result, Versions versions,
                       unsigned version) {
   Arena arena = {0};
-  Inspection in = {.torch = torch,
+  Inspection in = {.torch = versions.torch,
                    .result = result,
                    .ev = {.arena = &arena,
                           .project = worker->project,
@@ -38,7 +38,7 @@ static bool run_under(const Worker *worker, RootResult *result, VersionRange tor
                           .library = worker->library,
                           .observer = {&in, observe},
                           .torch_version = version,
-
+                          .python = versions.python,
                           .root_module = result->root.module}};
   evaluator_start(&in.ev);
   if (result->root.piece)
@@ -59,13 +59,14 @@ static unsigned known_version(unsigned version) {
   return version > NEWEST_KNOWN_TORCH ? NEWEST_KNOWN_TORCH : version;
 }
 
-RootResult *run_root(const Worker *worker, Root root, VersionRange torch) {
+RootResult *run_root(const Worker *worker, Root root) {
   RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
   result->root = root;
-  unsigned newest = known_version(torch.newest);
-  unsigned oldest = known_version(torch.oldest);
-  if (run_under(worker, result, torch, newest) && oldest != newest)
-    run_under(worker, result, torch, oldest);
+  Versions versions = project_versions(worker->project, root.module);
+  unsigned newest = known_version(versions.torch.newest);
+  unsigned oldest = known_version(versions.torch.oldest);
+  if (run_under(worker, result, versions, newest) && oldest != newest)
+    run_under(worker, result, versions, oldest);
   return result;
 }
 

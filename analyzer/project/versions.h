@@ -1,0 +1,13 @@
+// The versions of PyTorch and Python that code is judged by.
+
+#pragma once
+
+#include "syntax/rules.h"
+
+#define PYTHON_VERSION(major, minor) TORCH_VERSION(major, minor)
+enum { OLDEST_KNOWN_PYTHON = PYTHON_VERSION(3, 8), NEWEST_KNOWN_PYTHON = PYTHON_VERSION(3, 14) };
+
+// A fault of any of these versions counts.
+typedef struct {
+  VersionRange torch, python;
+} Versions;
