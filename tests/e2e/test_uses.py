@@ -16,7 +16,9 @@ def last_step(finding):
 class NamedFiles(ServerTest):
     def test_the_file_that_copies_fails_with_the_whole_runs_finding(self):
         project = self.project({**FILES, "other.py": "import net\n"})
-        self.assertEqual(project.findings("train.py"), project.findings())
+        [whole] = project.findings()
+        whole.pop("fix", None)  # only named files are edited
+        self.assertEqual(project.findings("train.py"), [whole])
         self.assertEqual(project.check("train.py").status, 1)
         self.assertEqual(project.findings("other.py"), [])
 
