@@ -26,7 +26,6 @@ typedef struct Scope {
   Map outer_names;         // declared global or nonlocal: Name to the Scope that holds it
   bool is_main;
 
-  IdMap registries; // the modules whose decorators have been run here
 } Scope;
 
 typedef enum { BINDS_INSTANCE, BINDS_NOTHING, BINDS_CLASS, BINDS_PROPERTY } MethodKind;
@@ -97,6 +96,7 @@ typedef struct Frame {
   const Object *subject; // the model that the call is about, or NULL
   uint32_t open_branches;
   Ownership ownership;
+  bool needs_option;  // the present path lies behind one that nobody passes
   bool is_import;     // the frames below it have nothing to do with it
   const Name *wanted; // if set, only the statements that may bind this name run
 } Frame;
@@ -174,6 +174,8 @@ struct Evaluator {
   IdMap scopes; // Module to its Scope
 
   IdMap imports_run; // the Binders of single names in lists of imports
+  IdMap registered;  // the definitions whose decorators have run for a registry
+  IdMap units;       // Module to its Unit, for those in `modules_read`
   IdMap entered;     // the nodes of the functions and classes that were called
   Modules modules_read;
   Array(Object *) marked_layers;

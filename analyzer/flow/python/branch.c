@@ -9,11 +9,13 @@ Branch branch_begin(Evaluator *ev) {
   ev->frame->open_branches++;
   return (Branch){.fork = fork_begin(&ev->heap),
                   .outer_doubt = ev->frame->doubt,
+                  .needed_option = ev->frame->needs_option,
                   .grad_enabled = ev->mode.grad_enabled};
 }
 
 void branch_enter(Evaluator *ev, Branch *branch, const Doubt *doubt) {
   ev->frame->doubt = doubt ? doubt : branch->outer_doubt;
+  ev->frame->needs_option = branch->needed_option || is_unusual(doubt);
   ev->mode.grad_enabled = branch->grad_enabled;
 }
 
@@ -45,11 +47,15 @@ const Value *branch_end(Evaluator *ev, Branch *branch) {
   Frame *frame = ev->frame;
   frame->open_branches--;
   frame->doubt = branch->outer_doubt;
+  frame->needs_option = branch->needed_option;
   uint32_t count = branch->fork.outcomes.count;
   if (!count) return NULL;
   ev->mode.grad_enabled = !branch->turned_grad_off;
   const Doubt *survivor = branch->fork.outcomes.items[0].doubt;
-  if (count == 1 && branch->has_exit && survivor) frame->doubt = survivor;
+  if (count == 1 && branch->has_exit && survivor) {
+    frame->doubt = survivor;
+    frame->needs_option |= is_unusual(survivor);
+  }
   return fork_join(&ev->heap, &branch->fork);
 }
 

@@ -232,7 +232,7 @@ static const Value *run_generator(Evaluator *ev, const Function *function, const
 
 const Value *call_function(Evaluator *ev, Function *function, const Value *self, const Call *call,
                            Scope **locals) {
-  if (is_far_fetched(ev, call)) {
+  if (is_far_fetched(ev, function, self, call)) {
     note_blind_write(ev);
     return UNKNOWN;
   }

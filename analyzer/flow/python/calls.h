@@ -52,7 +52,7 @@ Ownership ownership_of(Evaluator *ev, const Function *function, const Call *call
 // The one arm that is to run, or MAYBE for both. The arms are blocks or expressions, or NULL.
 Answer settled_answer(const Evaluator *ev, Truth truth, const Node *then, const Node *otherwise);
 // Whether the call of project code lies behind too many options to be followed.
-bool is_far_fetched(Evaluator *ev, const Call *call);
+bool is_far_fetched(Evaluator *ev, const Function *function, const Value *self, const Call *call);
 
 // class.c, record.c, instance.c
 

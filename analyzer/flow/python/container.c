@@ -155,7 +155,7 @@ static Elements one_for_all(Evaluator *ev, const Value *element) {
 }
 
 static Elements stored_elements(Evaluator *ev, const Object *container) {
-  Elements elements = {.is_exact = !container->items->is_inexact};
+  Elements elements = {.is_exact = !container->items->is_inexact && !container->is_registry};
   ev->heap.work += (uint64_t)container->items->slots.count * 2;
   array_each (slot, &container->items->slots) {
     if (!is_shown(container, *slot)) continue;
@@ -224,7 +224,8 @@ static Answer text_contains(Evaluator *ev, const Value *text, const Value *part)
 
 // Other modules may add to a registry that starts empty.
 bool is_registry(const Object *container) {
-  return container->is_global && container->kind != OBJECT_TUPLE && !container->items->slots.count;
+  return container->is_registry || (container->is_global && container->kind != OBJECT_TUPLE &&
+                                    !container->items->slots.count);
 }
 
 void note_tested_key(Evaluator *ev, const Value *container, const Value *key) {

@@ -7,6 +7,8 @@
 // scope.c
 
 Scope *module_scope(Evaluator *ev, const Module *module);
+// The outline of a module, which the root then depends on.
+const Unit *read_module(Evaluator *ev, const Module *module);
 Scope *scope_new(Evaluator *ev, ScopeKind kind, Scope *outer);
 // The value that the scope itself gives the name, or ABSENT.
 const Value *scope_get(Evaluator *ev, Scope *scope, Name name);
@@ -19,11 +21,14 @@ bool may_bind(const Node *node, Name name);
 void run_module(Evaluator *ev, Scope *scope);
 // Runs one piece of a module or class, unless it has run.
 void run_piece(Evaluator *ev, Scope *scope, const Piece *piece);
-// Runs those decorators of a module's definitions that come from where a registry does.
-void run_decorators(Evaluator *ev, Scope *scope, const Module *registry_home);
-// The same for the imported modules that may register something under this key.
-void run_registrations(Evaluator *ev, Name key, const Module *registry_home);
+// Whether the piece comes after the one that is running, and so has not happened yet.
+bool lies_ahead(const Scope *scope, const Piece *piece);
 const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node);
+
+// registry.c
+
+// Runs the decorators that put this key, a string, into a global dict.
+void run_registrations(Evaluator *ev, const Object *registry, const Value *key);
 
 // import.c
 
@@ -72,6 +77,7 @@ typedef struct {
   Fork fork;
   const Doubt *outer_doubt;
   bool has_exit;
+  bool needed_option;
   bool grad_enabled;    // before the branch
   bool turned_grad_off; // some arm that goes on did
 } Branch;

@@ -6,9 +6,6 @@
 // The table knows these better than their source would tell.
 #define ALWAYS_LIBRARY "torch numpy"
 
-enum { SMALL_PACKAGE = 16, LARGE_PACKAGE = 64 }; // in imported names
-enum { GLANCE_DEPTH = 1 };
-
 static Name first_part(Name dotted) {
   const char *dot = dotted.length ? memchr(dotted.data, '.', dotted.length) : NULL;
   return dot ? name_of_bytes(dotted.data, (size_t)(dot - dotted.data)) : dotted;
@@ -40,14 +37,24 @@ const Value *import_by_name(Evaluator *ev, Name dotted) {
   return module ? module_value(ev, module) : library_module(ev, dotted);
 }
 
-// Searching every star import of a large package for the name of a submodule would be slow. There
-// we try only whether it is hidden by its own, as with `from .config import *`.
+// from .config import *
+static bool is_starred(const Unit *package, Name submodule) {
+  array_each (each, &package->imports) {
+    if (name_is(each->import.member, "*") &&
+        name_equals(name_last_part(each->import.module), submodule))
+      return true;
+  }
+  return false;
+}
+
+// A package may give the name of a submodule to something else, itself or by a star import from
+// that submodule.
 static bool may_hide_submodule(Evaluator *ev, const Scope *package, const Module *submodule,
                                Name name) {
   if (body_binders(package->body, name)) return true;
-  if (!body_binders(package->body, name_of("*"))) return false;
-  return unit_of(ev, package->module)->imports.count <= SMALL_PACKAGE ||
-         body_binders(&unit_of(ev, submodule)->body, name);
+  return body_binders(package->body, name_of("*")) &&
+         body_binders(&read_module(ev, submodule)->body, name) &&
+         is_starred(unit_of(ev, package->module), name);
 }
 
 const Value *module_attribute(Evaluator *ev, const Module *module, Name name) {
@@ -72,30 +79,13 @@ static const Value *starred_library_name(Evaluator *ev, const Import *import, Na
   return symbol ? &symbol->value : ABSENT;
 }
 
-// Whether the outlines leave it open that the module has the name. A library's index has hundreds
-// of star imports, and this spares most of them a scope.
-static bool may_offer(Evaluator *ev, const Module *module, Name name, int depth) {
-  const Unit *unit = unit_of(ev, module_scope(ev, module)->module);
-  if (body_binders(&unit->body, name)) return true;
-  if (!body_binders(&unit->body, name_of("*"))) return false;
-  if (!depth || !take_step(ev)) return true;
-  ev->heap.work += unit->imports.count;
-  array_each (each, &unit->imports) {
-    const Import *import = &each->import;
-    if (!name_is(import->member, "*")) continue;
-    const Module *source = imported_module(ev->project, module, import->level, import->module);
-    if (!source || may_offer(ev, source, name, depth - 1)) return true;
-  }
-  return false;
-}
-
 static const Value *star_source(Evaluator *ev, const Scope *importer, const Import *import,
                                 Name name) {
   const Module *module =
       imported_module(ev->project, importer->module, import->level, import->module);
   if (!module) return starred_library_name(ev, import, name);
-  bool is_index = unit_of(ev, importer->module)->imports.count > LARGE_PACKAGE;
-  if (is_index && !may_offer(ev, module, name, GLANCE_DEPTH)) return ABSENT;
+  const Body *body = &read_module(ev, module)->body;
+  if (!body_binders(body, name) && !body_binders(body, name_of("*"))) return ABSENT;
   Scope *scope = module_scope(ev, module);
   const Value *value = scope_get(ev, scope, name);
   return value->kind != VALUE_ABSENT && is_exported(ev, scope, name) ? value : ABSENT;

@@ -35,12 +35,21 @@ static Flow run_pass(Evaluator *ev, PassBody *body, const void *context, Alterna
   return FLOW_NEXT;
 }
 
+// 3, ("bert", "BertModel")
+static bool is_plain(const Value *value) {
+  if (is_constant(value) || value->kind == VALUE_UNKNOWN) return true;
+  if (value->kind != VALUE_OBJECT || value->object->kind != OBJECT_TUPLE) return false;
+  array_each (slot, &value->object->items->slots) {
+    if (!is_constant((*slot)->value) && (*slot)->value->kind != VALUE_UNKNOWN) return false;
+  }
+  return true;
+}
+
 static Elements thinned(Evaluator *ev, Elements elements) {
   if (elements.items.count <= MAX_PLAIN_PASSES) return elements;
   Elements kept = {.is_exact = true};
   array_each (item, &elements.items) {
-    bool is_plain = is_constant(item->value) || item->value->kind == VALUE_UNKNOWN;
-    if (is_plain)
+    if (is_plain(item->value))
       kept.is_exact = false;
     else
       array_push(ev->arena, &kept.items, *item);

@@ -6,6 +6,7 @@
 //   - the root's own code runs both arms, and makes the calls in them
 //   - another function runs both arms, as it may return a faulty value, but calls nothing there
 //   - another class's method runs only the arm that the defaults pick
+//   - a method that the root's class inherits calls nothing under any doubt
 //
 // Code that is handed a marked value counts as the root's own, since its own root has no such
 // value.
@@ -49,9 +50,9 @@ static bool is_handed_model(const Evaluator *ev, const Call *call) {
 
 static bool lies_in_root(const Evaluator *ev, const Function *function) {
   const Node *root = ev->root_definition;
-  return root && function->scope->module == ev->root_module &&
-         root->span.start <= function->node->span.start &&
-         function->node->span.end <= root->span.end;
+  Span span = function->node ? function->node->span : function->piece->span;
+  return root && function->scope->module == ev->root_module && root->span.start <= span.start &&
+         span.end <= root->span.end;
 }
 
 Ownership ownership_of(Evaluator *ev, const Function *function, const Call *call) {
@@ -72,12 +73,36 @@ Answer settled_answer(const Evaluator *ev, Truth truth, const Node *then, const 
   return refuses(truth.usual == YES ? then : otherwise) ? MAYBE : truth.usual;
 }
 
-bool is_far_fetched(Evaluator *ev, const Call *call) {
-  if (ev->mode.probe) return false;
-  if (ev->frame->ownership != OWN_CODE && is_unusual(ev->frame->doubt))
-    return !is_handed_mark(ev, call);
+// A method that is left out might have cured it.
+static bool holds_fault(Evaluator *ev, const Value *self) {
+  if (!self || self->kind != VALUE_OBJECT) return false;
+  ev->heap.work += self->object->attributes->slots.count;
+  array_each (slot, &self->object->attributes->slots) {
+    const Mark *mark = likeliest((*slot)->value)->marks;
+    if (mark && (mark->pattern->breaks & (OPERATION_DEEPCOPY | OPERATION_PICKLE))) return true;
+  }
+  return false;
+}
+
+// A method of a base class that runs on the instance which the root has built.
+static bool is_inherited(const Frame *frame) {
+  const Value *self = frame->scope->self;
+  return frame->ownership == OTHER_METHOD && self && self->kind == VALUE_OBJECT &&
+         self->object->is_sample;
+}
+
+static bool has_many_doubts(const Evaluator *ev) {
   uint32_t doubts = ev->mode.is_optional;
   for (const Frame *frame = ev->frame; frame && !frame->is_import; frame = frame->caller)
     doubts += frame->doubt != NULL;
-  return doubts >= MAX_NESTED_DOUBTS && !is_handed_model(ev, call) && !is_handed_mark(ev, call);
+  return doubts >= MAX_NESTED_DOUBTS;
+}
+
+bool is_far_fetched(Evaluator *ev, const Function *function, const Value *self, const Call *call) {
+  const Frame *caller = ev->frame;
+  if (ev->mode.probe) return false;
+  if (caller->ownership != OWN_CODE && caller->needs_option) return !is_handed_mark(ev, call);
+  bool is_left_to_base = caller->doubt && is_inherited(caller) && !lies_in_root(ev, function);
+  if (!is_left_to_base && (!has_many_doubts(ev) || is_handed_model(ev, call))) return false;
+  return !is_handed_mark(ev, call) && !holds_fault(ev, self);
 }

@@ -3,10 +3,6 @@
 
 #include "flow/evaluator.h"
 
-// Of a small package all modules are searched for a registration, of a larger one those that define
-// the key, and of a whole library none.
-enum { FEW_IMPORTS = 8, MANY_IMPORTS = 64 };
-
 Scope *scope_new(Evaluator *ev, ScopeKind kind, Scope *outer) {
   Scope *scope = arena_new(ev->arena, Scope);
   scope->kind = kind;
@@ -19,15 +15,24 @@ Scope *scope_new(Evaluator *ev, ScopeKind kind, Scope *outer) {
   return scope;
 }
 
+const Unit *read_module(Evaluator *ev, const Module *module) {
+  const Unit *unit = id_map_get(&ev->units, id_of(module));
+  if (unit) return unit;
+  unit = project_unit(ev->project, module);
+  id_map_put(ev->arena, &ev->units, id_of(module), unit);
+  array_push(ev->arena, &ev->modules_read, module);
+  return unit;
+}
+
 Scope *module_scope(Evaluator *ev, const Module *module) {
   Scope *scope = id_map_get(&ev->scopes, id_of(module));
   if (scope) return scope;
   scope = scope_new(ev, SCOPE_MODULE, NULL);
   scope->names->birth = BEGINNING;
   scope->module = module;
-  scope->body = &unit_of(ev, module)->body;
+  scope->body = &read_module(ev, module)->body;
   id_map_put(ev->arena, &ev->scopes, id_of(module), scope);
-  array_push(ev->arena, &ev->modules_read, module);
+
   return scope;
 }
 
@@ -77,7 +82,7 @@ void run_module(Evaluator *ev, Scope *scope) {
   }
 }
 
-static bool lies_ahead(const Scope *scope, const Piece *piece) {
+bool lies_ahead(const Scope *scope, const Piece *piece) {
   return scope->running && piece > scope->running;
 }
 
@@ -213,62 +218,4 @@ void declare_outer_names(Evaluator *ev, const Node *declaration) {
       outer = outer->enclosing;
     map_put(ev->arena, &scope->outer_names, name, outer);
   }
-}
-
-static bool comes_from(Evaluator *ev, Scope *scope, const Node *decorator, const Module *home) {
-  const Node *name = decorator->kind == NODE_CALL ? decorator->children[0] : decorator;
-  const Value *callee = evaluate_in(ev, scope, name);
-  if (callee->kind == VALUE_METHOD) callee = callee->callable;
-  return callee->kind == VALUE_FUNCTION && callee->function->scope->module == home;
-}
-
-static void register_definition(Evaluator *ev, Scope *scope, const Piece *piece,
-                                const Module *home) {
-  const Node *node = lower_piece(ev, scope->module, piece);
-  if (node->kind != NODE_CLASS && node->kind != NODE_FUNCTION) return;
-  const Nodes *decorators =
-      node->kind == NODE_CLASS ? &node->class_syntax->decorators : &node->function->decorators;
-  array_each (decorator, decorators) {
-    if (!comes_from(ev, scope, *decorator, home)) continue;
-    const Value *callee = evaluate_in(ev, scope, *decorator);
-    call_with(ev, callee, (Site){scope->module, *decorator}, scope_get(ev, scope, piece->name),
-              NULL, NULL);
-  }
-}
-
-static void run_registrations_of(Evaluator *ev, const Module *package, Name key,
-                                 const Module *registry_home) {
-  const Unit *unit = unit_of(ev, package);
-  if (!package->is_package || unit->imports.count > MANY_IMPORTS) return;
-  bool runs_all = unit->imports.count <= FEW_IMPORTS;
-  ev->heap.work += unit->imports.count;
-  array_each (outlined, &unit->imports) {
-    const Import *import = &outlined->import;
-    const Module *module = project_import(ev->project, package, import->level, import->module);
-    if (module == package && import->member.length)
-      module = project_submodule(ev->project, package, import->member);
-    if (!module || !outlined->is_global) continue;
-    const Body *body = module_scope(ev, module)->body;
-    if (runs_all || body_binders(body, key))
-      run_decorators(ev, module_scope(ev, module), registry_home);
-  }
-}
-
-// A package's __init__ imports its modules so that they register themselves.
-void run_registrations(Evaluator *ev, Name key, const Module *registry_home) {
-
-  for (uint32_t i = 0, count = ev->modules_read.count; i < count && take_step(ev); i++)
-    run_registrations_of(ev, ev->modules_read.items[i], key, registry_home);
-}
-
-void run_decorators(Evaluator *ev, Scope *scope, const Module *registry_home) {
-  if (id_map_get(&scope->registries, id_of(registry_home))) return;
-  id_map_put(ev->arena, &scope->registries, id_of(registry_home), scope);
-  ImportTime import;
-  import_time_begin(ev, &import, scope);
-  array_each (piece, &scope->body->pieces) {
-    if (piece->is_decorated && !lies_ahead(scope, piece) && take_step(ev))
-      register_definition(ev, scope, piece, registry_home);
-  }
-  import_time_end(ev, &import);
 }

@@ -53,21 +53,16 @@ static const Value *any_entry(Evaluator *ev, const Object *dict, const Slot *usu
 }
 
 static const Value *dict_item(Evaluator *ev, Object *dict, const Value *key) {
-  if (is_registry(dict) && usual_value(key)->kind == VALUE_STRING) {
-    make_inexact(&ev->heap, dict->items, true);
-    run_decorators(ev, module_scope(ev, dict->site.module), dict->site.module);
-    run_decorators(ev, module_scope(ev, ev->root_module), dict->site.module);
-  }
-  if (dict->is_global && dict->items->is_inexact && key->kind == VALUE_STRING &&
-      !find_item(dict, key))
-    run_registrations(ev, key->text, dict->site.module);
+  const Value *usual = usual_value(key);
+  dict->is_registry = is_registry(dict);
+  if (dict->is_registry && usual->kind == VALUE_STRING) run_registrations(ev, dict, usual);
   const Slot *slot = find_item(dict, key);
   if (slot && !is_shown(dict, slot)) slot = NULL;
   bool is_known =
       key->kind != VALUE_UNKNOWN && key->kind != VALUE_TEXT && key->kind != VALUE_CHOICE;
   if (!is_known) return any_entry(ev, dict, slot);
   if (slot) return slot->value;
-  return dict->items->is_inexact ? UNKNOWN : ABSENT;
+  return dict->items->is_inexact || dict->is_registry ? UNKNOWN : ABSENT;
 }
 
 const Value *stored_item(Evaluator *ev, Object *container, const Value *key) {
