@@ -72,7 +72,7 @@ def pip(folder: Path, packages: list[str]) -> None:
 
 
 def pip_sources(folder: Path, packages: list[str]) -> None:
-    """Code to be checked and never run, so without what it depends on."""
+    """A folder like site-packages, without what the packages depend on."""
     flags = ("--no-deps", "--no-compile", "--target", str(folder))
     execute(sys.executable, "-m", "pip", "install", *flags, *packages)
 
@@ -113,6 +113,7 @@ class Kit:
     install: Callable[[Path, list[str]], None]
     packages: str
     programs: str = ""
+    sees: str = ""  # a kit of sources that this kit's interpreter can import
 
 
 KITS = {
@@ -134,8 +135,9 @@ KITS = {
     "helix": Kit(conda, "helix=25.07.1", "hx"),
     "emacs": Kit(conda, "emacs=30.2", "emacs"),
     "extension": Kit(npm_locked, digest(EXTENSION / "package-lock.json")),
-    "torch-2.14": Kit(conda, "python=3.13 pytorch=2.14.1=cpu* numpy"),
-    "torch-2.3": Kit(conda, "python=3.11 pytorch=2.3.1=cpu* numpy<2"),
+    "torch-2.14": Kit(conda, "python=3.13 pytorch=2.14.1=cpu* numpy", sees="safetensors"),
+    "torch-2.3": Kit(conda, "python=3.11 pytorch=2.3.1=cpu* numpy<2", sees="safetensors"),
+    "safetensors": Kit(pip_sources, "safetensors==0.8.0"),  # one wheel serves every Python
     "projects": Kit(
         conda_then_pip,
         "python=3.12 pytorch=2.10=cpu* torchvision=0.25.0=cpu* torchaudio=2.10.0=cpu* "
@@ -156,6 +158,9 @@ def kit(name: str) -> Path:
             shutil.rmtree(folder, ignore_errors=True)
             wanted.install(folder, wanted.packages.split())
             finished.touch()
+        if wanted.sees:
+            site = next(folder.glob("lib/python3.*/site-packages"))
+            (site / f"{wanted.sees}.pth").write_text(f"{kit(wanted.sees)}\n")
     return folder
 
 
@@ -171,7 +176,7 @@ def program(name: str) -> Path:
 
 
 def torch_python(version: str = TORCH_VERSIONS[0]) -> Path:
-    """An interpreter with NumPy and this version of PyTorch."""
+    """An interpreter with NumPy, safetensors and this version of PyTorch."""
     return kit(f"torch-{version}") / "bin" / "python"
 
 

@@ -28,7 +28,7 @@ from record import Verdicts, find_cases, is_wanted, read_record, write_record
 sys.dont_write_bytecode = True
 CASE_SECONDS = 60
 # Addresses, install paths and terminal colours in error messages.
-UNSTABLE = re.compile(r" at 0x[0-9a-f]+| \(/[^)]*\)|\x1b\[[0-9;]*m")
+UNSTABLE = re.compile(r" at 0x[0-9a-f]+| \(/[^)]*\)|(?<=File )\"/[^\"]*\"|\x1b\[[0-9;]*m")
 
 
 def failure(action: Callable[[], object]) -> str | None:

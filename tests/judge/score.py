@@ -29,6 +29,14 @@ Finding = dict[str, Any]
 Place = tuple[str, int]
 
 CULPRIT = re.compile(r"\s*# culprit.*$")
+# What a script of these families is judged on. Any other script is judged on COPYING.
+OPERATION_OF_FAMILY = {
+    "device": "move",
+    "wrapper": "wrap",
+    "safetensors": "save",
+    **dict.fromkeys(("prefix", "layout", "unsaved", "meta"), "restore"),
+}
+COPYING = {"deepcopy", "pickle", "send", "load", "alias"}
 SANITIZER = re.compile(rb"Sanitizer|: runtime error: ")
 
 
@@ -83,11 +91,14 @@ def stage(case: Path, folder: Path) -> set[Place]:
     return marked
 
 
-def disagreement(seen: Verdicts, raised: list[Finding], marked: set[Place]) -> str | None:
+def disagreement(
+    family: str, seen: Verdicts, raised: list[Finding], marked: set[Place]
+) -> str | None:
     """How the alarms differ from what PyTorch did, or None where they agree."""
     failed = {operation for operation, error in seen.items() if error}
     if "run" in seen:
-        judged = [finding for finding in raised if set(finding["breaks"]) - {"move"}]
+        tried = {OPERATION_OF_FAMILY[family]} if family in OPERATION_OF_FAMILY else COPYING
+        judged = [finding for finding in raised if set(finding["breaks"]) & tried]
         predicted = {"run"} if judged else set()
     else:
         judged = [finding for finding in raised if set(finding["breaks"]) & set(seen)]
@@ -114,7 +125,7 @@ def judge_case(binary: Path, case: Path, observed: dict[str, Verdicts]) -> str |
                 raised = alarms(check(binary, Path(scratch), ".", torch, seconds=20))
             except NoReportError as error:
                 return f"no report: {error}"
-            if problem := disagreement(observed[torch], raised, marked):
+            if problem := disagreement(case.parent.name, observed[torch], raised, marked):
                 return f"{problem} (torch {torch})"
     return None
 
