@@ -180,8 +180,8 @@ struct Evaluator {
   Modules modules_read;
   Array(Object *) marked_layers;
   bool asked_version;
-  uint32_t mark_count;
-  uint32_t removals; // items taken out of containers
+  uint32_t mark_count; // of those made since import time
+  uint32_t removals;   // items taken out of containers
 
   uint64_t steps;
   uint32_t nesting, call_depth;

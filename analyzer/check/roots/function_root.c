@@ -68,6 +68,7 @@ void check_call(Inspection *in, const Value *callee, const Doubt *optional) {
   Scope *locals = NULL;
   uint32_t since = ev->heap.clock;
   uint32_t mark_count = ev->mark_count;
+  Fork before = fork_begin(&ev->heap);
 
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
 
@@ -77,7 +78,7 @@ void check_call(Inspection *in, const Value *callee, const Doubt *optional) {
   add_value(ev, &values, result);
   if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);
   if (callee->kind == VALUE_METHOD) {
-    if (ev->mark_count == mark_count) return;
+    if (!has_stored_since(&ev->heap, &before) && ev->mark_count == mark_count) return;
     add_value(ev, &values, callee->receiver);
   }
   check_models(in, &values, since, optional);

@@ -56,13 +56,13 @@ void exercise_model(Inspection *in, Alternative model) {
   Evaluator *ev = &in->ev;
   if (model.value->kind != VALUE_OBJECT) return;
   Trial trial = trial_begin(ev);
-  uint32_t mark_count = ev->mark_count;
 
   Layers layers = layers_of(ev, model.value, true);
   array_each (layer, &layers) SET_FACT(&ev->heap, layer->value->object, in_eval_mode, false);
   EACH_PASS(prepare_model, in, model);
+  Fork before = fork_begin(&ev->heap);
   ev->mode.is_built = ev->mode.is_moved = ev->mode.grad_enabled = true;
   call_on_samples(ev, model.value, (Site){model.value->object->site.module, NULL}, NULL);
-  if (ev->mark_count != mark_count) EACH_PASS(inspect_model, in, model);
+  if (has_stored_since(&ev->heap, &before)) EACH_PASS(inspect_model, in, model);
   trial_end(ev, &trial);
 }

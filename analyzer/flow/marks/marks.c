@@ -44,7 +44,7 @@ static Name subject_of(const Trigger *trigger, const Value *value) {
 static Mark new_mark(Evaluator *ev, const Pattern *pattern, const Trigger *trigger,
                      const Value *value) {
   Check check = check_of(ev->library->index, pattern);
-  ev->mark_count++;
+  ev->mark_count += !ev->mode.importing;
   const Node *origin = trigger->origin ? trigger->origin : trigger->node;
   return (Mark){
       .pattern = pattern,

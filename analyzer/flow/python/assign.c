@@ -18,7 +18,7 @@ static void report_cleared(Evaluator *ev, const Value *value, int depth) {
 }
 
 void overwrite(Evaluator *ev, Slot *slot, const Value *value) {
-  if (ev->mark_count && !ev->mode.probe && !path_doubt(ev))
+  if (slot->value->kind != VALUE_ABSENT && !ev->mode.probe && !path_doubt(ev))
     report_cleared(ev, slot->value, CLEARED_DEPTH);
   slot_write(&ev->heap, slot, value);
 }

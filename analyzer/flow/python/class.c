@@ -179,9 +179,20 @@ const Value *class_member(Evaluator *ev, const Class *class, Name name, const Cl
   return ABSENT;
 }
 
+static bool may_define(const Class *class, Name name) {
+  array_each (ancestor, &class->ancestors) {
+    const Scope *scope = (*ancestor)->kind == VALUE_CLASS ? (*ancestor)->class->scope : NULL;
+    if (scope && (body_binders(scope->body, name) || table_find(scope->names, name))) return true;
+  }
+  return false;
+}
+
+// The library is asked last, since its answer may depend on the version, which costs a second run.
 const Value *own_method(Evaluator *ev, const Value *instance, const char *name) {
   if (instance->kind != VALUE_OBJECT || !instance->object->class) return NULL;
-  const Value *member = class_member(ev, instance->object->class, name_of(name), NULL);
+  Name wanted = name_of(name);
+  if (!may_define(instance->object->class, wanted)) return NULL;
+  const Value *member = class_member(ev, instance->object->class, wanted, NULL);
   return member->kind == VALUE_FUNCTION ? bound_method(ev, member, instance) : NULL;
 }
 

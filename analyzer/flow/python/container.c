@@ -224,8 +224,12 @@ static Answer text_contains(Evaluator *ev, const Value *text, const Value *part)
 
 // Other modules may add to a registry that starts empty.
 bool is_registry(const Object *container) {
-  return container->is_registry || (container->is_global && container->kind != OBJECT_TUPLE &&
-                                    !container->items->slots.count);
+  if (container->is_registry) return true;
+  if (!container->is_global || container->kind == OBJECT_TUPLE) return false;
+  array_each (slot, &container->items->slots) {
+    if ((*slot)->value->kind != VALUE_ABSENT) return false;
+  }
+  return true;
 }
 
 void note_tested_key(Evaluator *ev, const Value *container, const Value *key) {

@@ -37,32 +37,28 @@ const Value *import_by_name(Evaluator *ev, Name dotted) {
   return module ? module_value(ev, module) : library_module(ev, dotted);
 }
 
-// from .config import *
-static bool is_starred(const Unit *package, Name submodule) {
-  array_each (each, &package->imports) {
-    if (name_is(each->import.member, "*") &&
-        name_equals(name_last_part(each->import.module), submodule))
-      return true;
+// A package may give the name of a submodule to something else, itself or with
+// `from .config import *`.
+static bool may_hide_submodule(Evaluator *ev, const Scope *package, Name name) {
+  if (body_binders(package->body, name)) return true;
+  if (!body_binders(package->body, name_of("*"))) return false;
+  const Unit *unit = unit_of(ev, package->module);
+  ev->heap.work += unit->imports.count;
+  array_each (each, &unit->imports) {
+    const Import *import = &each->import;
+    if (!name_is(import->member, "*")) continue;
+    const Module *source =
+        imported_module(ev->project, package->module, import->level, import->module);
+    if (source && body_binders(&read_module(ev, source)->body, name)) return true;
   }
   return false;
-}
-
-// A package may give the name of a submodule to something else, itself or by a star import from
-// that submodule.
-static bool may_hide_submodule(Evaluator *ev, const Scope *package, const Module *submodule,
-                               Name name) {
-  if (body_binders(package->body, name)) return true;
-  return body_binders(package->body, name_of("*")) &&
-         body_binders(&read_module(ev, submodule)->body, name) &&
-         is_starred(unit_of(ev, package->module), name);
 }
 
 const Value *module_attribute(Evaluator *ev, const Module *module, Name name) {
   Scope *scope = module_scope(ev, module);
   const Module *submodule =
       module->is_package ? project_submodule(ev->project, module, name) : NULL;
-  if (submodule && !may_hide_submodule(ev, scope, submodule, name))
-    return module_value(ev, submodule);
+  if (submodule && !may_hide_submodule(ev, scope, name)) return module_value(ev, submodule);
   const Value *value = scope_get(ev, scope, name);
   return value->kind == VALUE_ABSENT && submodule ? module_value(ev, submodule) : value;
 }

@@ -36,7 +36,7 @@ static Flow run_pass(Evaluator *ev, PassBody *body, const void *context, Alterna
 }
 
 // 3, ("bert", "BertModel")
-static bool is_plain(const Value *value) {
+static bool is_data(const Value *value) {
   if (is_constant(value) || value->kind == VALUE_UNKNOWN) return true;
   if (value->kind != VALUE_OBJECT || value->object->kind != OBJECT_TUPLE) return false;
   array_each (slot, &value->object->items->slots) {
@@ -49,7 +49,7 @@ static Elements thinned(Evaluator *ev, Elements elements) {
   if (elements.items.count <= MAX_PLAIN_PASSES) return elements;
   Elements kept = {.is_exact = true};
   array_each (item, &elements.items) {
-    if (is_plain(item->value))
+    if (is_data(item->value))
       kept.is_exact = false;
     else
       array_push(ev->arena, &kept.items, *item);

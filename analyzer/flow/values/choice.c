@@ -56,7 +56,7 @@ void choice_add(Choice *choice, const Value *value, const Doubt *doubt) {
   }
 }
 
-static bool is_plain(const Value *value) {
+bool is_plain(const Value *value) {
   if (value->marks) return false;
   return is_constant(value) || value->kind == VALUE_TEXT ||
          (value->kind == VALUE_UNKNOWN && !value->object);

@@ -20,6 +20,14 @@ static bool is_private(const Fork *fork, const Table *table) {
   return table->birth >= fork->birth && !table->is_finished;
 }
 
+bool has_stored_since(const Heap *heap, const Fork *fork) {
+  for (uint32_t i = fork->start.slots; i < heap->journal.count; i++) {
+    const Slot *slot = heap->journal.items[i].slot;
+    if (is_shared(fork, slot->table) && !is_plain(slot->value)) return true;
+  }
+  return false;
+}
+
 static void capture_facts(Heap *heap, const Fork *fork, Outcome *outcome) {
   heap->work += heap->fact_journal.count - fork->start.facts;
   for (uint32_t i = fork->start.facts; i < heap->fact_journal.count; i++) {

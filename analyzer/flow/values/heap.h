@@ -168,6 +168,8 @@ typedef struct {
 Fork fork_begin(Heap *heap);
 // A fork for the early exits of a function or a loop. Its arms share the objects that they make.
 Fork fork_begin_exits(const Heap *heap);
+// Whether anything but a plain value has gone, since then, into an object that was there before.
+bool has_stored_since(const Heap *heap, const Fork *fork);
 // Notes the present state as an outcome.
 void fork_capture(Heap *heap, Fork *fork, const Value *result, const Doubt *doubt);
 // Goes back to the state in which the fork began.

@@ -185,6 +185,8 @@ static inline Object *object_of(const Value *value) {
 const Value *usual_value(const Value *value);
 // The alternative that is most worth following; any other value is returned as it is.
 const Value *likeliest(const Value *value);
+// A constant or an unknown value that is bare: it can hold no fault.
+bool is_plain(const Value *value);
 // Whether the two are certainly the same value, leaving marks and steps aside.
 bool same_value(const Value *a, const Value *b);
 
