@@ -38,6 +38,7 @@ const char *pickleproof_version(void);
 typedef struct PickleproofOptions PickleproofOptions;
 typedef struct PickleproofProject PickleproofProject;
 typedef struct PickleproofReport PickleproofReport;
+typedef struct PickleproofInspection PickleproofInspection;
 
 typedef enum {
   PICKLEPROOF_OK,
@@ -152,6 +153,11 @@ const PickleproofRule *pickleproof_project_rule(const PickleproofProject *projec
 // NULL if there is no such rule.
 const PickleproofRule *pickleproof_project_find_rule(const PickleproofProject *project,
                                                      const char *name);
+
+// The rules that foretell an exception, the closest first. `text` is its message, a part of that,
+// or a whole traceback, from any version of Python and PyTorch.
+const PickleproofRule *pickleproof_project_rule_foretelling(const PickleproofProject *project,
+                                                            const char *text, size_t index);
 
 /* Checking */
 
@@ -320,6 +326,61 @@ const char *pickleproof_report_file(const PickleproofReport *report, size_t inde
 PickleproofStatus pickleproof_report_write_baseline(const PickleproofReport *report,
                                                     const char *path, size_t *entry_count,
                                                     char **error);
+
+/* Checkpoints. Their texts quote the file, so they need not be UTF-8; escape them for output. */
+
+// A top-level key, or in a bare state dict all keys that start alike: "layer1.*".
+typedef struct {
+  const char *key;
+  const char *summary; // "a state dict", "42"; NULL for nothing but tensors
+  const char *prefix;  // that the keys of a state dict share, as "module.", or NULL
+  size_t tensor_count;
+  uint64_t tensor_bytes;
+} PickleproofEntry;
+
+// Something that keeps a checkpoint from loading, or could.
+typedef struct {
+  // "refused", "protocol", "missing", "main", "foreign", "code", "format" or "damaged".
+  const char *kind;
+  bool blocks;      // under the project's PyTorch, with the defaults of `torch.load`
+  const char *name; // of the class or function, or NULL
+  const char *message;
+  const char *help; // or NULL
+  // The entries that have it, as "hyper_parameters.net"; "" is the whole checkpoint.
+  const char *const *paths;
+  size_t path_count, more_paths; // the latter are past a limit, and not listed
+} PickleproofObstacle;
+
+typedef struct {
+  const char *path;   // as it was given
+  const char *format; // "zip", "legacy", "tar", "torchscript", "pickle", "safetensors", "other"
+  const char *description; // "a Lightning checkpoint"
+  uint64_t size;
+  bool loads;          // no obstacle blocks
+  const char *loader;  // the function that this is said of, as "torch.load"
+  const char *content; // "a dictionary"; NULL if the file cannot be read that far
+  const char *prefix;  // as in an entry
+  size_t tensor_count;
+  uint64_t tensor_bytes;
+  const char *const *devices; // that the tensors were on
+  size_t device_count;
+  const PickleproofEntry *const *entries;
+  size_t entry_count, more_entries;
+  const PickleproofObstacle *const *obstacles; // the worst first
+  size_t obstacle_count;
+  const char *advice;     // on loading the file as it is, or NULL
+  const char *allow_list; // lines of Python that do so with `safe_globals`, or NULL
+} PickleproofCheckpoint;
+
+// Reads what a saved file holds, and judges it by the project's PyTorch and code. Nothing in it is
+// run, and no tensor is read. It fails only if the file cannot be opened or is past a limit: a file
+// that is damaged, or is no checkpoint, has an obstacle.
+PickleproofStatus pickleproof_project_inspect(PickleproofProject *project, const char *path,
+                                              PickleproofInspection **inspection, char **error);
+const PickleproofCheckpoint *
+pickleproof_inspection_checkpoint(const PickleproofInspection *inspection);
+// An inspection owns all its data, and may outlive its project.
+void pickleproof_inspection_delete(PickleproofInspection *inspection);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

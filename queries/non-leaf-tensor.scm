@@ -6,6 +6,7 @@
  (#set! breaks "deepcopy send")
  (#set! what "a tensor that is part of the autograd graph")
  (#set! raises "RuntimeError: Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol")
+ (#set! also-raises "RuntimeError: Cowardly refusing to serialize non-leaf tensor which requires_grad")
  (#set! help "Store it with `.detach()` if no gradient is needed through it. Otherwise compute it where it is used, or inside `nn.Parameter(...)`."))
 
 ((binary_operator) @origin

@@ -14,6 +14,7 @@
  (#set! breaks "deepcopy send")
  (#set! what "a weight that pruning computes from a mask")
  (#set! raises "RuntimeError: Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol")
+ (#set! also-raises "RuntimeError: Cowardly refusing to serialize non-leaf tensor which requires_grad")
  (#set! help "Make the pruning permanent with `prune.remove(layer, name)` before copying, or copy first and prune the copy."))
 
 ((call) @cure

@@ -8,6 +8,7 @@
  (#set! breaks "deepcopy send")
  (#set! what "a weight that `spectral_norm` computes in each forward pass")
  (#set! raises "RuntimeError: Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol")
+ (#set! also-raises "RuntimeError: Cowardly refusing to serialize non-leaf tensor which requires_grad")
  (#set! help "Copy the model before its first forward pass, or load its `state_dict()` into a second model. `parametrizations.spectral_norm` can be deep-copied, but then `torch.save(model)` fails."))
 
 ((call) @cure

@@ -7,6 +7,7 @@
  (#set! breaks "load")
  (#set! what "{}")
  (#set! raises "UnpicklingError: Weights only load failed")
+ (#set! also-raises "UnpicklingError: Unsupported global: GLOBAL ... was not an allowed global by default | UnpicklingError: WeightsUnpickler error: Unsupported")
  (#set! help "Save `state_dict()` and plain values. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin

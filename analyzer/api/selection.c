@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "checkpoint/saved.h"
 
 bool same_strings(const Strings *a, const Strings *b) {
   if (a->count != b->count) return false;
@@ -51,6 +52,16 @@ static void find_all(Selection *selection, const SelectionRequest *request,
   paths_sort(&selection->all);
 }
 
+static void add_named(Selection *selection, const char *path) {
+  static const char NOT_CODE[] =
+      "saved data, not source code; `pickleproof inspect` reads checkpoints";
+  Arena *arena = &selection->arena;
+  if (!path_is_source(path) && looks_like_checkpoint(path))
+    array_push(arena, &selection->problems, (Problem){.path = path, .message = NOT_CODE});
+  else
+    array_push(arena, &selection->named, arena_text(arena, path));
+}
+
 Selection *selection_new(const Strings *paths, const SelectionRequest *request,
                          const char **missing) {
   Selection *selection = must_allocate_zeroed(1, sizeof(Selection));
@@ -74,7 +85,7 @@ Selection *selection_new(const Strings *paths, const SelectionRequest *request,
     return NULL;
   }
   // What the walk returns may point into `paths`.
-  array_each (path, &found) array_push(arena, &selection->named, arena_text(arena, *path));
+  array_each (path, &found) add_named(selection, *path);
   array_each (problem, &selection->problems) problem->path = arena_text(arena, problem->path);
   array_each (path, &in_memory) array_push(arena, &selection->named, *path);
   Strings new_files = unsaved_new_files(request, arena);

@@ -36,6 +36,12 @@ typedef struct {
   char **next, **end;
 } Reader;
 
+// `inspect` has fewer formats than a check, and ignores the one in the settings.
+static const Flag INSPECT_FORMAT = {
+    {"output-format", "FORMAT", "text json", "How to print the answer (default: text)"},
+    0,
+    OWN(inspect_format)};
+
 static bool takes(const Command *command, const char *flag) {
   return command->flags ? name_in_list(name_of(flag), command->flags) : strcmp(flag, "stdio") != 0;
 }
@@ -46,6 +52,7 @@ Flags flags_of(const Command *command, Invocation *invocation) {
     const PickleproofOption *option = pickleproof_options_describe(invocation->options, i);
     if (takes(command, option->name)) array_push(&invocation->arena, &flags, (Flag){*option});
   }
+  if (command->run == run_inspect) array_push(&invocation->arena, &flags, INSPECT_FORMAT);
   for (size_t i = 0; i < COUNT_OF(OWN_FLAGS); i++)
     if (takes(command, OWN_FLAGS[i].option.name))
       array_push(&invocation->arena, &flags, OWN_FLAGS[i]);

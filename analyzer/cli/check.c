@@ -1,6 +1,5 @@
 // `pickleproof check`. Only the report goes to standard output.
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,7 +8,7 @@
 #include "cli/output.h"
 #include "report/terminal.h"
 
-enum { MAX_STDIN_MEBIBYTES = 256, READ_SIZE = 1 << 16, SETTING_NAME_WIDTH = 18 };
+enum { SETTING_NAME_WIDTH = 18 };
 
 typedef struct {
   Invocation *invocation;
@@ -40,23 +39,10 @@ static void gather_paths(Job *job) {
 }
 
 static int read_stdin(Job *job) {
-  Buffer text = {0};
-  Buffer reason = {0};
-  char *block = must_allocate(READ_SIZE);
-  for (ssize_t size = 1; size && !reason.length;) {
-    size = read(STDIN_FILENO, block, READ_SIZE);
-    if (size > 0) buffer_append(&text, block, (size_t)size);
-    if (size < 0 && errno != EINTR) describe_errno(errno, &reason);
-    if (text.length > (size_t)MAX_STDIN_MEBIBYTES * MEBIBYTE)
-      buffer_printf(&reason, "it is larger than the limit of %d MiB", MAX_STDIN_MEBIBYTES);
-  }
-  int status = reason.length ? complain("cannot read standard input: %s", reason.data) : EXIT_CLEAN;
-  if (!status)
-    pickleproof_project_set_text(job->project, job->stdin_path, buffer_text(&text), text.length);
-  free(block);
-  buffer_free(&reason);
-  job->stdin_text = text;
-  return status;
+  Buffer *text = &job->stdin_text;
+  if (read_standard_input(text)) return EXIT_TROUBLE;
+  pickleproof_project_set_text(job->project, job->stdin_path, buffer_text(text), text->length);
+  return EXIT_CLEAN;
 }
 
 static void add_setting(Buffer *out, const char *name, const char *value) {

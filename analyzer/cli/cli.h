@@ -13,7 +13,7 @@ typedef struct {
   const Command *command;
   Strings operands;
   PickleproofOptions *options; // the flags that the library knows
-  const char *output_file, *stdin_filename, *write_baseline, *color;
+  const char *output_file, *stdin_filename, *write_baseline, *color, *inspect_format;
   bool diff, quiet, statistics, show_files, show_settings, stdio, help;
   Arena arena;
 } Invocation;
@@ -32,8 +32,12 @@ extern const Command COMMANDS[];
 
 int run_check(Invocation *invocation);
 int run_explain(Invocation *invocation);
+int run_inspect(Invocation *invocation);
 int run_server(Invocation *invocation);
 int run_completions(Invocation *invocation);
+
+// Appends all of it. Returns EXIT_CLEAN, or complains.
+int read_standard_input(Buffer *text);
 
 // Of the program, if `invocation` has no command.
 int print_help(Invocation *invocation);

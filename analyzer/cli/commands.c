@@ -29,13 +29,31 @@ const Command COMMANDS[] = {
      "  pickleproof check --write-baseline pickleproof-baseline.json\n"
      "  pickleproof check - --stdin-filename models/net.py < edited.py\n",
      run_check},
-    {"explain", "[RULE]", "List the rules, or show the page of one",
+    {"explain", "[RULE | TEXT]",
+     "List the rules, show the page of one, or name those that foretell an exception",
      "queries config isolated color help",
      "Examples:\n"
      "  pickleproof explain\n"
      "  pickleproof explain stored-module\n"
-     "  pickleproof explain --queries lint/ my-rule\n",
+     "  pickleproof explain --queries lint/ my-rule\n"
+     "  pickleproof explain \"cannot pickle 'module' object\"\n"
+     "  python train.py 2>&1 | pickleproof explain -\n",
      run_explain},
+    {"inspect", "FILE ...", "Say what a saved checkpoint holds and whether it will load",
+     "torch-version python config isolated color help",
+     "Safety:\n"
+     "  Nothing in the file is run. This is no malware scanner, though: a file that\n"
+     "  it has nothing to say about may still be harmful.\n"
+     "\n"
+     "Exit status:\n"
+     "  0  every file will load\n"
+     "  1  one will not, or should not be loaded\n"
+     "  2  one could not be read\n"
+     "\n"
+     "Examples:\n"
+     "  pickleproof inspect last.ckpt\n"
+     "  pickleproof inspect runs/*.pt --torch-version 2.6 --output-format json\n",
+     run_inspect},
     {"server", "", "Speak the Language Server Protocol on standard input and output",
      "select extend-select ignore operations min-level no-baseline torch-version python-version "
      "python config isolated unsafe-fixes threads stdio help",
@@ -72,6 +90,7 @@ static const char PROGRAM_EPILOGUE[] =
     "  pickleproof check                   check this folder\n"
     "  pickleproof check models/net.py     check one file, as part of its project\n"
     "  pickleproof explain stored-module   read about a rule\n"
+    "  pickleproof inspect last.ckpt       see why a checkpoint does not load\n"
     "  pickleproof check --help            see all options\n";
 
 static void add_heading(Buffer *out, const Style *style, const char *heading) {

@@ -19,9 +19,9 @@ static const struct {
   const char *placeholder;
   Offer offer;
 } OFFERS[] = {
-    {"FILE", {OFFER_FILES}},          {"PATTERNS", {OFFER_FILES}}, {"[PATH ...]", {OFFER_FILES}},
-    {"DIR", {OFFER_FOLDERS}},         {"RULES", {OFFER_RULES}},    {"[RULE]", {OFFER_RULES}},
-    {"SHELL", {OFFER_WORDS, SHELLS}},
+    {"FILE", {OFFER_FILES}},     {"PATTERNS", {OFFER_FILES}},      {"[PATH ...]", {OFFER_FILES}},
+    {"DIR", {OFFER_FOLDERS}},    {"RULES", {OFFER_RULES}},         {"[RULE | TEXT]", {OFFER_RULES}},
+    {"FILE ...", {OFFER_FILES}}, {"SHELL", {OFFER_WORDS, SHELLS}},
 };
 
 static Offer offer_for(const char *placeholder, const char *choices) {

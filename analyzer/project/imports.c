@@ -49,6 +49,8 @@ typedef struct {
   const Module *found; // the first real one
 } Lookup;
 
+bool is_well_known_library(Name top_level) { return name_in_list(top_level, WELL_KNOWN_LIBRARIES); }
+
 static Name first_part(Name dotted) {
   const char *dot = dotted.length ? memchr(dotted.data, '.', dotted.length) : NULL;
   return dot ? name_of_bytes(dotted.data, (size_t)(dot - dotted.data)) : dotted;
@@ -322,7 +324,7 @@ const Module *resolve_absolute(Project *project, const ModuleState *importer, Im
     if (!name_in_list(lookup.first, SELDOM_USED_MODULES)) return NULL;
     style.has_main = false;
   }
-  lookup.wants_package = name_in_list(lookup.first, WELL_KNOWN_LIBRARIES);
+  lookup.wants_package = is_well_known_library(lookup.first);
   search(&lookup, style);
   return lookup.found ? lookup.found : lookup.bare;
 }

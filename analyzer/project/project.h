@@ -46,6 +46,8 @@ Versions project_versions(Project *project, const Module *module);
 // not a file of the project. Installed packages are never part of it, unless they are being
 // checked.
 const Module *project_import(Project *project, const Module *importer, uint32_t level, Name dotted);
+// Whether this top-level name is that of a widely used library, such as `timm`.
+bool is_well_known_library(Name top_level);
 // The file or folder `name` inside a package, or NULL.
 const Module *project_submodule(Project *project, const Module *package, Name name);
 

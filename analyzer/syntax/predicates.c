@@ -114,13 +114,21 @@ static const struct {
   size_t field;
   bool (*set)(Loader *loader, Word value, void *field);
 } properties[] = {
-    PROPERTY(breaks, set_operations), PROPERTY(performs, set_operations),
-    PROPERTY(torch, set_versions),    PROPERTY(level, set_level),
-    PROPERTY(on, set_arguments),      PROPERTY(unless, set_arguments),
-    PROPERTY(given, set_arguments),   PROPERTY(what, set_text),
-    PROPERTY(message, set_text),      PROPERTY(raises, set_text),
-    PROPERTY(help, set_text),         PROPERTY(attribute, set_text),
-    PROPERTY(check, set_text),        {"named-by", offsetof(Pattern, named_by), set_arguments},
+    PROPERTY(breaks, set_operations),
+    PROPERTY(performs, set_operations),
+    PROPERTY(torch, set_versions),
+    PROPERTY(level, set_level),
+    PROPERTY(on, set_arguments),
+    PROPERTY(unless, set_arguments),
+    PROPERTY(given, set_arguments),
+    PROPERTY(what, set_text),
+    PROPERTY(message, set_text),
+    PROPERTY(raises, set_text),
+    PROPERTY(help, set_text),
+    PROPERTY(attribute, set_text),
+    PROPERTY(check, set_text),
+    {"named-by", offsetof(Pattern, named_by), set_arguments},
+    {"also-raises", offsetof(Pattern, also_raises), set_text},
 };
 
 static bool set_property(Loader *loader, const Predicate *predicate, Pattern *pattern) {

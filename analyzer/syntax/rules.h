@@ -80,9 +80,10 @@ typedef struct {
   const char *what;      // what "a lock": the value, as messages name it
   const char *message;   // the whole message of a @finding
   const char *raises;    // the exception that users would see
-  const char *help;      // the cure
-  const char *attribute; // attribute "weight": where in the marked object the fault lies
-  const char *check;     // check "non-leaf": the C function that completes the rule
+  const char *also_raises; // also-raises: other exceptions of the same cause, for `explain`
+  const char *help;        // the cure
+  const char *attribute;   // attribute "weight": where in the marked object the fault lies
+  const char *check;       // check "non-leaf": the C function that completes the rule
 } Pattern;
 
 struct Shape {

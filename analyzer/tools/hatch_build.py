@@ -1,5 +1,5 @@
-"""Builds the Python packages: a wheel that holds only the native program, and a source package
-that holds the dependencies too, so that it builds offline.
+"""Builds the Python packages: a wheel that holds the native program beside the Python package,
+and a source package that holds the dependencies too, so that it builds offline.
 
 On Linux the compiler is Zig's `cc`, which links against an old glibc whatever this machine has.
 Linking statically would also be portable, but then iconv cannot load the Asian code pages.

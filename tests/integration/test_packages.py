@@ -61,15 +61,24 @@ class Wheel(AdoptionTest):
         self.assertIn("libc", needed)
         self.assertLessEqual(needed, {"libc", "libm", "libpthread", "libdl", "ld"})
 
-    def test_it_holds_the_licences_and_no_python(self):
+    def test_it_holds_the_licences(self):
         with zipfile.ZipFile(self.wheel) as wheel:
             names = wheel.namelist()
             [notices] = [wheel.read(name).decode() for name in names if "NOTICES" in name]
-        self.assertEqual([name for name in names if name.endswith(".py")], [])
         for name in ("tree-sitter", "tree-sitter-python", "tree-sitter-toml", "cjson"):
             self.assertRegex(notices, rf"==== {name}/LICENSE[^=]*Permission is hereby granted")
         for holder in ("Max Brunsfeld", "Dave Gamble", "Ika", "Unicode, Inc."):
             self.assertIn(holder, notices)
+
+    def test_the_python_package_is_typed_and_needs_nothing(self):
+        with zipfile.ZipFile(self.wheel) as wheel:
+            names = wheel.namelist()
+            [metadata] = [wheel.read(name).decode() for name in names if name.endswith("/METADATA")]
+        self.assertIn("pickleproof/py.typed", names)
+        self.assertNotIn("Requires-Dist", metadata)
+        code = "import pickleproof; print(pickleproof.why([pickleproof], 'deepcopy')[0].path)"
+        said = execute(self.program.with_name("python"), "-c", code, cwd=self.scratch)
+        self.assertEqual(said.stdout, "value[0]\n")
 
     def test_other_code_pages_are_decoded(self):
         files = {

@@ -2,8 +2,9 @@
 // each root only records them, and load_pairs.c matches the two when all roots are done.
 
 #include "check/passes/load.h"
+#include "checkpoint/weights_only.h"
 
-enum { MAX_CHECKPOINT_DEPTH = 5, FIRST_REFUSED_PROTOCOL = 4 };
+enum { MAX_CHECKPOINT_DEPTH = 5 };
 
 // What is loaded is a whole model if one of these is called on it.
 #define MODEL_METHODS "eval train cuda"
@@ -75,6 +76,18 @@ static void refuse(const Save *save, const Mark *mark, const Path *path, const D
     array_push(&in->result->arena, &save->checkpoint->refused, (Refusal){fault, family});
 }
 
+static Name full_name(Arena *arena, const Symbol *symbol) {
+  bool is_top = !symbol->parent || !symbol->parent->parent;
+  return is_top ? symbol->name : name_join(arena, full_name(arena, symbol->parent), symbol->name);
+}
+
+// torch.save({"kind": torch.Tensor, "container": OrderedDict}, path)
+static bool is_on_allow_list(Arena *arena, const Symbol *symbol) {
+  const char *name = name_text(arena, full_name(arena, symbol));
+  return weights_only_allows_from(name) != ANY_FUTURE_TORCH ||
+         weights_only_allows_from(arena_printf(arena, "builtins.%s", name)) != ANY_FUTURE_TORCH;
+}
+
 // What the loader would say the value is, or NULL if it takes the value or we cannot tell.
 static const char *refused_as(Evaluator *ev, const Value *value) {
   const Object *object = value->kind == VALUE_OBJECT ? value->object : NULL;
@@ -83,7 +96,8 @@ static const char *refused_as(Evaluator *ev, const Value *value) {
   if (value->kind == VALUE_CLASS) return "a class";
   if (value->kind == VALUE_LIBRARY)
     return kinds_of(ev, value) & (KIND_CLASS | KIND_FUNCTION) &&
-                   !has_trait(value->symbol, TRAIT_DTYPE)
+                   !has_trait(value->symbol, TRAIT_DTYPE) &&
+                   !is_on_allow_list(ev->arena, value->symbol)
                ? "a function or class"
                : NULL;
   if (!object || !(object->class || object->is_model)) return NULL;

@@ -2,14 +2,10 @@
 
 #include "check/passes/load.h"
 #include "check/wording.h"
+#include "checkpoint/weights_only.h"
 #include "flow/values/value.h"
 
-enum {
-  WEIGHTS_ONLY_BY_DEFAULT = TORCH_VERSION(2, 6),
-  KEYS_THAT_IDENTIFY = 2,
-  SHARED_PER_MISSING_KEY = 3,
-  MAX_OTHER_READERS = 5
-};
+enum { KEYS_THAT_IDENTIFY = 2, SHARED_PER_MISSING_KEY = 3, MAX_OTHER_READERS = 5 };
 
 typedef enum { DIFFERENT, LIKELY, SAME } Likeness;
 
