@@ -143,7 +143,7 @@ class Manual(ProjectTest):
             return set(re.findall(r"^\| `([a-z-]+)` \|", section, re.MULTILINE))
 
         kinds = source("syntax/rules.h", r"#define VALUE_KINDS(.*?)\n\n")
-        checks = source("flow/pattern_facts.c", r"check_names\[CHECK_COUNT\] = (.*?);")
+        checks = source("flow/marks/pattern_facts.c", r"check_names\[CHECK_COUNT\] = (.*?);")
         properties = source("syntax/predicates.c", r"properties\[\] = (.*?);")
         self.assertEqual(documented("Kinds"), set(re.findall("[a-z-]+", kinds)))
         self.assertEqual(documented("Checks"), set(re.findall("[a-z-]+", checks)))
