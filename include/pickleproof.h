@@ -279,6 +279,7 @@ typedef struct {
   const char *python_version, *python_source;
   const char *environment; // its path, relative if it lies in the project's directory; or NULL
   size_t files;
+  bool follows_packages; // the setting
 } PickleproofRegion;
 
 // What pickleproof_project_fix made of a file.
@@ -317,6 +318,8 @@ const PickleproofProblem *pickleproof_report_problem(const PickleproofReport *re
 const PickleproofChange *pickleproof_report_change(const PickleproofReport *report, size_t index);
 // The one with the most files comes first.
 const PickleproofRegion *pickleproof_report_region(const PickleproofReport *report, size_t index);
+// The packages that models are built from or handed to, and whose source was not read; sorted.
+const char *pickleproof_report_unread_package(const PickleproofReport *report, size_t index);
 // The files that were reported on, sorted, as relative paths.
 const char *pickleproof_report_file(const PickleproofReport *report, size_t index);
 

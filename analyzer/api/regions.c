@@ -11,7 +11,8 @@ static PickleproofRegion *record_of(PickleproofReport *report, const Region *reg
         same_text(known->torch_source, region->torch.explanation) &&
         same_text(known->python_version, region->python.text) &&
         same_text(known->python_source, region->python.explanation) &&
-        same_text(known->environment, region->environment_name))
+        same_text(known->environment, region->environment_name) &&
+        known->follows_packages != region->settings->skips_packages)
       return known;
   }
   Arena *arena = &report->arena;
@@ -21,6 +22,7 @@ static PickleproofRegion *record_of(PickleproofReport *report, const Region *reg
       .python_version = arena_text(arena, region->python.text),
       .python_source = arena_text(arena, region->python.explanation),
       .environment = region->environment_name ? arena_text(arena, region->environment_name) : NULL,
+      .follows_packages = !region->settings->skips_packages,
   };
   array_push(arena, &report->regions, record);
   return &array_last(&report->regions);
@@ -46,4 +48,8 @@ void report_add_regions(PickleproofReport *report, const Engine *engine, const M
 
 const PickleproofRegion *pickleproof_report_region(const PickleproofReport *report, size_t index) {
   return index < report->regions.count ? &report->regions.items[index] : NULL;
+}
+
+const char *pickleproof_report_unread_package(const PickleproofReport *report, size_t index) {
+  return index < report->unread_packages.count ? report->unread_packages.items[index] : NULL;
 }

@@ -222,6 +222,8 @@ void report_fill(PickleproofReport *report, const PickleproofProject *project,
   }
   array_sort(&report->findings, compare_findings);
   add_problems(report, &result->problems);
+  array_each (name, &result->unread_packages)
+    array_push(&report->arena, &report->unread_packages, copy_text(report, *name));
   summary->findings = report->findings.count;
   summary->fails = triage->fails;
   summary->suppressed = triage->suppressed;

@@ -12,7 +12,7 @@ struct PickleproofReport {
   Array(PickleproofProblem) problems;
   Array(PickleproofChange) changes;
   Array(PickleproofRegion) regions;
-  Strings files;
+  Strings files, unread_packages;
   const char *directory;
   // For writing a baseline.
   const char *root;

@@ -65,6 +65,30 @@ static Site chosen_at(const Step *store) {
   return site;
 }
 
+static bool is_installed(Site site) { return site.module && site.module->is_installed; }
+
+// The project's last line that the value went through, or no node.
+static Site last_own_site(const Step *step) {
+  while (step && is_installed(step->site)) step = step->previous;
+  return step ? (Site){step->site.module, step->chosen ? step->chosen : step->site.node}
+              : (Site){0};
+}
+
+// A user cannot change a package. To blame is the line that handed it the value, or else the call
+// in which it stored the value, or else the line that took the value's holder from it.
+static Site own_site(const Evaluator *ev, const Hit *hit, const Step *store, const Use *use) {
+  Site site = is_installed(hit->mark.origin) ? (Site){0} : last_own_site(hit->path->value->steps);
+  if (!site.node && !is_installed(hit->mark.origin)) site = hit->mark.origin;
+  if (!site.node && store) site = visit_at(ev, store->time);
+  for (const Path *link = hit->path; link && !site.node; link = link->parent) {
+    const Object *object = object_of(link->value);
+    if (object) site = visit_at(ev, object->attributes->birth);
+    if (!site.node) site = last_own_site(link->value->steps);
+    if (!site.node && object && !is_installed(object->site)) site = object->site;
+  }
+  return site.node || !use ? site : use->call->site;
+}
+
 static void place_fault(Inspection *in, const Hit *hit, const Use *use, Finding *finding) {
   Evaluator *ev = &in->ev;
   Check check = check_of(ev->library->index, hit->mark.pattern);
@@ -76,11 +100,14 @@ static void place_fault(Inspection *in, const Hit *hit, const Use *use, Finding 
     anchor = stays_at_store
                  ? (Site){store->site.module, store->chosen ? store->chosen : store->site.node}
                  : chosen_at(store);
+  if (is_installed(anchor)) anchor = own_site(ev, hit, store, use);
   finding->anchor = place_of(ev, anchor);
   finding->origin = place_of(ev, hit->mark.origin);
-  if (store) finding->store = place_of(ev, store->site);
+  if (store) finding->store = place_of(ev, is_installed(store->site) ? anchor : store->site);
   const Step *nearest = last_store(hit->path->value);
-  if (nearest) finding->held = place_of(ev, (Site){nearest->site.module, nearest->chosen});
+  if (nearest)
+    finding->held = place_of(
+        ev, is_installed(nearest->site) ? anchor : (Site){nearest->site.module, nearest->chosen});
   if (use) finding->use = place_of(ev, use->call->site);
   if (use) finding->performed = use->performed;
 }
@@ -120,10 +147,14 @@ static Name type_name(const Object *object) {
   return object->type && object->type->entry.names ? name_last_part(object->type->name) : (Name){0};
 }
 
+static bool is_own_instance(const Object *object) {
+  return object->class && !is_installed(object->class->site);
+}
+
 // How well a holder would serve to name a finding: best the project's own model.
 static int holder_rank(const Object *holder) {
   if (!holder || is_plain_container(holder) || !type_name(holder).length) return 0;
-  return holder->class ? 2 + holder->is_model : 1;
+  return is_own_instance(holder) ? 2 + holder->is_model : 1;
 }
 
 // In the same folder, or in one above it.
@@ -158,6 +189,11 @@ static uint32_t name_fault(Inspection *in, const Chain *chain, Fault *fault) {
   finding->attribute = path_text(arena, chain, outer);
   finding->holder_class = name_text(arena, type_name(holder));
   finding->holder_attribute = path_text(arena, chain, inner);
+  // Fingerprints are the same with and without the package's source.
+  if (holder->made_by && holder->made_by->entry.names)
+    finding->holder_class = name_text(arena, name_last_part(holder->made_by->name));
+  else if (holder->made_by)
+    finding->holder_class = finding->holder_attribute = NULL;
   fault->depth = holder->class ? chain->count - outer : 0;
   Span class_span =
       holder->class && holder->class->site.node ? holder->class->site.node->span : (Span){0};
@@ -274,5 +310,6 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   add_trace_step(
       in, &fault, use->call->site,
       arena_printf(arena, "%s by %s", operation_words(use->performed)->done, fault.use_name));
+  add_trace_step(in, &fault, use->call->passed_on_to, "which does that here");
   return fault;
 }

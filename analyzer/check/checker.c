@@ -3,6 +3,7 @@
 #include "check/checker.h"
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "check/direct.h"
 #include "check/merge.h"
 #include "check/schedule.h"
@@ -101,11 +102,14 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
   }
   merge_results(&results, scheduler->project, arena, &result->findings);
   array_each (each, &results) {
-    if (!(*each)->cut_short || !is_named(&named, (*each)->root.module)) continue;
+    if (!is_named(&named, (*each)->root.module)) continue;
+    array_each (name, &(*each)->unread_packages) array_push(arena, &result->unread_packages, *name);
+    if (!(*each)->cut_short) continue;
     result->roots_cut_short++;
     Problem problem = cut_short_problem(scheduler->project, *each, arena);
     array_push(arena, &result->problems, problem);
   }
+  paths_sort(&result->unread_packages);
   finish_files(&checks, arena, &result->problems);
   arena_free(&scratch);
   return true;

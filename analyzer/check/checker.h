@@ -29,6 +29,8 @@ typedef struct {
   Findings findings; // merged; sorted by path, offset and rule
   Problems problems; // of the named files, with each place where a limit cut the analysis short
   size_t roots_cut_short;
+  Strings
+      unread_packages; // that the named files' models depend on, and that were not found; sorted
 } CheckResult;
 
 typedef struct Checker Checker;

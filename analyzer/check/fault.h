@@ -16,6 +16,8 @@ typedef Array(Root) Roots;
 typedef struct {
   Finding finding;       // without message, label and remark
   const char *statement; // what a pass says in place of the usual sentence, or NULL
+  const char *help;      // likewise, in place of the pattern's cure
+  const char *package;   // the installed one that makes the value, or NULL
   const char *subject;   // the module, function or callee that the pattern's `what` names
   const char *location;  // where in a saved container the value is, if no object holds it
   const char *condition; // why this is only a note
@@ -45,6 +47,7 @@ typedef struct {
   IdMap records;         // Pass to what it keeps for the end of the run; see pass.h
   const char *cut_short; // the limit that it reached, or NULL
   Array(ModuleRead) reads;
+  Strings unread_packages; // that its models depend on, and that were not found
 } RootResult;
 
 typedef Array(RootResult *) RootResults;

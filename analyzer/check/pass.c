@@ -2,11 +2,19 @@
 
 #include "check/pass.h"
 
-extern const Pass acquittal_pass, copying_pass, global_cure_pass, load_pass, move_pass,
-    snapshot_pass;
+extern const Pass acquittal_pass, copying_pass, global_cure_pass, installed_pass, load_pass,
+    move_pass, snapshot_pass;
 
 const Pass *const passes[] = {
-    &snapshot_pass, &copying_pass, &load_pass, &move_pass, &global_cure_pass, &acquittal_pass, NULL,
+    &snapshot_pass,
+    &copying_pass,
+    &load_pass,
+    &move_pass,
+    &global_cure_pass,
+    &acquittal_pass,
+    // The last, as it judges what the others leave.
+    &installed_pass,
+    NULL,
 };
 
 static void *memory_of(Arena *arena, IdMap *map, const Pass *pass, size_t size) {

@@ -116,8 +116,11 @@ Finding worded(Arena *arena, const Fault *fault) {
   }
   finding.raises =
       finding.breaks == OPERATION_ALIAS ? NULL : filled(arena, pattern->raises, fault->subject);
-  finding.help = filled(arena, pattern->help, fault->subject);
-  finding.remark = remark_on(fault);
+  finding.help = filled(arena, fault->help ? fault->help : pattern->help, fault->subject);
+  finding.remark =
+      fault->package
+          ? arena_printf(arena, "The installed package `%s` makes this value.", fault->package)
+          : remark_on(fault);
   finding.class_name = copied(arena, finding.class_name);
   finding.attribute = copied(arena, finding.attribute);
   finding.holder_class = copied(arena, finding.holder_class);

@@ -56,7 +56,7 @@ const Command COMMANDS[] = {
      run_inspect},
     {"server", "", "Speak the Language Server Protocol on standard input and output",
      "select extend-select ignore operations min-level no-baseline torch-version python-version "
-     "python config isolated unsafe-fixes threads stdio help",
+     "python follow-packages config isolated unsafe-fixes threads stdio help",
      "Settings:\n"
      "  An editor starts this command. Each open file is checked with the settings\n"
      "  that `pickleproof check FILE` would use, and a flag overrides them.\n"

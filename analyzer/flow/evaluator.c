@@ -7,6 +7,7 @@ enum { WORK_PER_STEP = 8 };
 
 void evaluator_start(Evaluator *ev) {
   ev->heap.arena = ev->arena;
+  ev->step_limit = MAX_STEPS;
   ev->mode.grad_enabled = true;
   ev->patches = table_new(&ev->heap);
   ev->frame = arena_new(ev->arena, Frame);
@@ -18,7 +19,7 @@ uint64_t steps_spent(const Evaluator *ev) { return ev->steps + ev->heap.work / W
 bool take_step(Evaluator *ev) {
   if (ev->cut_short) return false;
   ev->steps++;
-  if (steps_spent(ev) > MAX_STEPS) ev->cut_short = "steps";
+  if (steps_spent(ev) > ev->step_limit) ev->cut_short = "steps";
   if (ev->nesting >= MAX_NESTING) ev->cut_short = "nesting";
   return !ev->cut_short;
 }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "flow/marks/marks.h"
+#include "flow/packages/packages.h"
 #include "flow/python/calls.h"
 #include "flow/python/control.h"
 #include "flow/python/objects.h"

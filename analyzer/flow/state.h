@@ -62,6 +62,7 @@ struct Class {
   bool is_unfindable; // made by a call, under a name that its module does not have
   bool is_record;     // its constructor is made from its fields, as a dataclass's is
   bool has_unknown_base;
+  const Symbol *twin; // of a package's class: what the table lists for it, or NULL
 };
 
 typedef struct {
@@ -76,6 +77,7 @@ struct Call {
   const Value *receiver; // of a library method
   Array(Argument) arguments;
   bool has_more_positional, has_more_keywords; // something unknown was unpacked
+  Site passed_on_to; // the call inside a package that does this for the project, if any
 };
 
 typedef struct Context Context;
@@ -153,6 +155,20 @@ typedef struct {
   bool is_optional;        // a method is being tried that nobody need ever call
 } Mode;
 
+// A call from the project into an installed package. See packages/visit.c.
+typedef struct {
+  Site site;
+  uint32_t start, end; // on the clock
+} Visit;
+
+typedef struct {
+  Array(Visit) visits;
+  IdMap sources;  // Symbol to what the package defines under that name, or UNKNOWN
+  IdMap too_long; // the nodes of the functions whose visit reached its limit
+  Map unread;     // the names of the packages that mattered and were not found
+  uint64_t steps;
+} PackageState;
+
 struct Evaluator {
   Arena *arena;
   Heap heap;
@@ -183,7 +199,8 @@ struct Evaluator {
   uint32_t mark_count; // of those made since import time
   uint32_t removals;   // items taken out of containers
 
-  uint64_t steps;
+  PackageState packages;
+  uint64_t steps, step_limit;
   uint32_t nesting, call_depth;
   const char *cut_short; // the limit that stopped the root, or NULL
 };

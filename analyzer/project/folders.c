@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "project/state.h"
+#include "source/installed.h"
 
 Folder *folder_at(Project *project, const char *path) {
   Folder *folder = map_get(&project->folders, name_of(path));
@@ -36,6 +37,7 @@ static void list_into(const Project *project, Arena *arena, Folder *folder) {
   Arena scratch = {0};
   FolderEntries entries = {0};
   (void)folder_list(folder->path, &scratch, &entries);
+  folder->has_records = has_installation_record(&entries);
   array_each (entry, &entries) {
     if (entry->kind != FILE_MISSING)
       add_entry(arena, folder, name_of(entry->name), entry->kind == FILE_FOLDER);

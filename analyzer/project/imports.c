@@ -6,7 +6,8 @@
 //      its `src` and `lib`; before or after these, the folders that it adds to sys.path;
 //   3. a folder around the importer that has the name itself;
 //   4. if the importer may be run as a script, the packages that step 2 passed over;
-//   5. the other projects of the repository.
+//   5. the other projects of the repository;
+//   6. the folders of the project that its environment has as an editable install.
 
 #include "base/path.h"
 #include "project/state.h"
@@ -111,7 +112,7 @@ static bool holds_python(Project *project, Folder *folder, int depth, int *folde
 }
 
 // In each folder x/__init__.py beats x.py, which beats a bare x/.
-static const Module *module_below(Project *project, Folder *folder, Name dotted) {
+const Module *module_below(Project *project, Folder *folder, Name dotted) {
   if (!dotted.length) return folder_module(project, folder);
   for (; dotted.length; dotted = after_first_part(dotted)) {
     Name part = first_part(dotted);
@@ -316,6 +317,21 @@ static void search(Lookup *lookup, ImporterStyle style) {
   if (!is_shared_folder(top->path)) try_members(lookup, top);
 }
 
+static void try_editable(Lookup *lookup) {
+  Project *project = lookup->project;
+  Folder *start = module_folder(project, lookup->importer);
+  if (!project->regions || start->marks->installed) return;
+  const Environment *environment = region_of_folder(project->regions, start->path)->environment;
+  if (!environment || !(environment->added.count || environment->mapped.count)) return;
+  const Module *package = module_in_environment(project, environment, lookup->first);
+  if (!package || !package->state->is_own) return;
+  Name rest = after_first_part(lookup->dotted);
+  if (!rest.length)
+    lookup->found = package;
+  else if (package->is_package)
+    lookup->found = module_below(project, module_folder(project, package->state), rest);
+}
+
 const Module *resolve_absolute(Project *project, const ModuleState *importer, ImporterStyle style,
                                Name dotted) {
   Lookup lookup = {project, importer, dotted, first_part(dotted)};
@@ -326,6 +342,7 @@ const Module *resolve_absolute(Project *project, const ModuleState *importer, Im
   }
   lookup.wants_package = is_well_known_library(lookup.first);
   search(&lookup, style);
+  if (!lookup.found) try_editable(&lookup);
   return lookup.found ? lookup.found : lookup.bare;
 }
 

@@ -31,6 +31,7 @@ static void drop_unit(ModuleState *state) {
   source_delete(state->source);
   state->source = NULL;
   state->region = NULL;
+  state->mentions_torch = 0;
   state->revision++;
   forget_imports(state);
 }
@@ -110,9 +111,24 @@ ModuleState *module_at(Project *project, const char *path, bool is_bare) {
 
 const Module *project_module(Project *project, const char *path) {
   pthread_mutex_lock(&project->lock);
-  const Module *module = &module_at(project, path, false)->module;
+  ModuleState *state = module_at(project, path, false);
+  state->is_own = true;
+  state->module.is_installed = false;
   pthread_mutex_unlock(&project->lock);
-  return module;
+  return &state->module;
+}
+
+void mark_installed(const Module *module) {
+  if (!module->state->is_own) module->state->module.is_installed = true;
+}
+
+// Whether the import leads into a folder that `pip install --target` has filled.
+static bool enters_site(Project *project, const Module *importer, const Module *module) {
+  for (Folder *folder = module_folder(project, module->state);
+       folder && !path_below(folder->path, importer->path); folder = folder->parent) {
+    if (folder->has_records) return true;
+  }
+  return false;
 }
 
 static Source *take_source(ModuleState *state) {
@@ -173,6 +189,13 @@ Versions project_versions(Project *project, const Module *module) {
                     {OLDEST_KNOWN_PYTHON, NEWEST_KNOWN_PYTHON}};
 }
 
+bool module_mentions_torch(Project *project, const Module *module) {
+  ModuleState *state = module->state;
+  if (!state->mentions_torch)
+    state->mentions_torch = 1 + source_contains(project_source(project, module), name_of("torch"));
+  return state->mentions_torch == 2;
+}
+
 static ImporterStyle style_of(Project *project, ModuleState *state) {
   const Unit *unit = project_unit(project, &state->module);
   pthread_mutex_lock(&state->lock);
@@ -189,21 +212,27 @@ static const Module *resolve(Project *project, const Module *importer, uint32_t 
   pthread_mutex_lock(&project->lock);
   const Module *module = level ? resolve_relative(project, state, level, dotted)
                                : resolve_absolute(project, state, style, dotted);
+  if (module && (importer->is_installed || enters_site(project, importer, module)))
+    mark_installed(module);
   pthread_mutex_unlock(&project->lock);
   return module;
 }
 
-const Module *project_import(Project *project, const Module *importer, uint32_t level,
-                             Name dotted) {
-  ModuleState *state = importer->state;
-  // Names are equal only if their hashes are, so this keeps the levels apart.
-  Name key = {dotted.data, dotted.length, dotted.hash + level};
-  pthread_mutex_lock(&state->lock);
-  const Module *module = map_get(&state->imports, key);
-  pthread_mutex_unlock(&state->lock);
-  if (module) return module == &NOT_FOUND ? NULL : module;
+// Names are equal only if their hashes are, so this keeps the kinds apart.
+static Name lookup_key(uint32_t kind, Name name) {
+  return (Name){name.data, name.length, name.hash + kind};
+}
 
-  module = resolve(project, importer, level, dotted);
+bool recall_lookup(ModuleState *state, uint32_t kind, Name name, const Module **module) {
+  pthread_mutex_lock(&state->lock);
+  const Module *known = map_get(&state->imports, lookup_key(kind, name));
+  pthread_mutex_unlock(&state->lock);
+  *module = known == &NOT_FOUND ? NULL : known;
+  return known != NULL;
+}
+
+void remember_lookup(ModuleState *state, uint32_t kind, Name name, const Module *module) {
+  Name key = lookup_key(kind, name);
   pthread_mutex_lock(&state->lock);
   if (!map_get(&state->imports, key) && state->imports.count < MAX_REMEMBERED_IMPORTS) {
     char *copy = must_allocate(key.length + 1);
@@ -212,6 +241,14 @@ const Module *project_import(Project *project, const Module *importer, uint32_t 
     map_put(NULL, &state->imports, key, module ? module : &NOT_FOUND);
   }
   pthread_mutex_unlock(&state->lock);
+}
+
+const Module *project_import(Project *project, const Module *importer, uint32_t level,
+                             Name dotted) {
+  const Module *module = NULL;
+  if (recall_lookup(importer->state, level, dotted, &module)) return module;
+  module = resolve(project, importer, level, dotted);
+  remember_lookup(importer->state, level, dotted, module);
   return module;
 }
 

@@ -17,8 +17,9 @@ typedef struct {
   const char *path; // absolute; of __init__.py for a package, of the folder for a bare one
   Name name;        // dotted, from the top of its package: "vision.ssd.ssd"
   bool is_package;
-  bool is_test;       // by the conventions of pytest and unittest
-  ModuleState *state; // private to this folder
+  _Atomic bool is_installed; // it belongs to a package that the project uses, and is not checked
+  bool is_test;              // by the conventions of pytest and unittest
+  ModuleState *state;        // private to this folder
 } Module;
 
 typedef Array(const Module *) Modules;
@@ -31,7 +32,8 @@ void project_delete(Project *project);
 // import from it, as they may from the working directory.
 void project_add_folder(Project *project, const char *folder);
 
-// The module of a file, by its absolute, normalized path. The file need not exist.
+// The module of a file, by its absolute, normalized path. The file need not exist. It then counts
+// as the project's own, wherever it lies.
 const Module *project_module(Project *project, const char *path);
 // Reads the file on first use, and outlines nothing.
 const Source *project_source(Project *project, const Module *module);
@@ -43,13 +45,20 @@ const Region *project_region(Project *project, const Module *module);
 Versions project_versions(Project *project, const Module *module);
 
 // What `import dotted` (level 0) or `from ..dotted import` means in `importer`, or NULL if that is
-// not a file of the project. Installed packages are never part of it, unless they are being
-// checked.
+// not a file of the project. Of installed packages, each sees only itself.
 const Module *project_import(Project *project, const Module *importer, uint32_t level, Name dotted);
 // Whether this top-level name is that of a widely used library, such as `timm`.
 bool is_well_known_library(Name top_level);
 // The file or folder `name` inside a package, or NULL.
 const Module *project_submodule(Project *project, const Module *package, Name name);
+
+// The top of the package that the environment of `user` has under this name. NULL if there is
+// none, or if the settings say not to follow packages.
+const Module *project_package(Project *project, const Module *user, Name name);
+// The module that binds a name which `package` gets by star imports or loads lazily, or NULL. It
+// reads few files, also for an index of thousands.
+const Module *project_exporter(Project *project, const Module *package, Name name);
+bool module_mentions_torch(Project *project, const Module *module);
 
 // Replaces a file's content by unsaved text; NULL goes back to the disk.
 void project_set_text(Project *project, const char *path, const char *bytes, size_t length);

@@ -20,6 +20,7 @@ static const Option OPTIONS[] = {
     {"torch-version", OPTION_VERSION, AT(torch_version)},
     {"python-version", OPTION_VERSION, AT(python_version)},
     {"python", OPTION_PATH, AT(python)},
+    {"follow-packages", OPTION_NEGATED_SWITCH, AT(skips_packages)},
     {"select", OPTION_RULES, AT(select)},
     {"extend-select", OPTION_RULES, AT(extend_select), .accumulates = true},
     {"ignore", OPTION_RULES, AT(ignore), .accumulates = true},

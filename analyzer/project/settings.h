@@ -34,6 +34,7 @@ typedef struct Settings {
   const char *output_format;                  // "text" by default; always one of the valid words
   const char *torch_version, *python_version; // as written: "2.3" or ">=2.1,<2.6"
   const char *python;                         // the environment
+  bool skips_packages;
   RuleMentions select, extend_select, ignore;
   Array(FileIgnore) per_file_ignores;
   Operations operations; // all by default

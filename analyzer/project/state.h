@@ -22,6 +22,7 @@ struct Folder {
   Landmarks *marks;
   FileStamp stamp;
   bool is_listed;
+  bool has_records;   // of installed packages
   Map files, folders; // the names that can be imported, once listed; files without ".py"
   uint64_t listing_hash;
   bool knows_members;
@@ -44,7 +45,9 @@ struct ModuleState {
   FileStamp stamp; // taken before the file was read
   uint32_t revision;
   bool is_unsaved;
-  Source *source; // unsaved or read, until a Unit takes it over
+  bool is_own;                     // project_module was asked for it
+  _Atomic(uint8_t) mentions_torch; // 0 until it is known, then 1 for no and 2 for yes
+  Source *source;                  // unsaved or read, until a Unit takes it over
   _Atomic(const Region *) region;
   ImporterStyle style;
   Map imports; // what project_import has answered; the keys are on the heap
@@ -66,6 +69,12 @@ struct Project {
 
 ImporterStyle importer_style(const Module *importer, const Unit *unit);
 
+// The kinds of lookup that a module remembers, beside imports, whose kind is their level.
+enum { LOOKUP_PACKAGE = 1 << 20, LOOKUP_EXPORT };
+// False if it has not been remembered. `module` may become NULL.
+bool recall_lookup(ModuleState *state, uint32_t kind, Name name, const Module **module);
+void remember_lookup(ModuleState *state, uint32_t kind, Name name, const Module *module);
+
 // All that follow need the project's lock.
 
 ModuleState *module_at(Project *project, const char *path, bool is_bare);
@@ -83,6 +92,11 @@ Folder *folder_child(Project *project, Folder *folder, Name name);
 bool folders_changed(Project *project);
 void folders_forget(Project *project);
 
+// Unless the module is the project's own.
+void mark_installed(const Module *module);
+// What `dotted` means in the folder, or NULL.
+const Module *module_below(Project *project, Folder *folder, Name dotted);
+const Module *module_in_environment(Project *project, const Environment *environment, Name name);
 const Module *resolve_absolute(Project *project, const ModuleState *importer, ImporterStyle style,
                                Name dotted);
 const Module *resolve_relative(Project *project, const ModuleState *importer, uint32_t level,

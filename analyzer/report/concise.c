@@ -91,6 +91,46 @@ static void add_found(const Results *results, const Style *style, Buffer *out) {
   buffer_add(out, ".\n");
 }
 
+// "a, b and c", or "a, b, c, d, e and 4 more"
+static void add_names(const Strings *names, const Style *style, Buffer *out) {
+  enum { MAX_NAMED = 5 };
+  for (uint32_t i = 0; i < names->count; i++) {
+    bool is_last = i + 1 == names->count;
+    if (i) buffer_add(out, is_last || i == MAX_NAMED ? " and " : ", ");
+    if (i == MAX_NAMED && !is_last) {
+      buffer_printf(out, "%u more", names->count - i);
+      return;
+    }
+    paint(out, style, INK_PLAIN, "`%s`", names->items[i]);
+  }
+}
+
+// So that "No findings" is not taken for an examination of what was never read.
+static void add_packages(const Results *results, const Style *style, Buffer *out) {
+  Strings environments = {0};
+  bool follows = false;
+  array_each (region, &results->regions) {
+    const char *environment = (*region)->follows_packages ? (*region)->environment : NULL;
+    follows |= (*region)->follows_packages;
+    if (environment && !strings_contain(&environments, environment))
+      array_push(NULL, &environments, environment);
+  }
+  if (environments.count) {
+    buffer_add(out, "Installed packages were read from ");
+    add_names(&environments, style, out);
+    buffer_add(out, ".\n");
+  }
+  if (results->unread_packages.count) {
+    const char *reason = follows ? "as no environment was found; `--python` names one"
+                                 : "as `follow-packages` is off";
+    buffer_add(out, "Not examined: ");
+    add_names(&results->unread_packages, style, out);
+    paint(out, style, INK_PLAIN, ", %s.", environments.count ? "not installed there" : reason);
+    buffer_add_char(out, '\n');
+  }
+  array_free(&environments);
+}
+
 static void add_hidden(const PickleproofSummary *summary, const Style *style, Buffer *out) {
   const Tally hidden[] = {{summary->suppressed, "silenced by comments", INK_PLAIN},
                           {summary->baselined, "in the baseline", INK_PLAIN},
@@ -129,6 +169,7 @@ void render_summary(const Results *results, const Style *style, Buffer *out) {
   const PickleproofSummary *summary = &results->summary;
   add_fixed(summary, "Fixed", out);
   add_found(results, style, out);
+  add_packages(results, style, out);
   add_hidden(summary, style, out);
   add_fixable(summary, style, out);
   size_t stale = summary->stale_baseline_entries;

@@ -127,6 +127,9 @@ void render_json(const Results *results, const Style *style, Rendering *out) {
   json_add_number(report, "files_checked", results->summary.files);
   cJSON *regions = cJSON_AddArrayToObject(report, "regions");
   array_each (region, &results->regions) add_region(regions, *region);
+  cJSON *unread = cJSON_AddArrayToObject(report, "unread_packages");
+  array_each (name, &results->unread_packages)
+    cJSON_AddItemToArray(unread, cJSON_CreateString(*name));
   cJSON *findings = cJSON_AddArrayToObject(report, "findings");
   array_each (finding, &results->findings) add_finding(findings, *finding);
   cJSON *problems = cJSON_AddArrayToObject(report, "problems");

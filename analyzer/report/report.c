@@ -84,6 +84,8 @@ Results results_gather(const PickleproofProject *project, const PickleproofRepor
   results.python_version = pickleproof_project_python_version(project, &results.python_source);
   for (size_t i = 0; pickleproof_report_region(report, i); i++)
     array_push(arena, &results.regions, pickleproof_report_region(report, i));
+  for (size_t i = 0; pickleproof_report_unread_package(report, i); i++)
+    array_push(arena, &results.unread_packages, pickleproof_report_unread_package(report, i));
   choose_versions(&results);
   results.repository = find_repository(resolved(pickleproof_project_root(project), arena), arena);
   return results;

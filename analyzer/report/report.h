@@ -16,6 +16,7 @@ typedef struct {
   Array(const PickleproofRule *) rules; // among them that of every finding
   PickleproofSummary summary;
   Array(const PickleproofRegion *) regions;
+  Strings unread_packages;
   // Those of the run as a whole, unless no file was judged by them.
   const char *torch_version, *torch_source, *python_version, *python_source;
   const char *repository; // the absolute folder that code hosts count paths from

@@ -109,6 +109,10 @@ static const Value *reads_directly(Evaluator *ev, const Call *call) {
   const Object *object = object_of(call->receiver);
   const Value *value =
       object ? table_get(object->attributes, text_of(ev, first_argument(call))) : ABSENT;
+  if (value->kind == VALUE_ABSENT && object && object->class) {
+    value = class_member(ev, object->class, text_of(ev, first_argument(call)), NULL);
+    if (value->kind == VALUE_FUNCTION || value->kind == VALUE_LIBRARY) value = ABSENT;
+  }
   return when_absent(value, UNKNOWN);
 }
 

@@ -38,8 +38,9 @@ static const Value *makes_instance(Evaluator *ev, const Call *call) {
   return makes_object(ev, &construction);
 }
 
-static const LibraryEntry base_row = {"a base of models", makes_object, TRAIT_MODEL};
-static const LibraryEntry network_row = {"a network", makes_object, NETWORK};
+static const LibraryEntry base_row = {"a base of models", makes_object, TRAIT_MODEL,
+                                      .stands_in = true};
+static const LibraryEntry network_row = {"a network", makes_object, NETWORK, .stands_in = true};
 static const LibraryEntry factory_row = {"a class method", makes_instance};
 
 static const LibraryEntry *transformers_row(const Symbol *symbol) {
@@ -82,11 +83,12 @@ const LibraryEntry ecosystem_entries[] = {
      "diffusers.{ModelMixin models.modeling_utils.ModelMixin} "
      "mmengine.model.{BaseModule BaseModel} mmcv.runner.BaseModule torchmetrics.Metric "
      "torch_geometric.nn.{MessagePassing conv.MessagePassing} gpytorch.Module",
-     makes_object, TRAIT_MODEL},
+     makes_object, TRAIT_MODEL, .stands_in = true},
 
     // Finished networks.
-    {"timm.{create_model models.create_model} torch.hub.load", makes_object, NETWORK},
-    {"torch_geometric.nn.*", makes_object, NETWORK | CLASSES},
+    {"timm.{create_model models.create_model} torch.hub.load", makes_object, NETWORK,
+     .stands_in = true},
+    {"torch_geometric.nn.*", makes_object, NETWORK | CLASSES, .stands_in = true},
     {"torchvision.{models models.detection models.segmentation models.video}.*",
      .row_for = torchvision_row},
     {"torchvision.models.** timm.{models layers}.**", .traits = CLASSES, .row_for = vision_row},

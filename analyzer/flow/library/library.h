@@ -57,6 +57,7 @@ typedef struct LibraryEntry {
   const char *detail; // for the behaviour
   // Of a wildcard that tells its names apart by their form: the row for this one, or NULL.
   const struct LibraryEntry *(*row_for)(const Symbol *symbol);
+  bool stands_in; // the row is a guess, for when the package's source is not there
 } LibraryEntry;
 
 typedef struct {
@@ -75,6 +76,8 @@ extern const LibraryAlias library_aliases[];
 extern const LibraryFeature library_features[];
 // The submodules that programs reach as attributes, or by `from package import module`.
 extern const char *const library_modules[];
+// The packages for which the table speaks alone, also if they are installed.
+extern const char library_never_read[];
 
 struct Symbol {
   Name name;

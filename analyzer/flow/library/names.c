@@ -51,6 +51,8 @@ const LibraryAlias library_aliases[] = {
     {0},
 };
 
+const char library_never_read[] = "torch numpy lightning typing";
+
 const char *const library_modules[] = {
     "torch torch.{amp ao autograd backends cuda distributed distributions fft func futures fx hub "
     "jit "

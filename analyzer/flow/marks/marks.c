@@ -143,8 +143,9 @@ static void act_on_layers(Evaluator *ev, LayerAction *act, const Pattern *patter
 static void tell_use(Evaluator *ev, const Pattern *pattern, const Call *call, const Value *result) {
   // A __getstate__ that tries each value keeps only those that work.
   if (ev->mode.trying) note_blind_write(ev);
-  if (call && !ev->mode.importing && !ev->mode.probe)
-    tell(ev, (Event){EVENT_USE, call->site, result, call, pattern});
+  if (!call || ev->mode.importing || ev->mode.probe) return;
+  if (call->site.module->is_installed) call = call_on_behalf(ev, call);
+  if (call) tell(ev, (Event){EVENT_USE, call->site, result, call, pattern});
 }
 
 // A hook that does not pickle is reported as a hook, whose cures differ from those of an attribute.
@@ -270,7 +271,9 @@ const Value *call_library(Evaluator *ev, const Call *call) {
       .node = call->site.node, .callee = symbol, .call = call, .is_before_call = true};
   if (has_patterns) apply_patterns(ev, &trigger, UNKNOWN);
   const Value *result =
-      symbol->entry.behaviour ? symbol->entry.behaviour(ev, call) : library_result(ev, call);
+      !symbol->entry.names || symbol->entry.stands_in ? call_package(ev, call) : NULL;
+  if (!result)
+    result = symbol->entry.behaviour ? symbol->entry.behaviour(ev, call) : library_result(ev, call);
   trigger.is_before_call = false;
   return has_patterns ? apply_patterns(ev, &trigger, result) : result;
 }

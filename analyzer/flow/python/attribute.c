@@ -167,7 +167,9 @@ static const Value *super_attribute(Evaluator *ev, const Value *super, Name name
   const Value *instance = self->kind == VALUE_CLASS ? NULL : self;
   const Value *member = class_member(ev, class, name, super->after);
   const Symbol *fallback = listed_member(ev->library->object_type, name);
-  if (member->kind == VALUE_ABSENT && fallback) member = &fallback->value;
+  // No class's own __getattribute__ is run when an attribute is read, so neither is a base's.
+  if (fallback && (member->kind == VALUE_ABSENT || name_is(name, "__getattribute__")))
+    member = &fallback->value;
   return bind_member(ev, member, class, instance, node);
 }
 

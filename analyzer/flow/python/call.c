@@ -236,6 +236,13 @@ const Value *call_function(Evaluator *ev, Function *function, const Value *self,
     note_blind_write(ev);
     return UNKNOWN;
   }
+  if (function->scope->module->is_installed && !is_in_package(ev) && function_syntax(ev, function))
+    return visit_function(ev, function, self, call, locals);
+  return run_function(ev, function, self, call, locals);
+}
+
+const Value *run_function(Evaluator *ev, Function *function, const Value *self, const Call *call,
+                          Scope **locals) {
   const FunctionSyntax *syntax = function_syntax(ev, function);
   const Object *subject = subject_of(self, call);
   if (!syntax || !may_enter(ev, function, subject)) return UNKNOWN;

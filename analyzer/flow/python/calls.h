@@ -23,6 +23,9 @@ const Value *call_value(Evaluator *ev, const Value *callee, const Call *call);
 // `self` may be NULL. Returns NULL if every path raises. `locals`, if given, gets the call's scope.
 const Value *call_function(Evaluator *ev, Function *function, const Value *self, const Call *call,
                            Scope **locals);
+// The same, once it is settled that the body runs.
+const Value *run_function(Evaluator *ev, Function *function, const Value *self, const Call *call,
+                          Scope **locals);
 // Calls with up to three positional arguments that the code does not spell out.
 const Value *call_with(Evaluator *ev, const Value *callee, Site site, const Value *first,
                        const Value *second, const Value *third);

@@ -59,6 +59,11 @@ static void inherit(Evaluator *ev, Class *class, const Value *base, bool is_only
   // Past a limit, all the heirs that wait for this class would still copy their ancestors.
   base = ev->cut_short ? UNKNOWN : likeliest(base);
   if (base->kind == VALUE_LIBRARY) {
+    const Value *source = package_source(ev, base->symbol);
+    if (source && source->kind == VALUE_CLASS) base = source;
+    if (!source && has_trait(base->symbol, TRAIT_MODEL)) note_unread_package(ev, base->symbol);
+  }
+  if (base->kind == VALUE_LIBRARY) {
     inherit_from_library(ev, class, base);
   } else if (base->kind == VALUE_CLASS) {
     class->traits |= base->class->traits;
@@ -111,6 +116,15 @@ const Value *class_from_call(Evaluator *ev, const Call *call, const Values *base
   return marked;
 }
 
+// What the rules say of the listed name holds for the package's class, and so do its listed
+// methods.
+static void adopt_twin(Evaluator *ev, Class *class, const Symbol *twin) {
+  class->twin = twin;
+  class->traits |= twin->entry.traits & INHERITED_TRAITS;
+  class->room = 0;
+  array_push(ev->arena, &class->ancestors, &twin->value);
+}
+
 static bool is_defined_locally(const Scope *scope, Name name) {
   if (scope->kind == SCOPE_CLASS) return scope->class->is_local;
   return scope->kind == SCOPE_FUNCTION && !map_get(&scope->outer_names, name);
@@ -119,6 +133,9 @@ static bool is_defined_locally(const Scope *scope, Name name) {
 // class NAME(BASES): BODY
 const Value *define_class(Evaluator *ev, const Node *node) {
   const ClassSyntax *syntax = node->class_syntax;
+  const Symbol *twin =
+      is_in_package(ev) ? listed_twin(ev, ev->frame->scope->module, syntax->name) : NULL;
+  if (twin && is_described(twin)) return &twin->value;
   Values bases = {0};
   array_each (base, &syntax->bases) {
     if ((*base)->kind == NODE_KEYWORD) continue;
@@ -129,6 +146,7 @@ const Value *define_class(Evaluator *ev, const Node *node) {
   }
   Value *value = make_class(ev, syntax->name, &bases, here(ev, node));
   Class *class = value->class;
+  if (twin) adopt_twin(ev, class, twin);
   if (syntax->body) class->scope->body = syntax->body;
   class->is_local = is_defined_locally(ev->frame->scope, syntax->name);
   // Members that are read later would see local variables that have changed since.
@@ -156,6 +174,9 @@ const Symbol *inherited_method(const Evaluator *ev, const Symbol *type, ObjectKi
 
 static const Value *own_member(Evaluator *ev, const Value *ancestor, Name name) {
   if (ancestor->kind == VALUE_CLASS) {
+    const Symbol *listed =
+        ancestor->class->twin ? listed_member(ancestor->class->twin, name) : NULL;
+    if (listed) return &listed->value;
     Scope *scope = ancestor->class->scope;
     uint64_t names = scope->names->name_bits | scope->body->binders.key_bits;
     return names & name_bit(name) ? scope_get(ev, scope, name) : ABSENT;

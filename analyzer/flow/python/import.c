@@ -2,6 +2,7 @@
 // else becomes a library name.
 
 #include "flow/evaluator.h"
+#include "project/stdlib.h"
 
 // The table knows these better than their source would tell.
 #define ALWAYS_LIBRARY "torch numpy"
@@ -41,6 +42,7 @@ const Value *import_by_name(Evaluator *ev, Name dotted) {
 // `from .config import *`.
 static bool may_hide_submodule(Evaluator *ev, const Scope *package, Name name) {
   if (body_binders(package->body, name)) return true;
+  if (package->module->is_installed) return false;
   if (!body_binders(package->body, name_of("*"))) return false;
   const Unit *unit = unit_of(ev, package->module);
   ev->heap.work += unit->imports.count;
@@ -54,13 +56,29 @@ static bool may_hide_submodule(Evaluator *ev, const Scope *package, Name name) {
   return false;
 }
 
+// def __getattr__(name): at the top of a module
+static const Value *ask_module(Evaluator *ev, Scope *scope, Name name) {
+  Name hook = name_of("__getattr__");
+  if (name_starts_with(name, "__") || !body_binders(scope->body, hook)) return ABSENT;
+  const Value *function = scope_get(ev, scope, hook);
+  Call call = {.site = here(ev, NULL)};
+  add_argument(ev, &call, string_value(ev->arena, name), NULL);
+  const Value *value = function->kind == VALUE_FUNCTION
+                           ? call_function(ev, function->function, NULL, &call, NULL)
+                           : NULL;
+  return value ? value : ABSENT;
+}
+
 const Value *module_attribute(Evaluator *ev, const Module *module, Name name) {
   Scope *scope = module_scope(ev, module);
   const Module *submodule =
       module->is_package ? project_submodule(ev->project, module, name) : NULL;
   if (submodule && !may_hide_submodule(ev, scope, name)) return module_value(ev, submodule);
   const Value *value = scope_get(ev, scope, name);
-  return value->kind == VALUE_ABSENT && submodule ? module_value(ev, submodule) : value;
+  if (value->kind != VALUE_ABSENT) return value;
+  if (submodule) return module_value(ev, submodule);
+  if (module->is_installed && module->is_package) value = package_export(ev, module, name);
+  return value->kind == VALUE_ABSENT ? ask_module(ev, scope, name) : value;
 }
 
 static bool is_exported(Evaluator *ev, Scope *scope, Name name) {
@@ -94,6 +112,8 @@ static const Value *star_source(Evaluator *ev, const Scope *importer, const Impo
 const Value *star_imported(Evaluator *ev, Scope *scope, Name name) {
   if (!body_binders(scope->body, name_of("*")) || !take_step(ev)) return ABSENT;
   Slot *slot = table_slot(&ev->heap, scope->names, name);
+  if (scope->module->is_installed && scope->module->is_package)
+    return slot->value = package_export(ev, scope->module, name);
   const Unit *unit = unit_of(ev, scope->module);
   ev->heap.work += unit->imports.count;
   ev->nesting++;
@@ -179,12 +199,23 @@ static bool is_too_new(Evaluator *ev, const Import *import) {
                                               : library_symbol(ev->library, import->module));
 }
 
+// A package tries what it can do without. The project may be meant for another environment.
+static bool is_not_installed(Evaluator *ev, const Import *import) {
+  Name package = first_part(import->module);
+  return is_in_package(ev) && !import->level && !is_standard_library(package) &&
+         !name_in_list(package, library_never_read) &&
+         !project_import(ev->project, ev->frame->scope->module, 0, package) &&
+         !project_package(ev->project, ev->root_module, package);
+}
+
 bool execute_import(Evaluator *ev, const Node *statement) {
   bool can_wait = ev->frame->scope->kind == SCOPE_MODULE;
   for (uint32_t i = 0; i < statement->count; i++) {
     const Node *imported = statement->children[i];
     if (imported->kind != NODE_IMPORTED || name_is(imported->import->member, "*")) continue;
-    if (ev->mode.trying && is_too_new(ev, imported->import)) return false;
+    if (ev->mode.trying &&
+        (is_too_new(ev, imported->import) || is_not_installed(ev, imported->import)))
+      return false;
     if (ev->frame->wanted && !may_bind(imported, *ev->frame->wanted)) continue;
     Value pending = {.kind = VALUE_IMPORT, .statement = statement, .imported = imported};
     bind_name(ev, import_binding(imported->import),

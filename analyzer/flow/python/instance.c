@@ -88,9 +88,12 @@ static Answer is_instance_within(Evaluator *ev, const Value *value, const Value 
   if (value->kind == VALUE_UNKNOWN || value->kind == VALUE_CHOICE) return MAYBE;
   if (type->kind != VALUE_CLASS && type->kind != VALUE_LIBRARY) return MAYBE;
   if (value->kind == VALUE_OBJECT && value->object->class)
-    return class_subclass(ev, value->object->class, type);
+    return class_subclass(ev, value->object->class, source_or_name(ev, type));
   if (type->kind == VALUE_LIBRARY) return is_library_instance(ev, value, type->symbol);
-  return NO;
+  // The table's stand-in may be of the package's class.
+  bool is_guessed =
+      value->kind == VALUE_OBJECT && value->object->type && value->object->type->entry.stands_in;
+  return is_guessed && type->class->site.module->is_installed ? MAYBE : NO;
 }
 
 Answer is_instance(Evaluator *ev, const Value *value, const Value *type) {

@@ -105,13 +105,27 @@ static void search_everywhere(Search *search) {
   uint32_t count = ev->modules_read.count;
   search_module(search, search->registry->site.module, false);
   search_module(search, ev->root_module, false);
-  for (uint32_t i = 0; i < count && !search->is_spelled; i++)
-    search_module(search, ev->modules_read.items[i], true);
+  for (uint32_t i = 0; i < count && !search->is_spelled; i++) {
+    const Module *module = ev->modules_read.items[i];
+    if (!module->is_installed) search_module(search, module, true);
+  }
+}
+
+// An installed package is too large to search. The folder around its registry mostly exports what
+// is registered, under the key.
+static void search_package(Search *search) {
+  Evaluator *ev = search->ev;
+  const Module *home = search->registry->site.module;
+  if (!home->is_installed || !name_contains(name_parent(home->name), ".")) return;
+  const Module *folder = project_import(ev->project, home, 1, (Name){0});
+  if (folder)
+    search_module(search, project_exporter(ev->project, folder, search->key->text), false);
 }
 
 // The key is mostly written where the definition is. Only if not are all of them registered.
 void run_registrations(Evaluator *ev, const Object *registry, const Value *key) {
   Search named = {ev, registry, key, .by_name = true};
   search_everywhere(&named);
+  if (!named.is_spelled) search_package(&named);
   if (!named.is_spelled) search_everywhere(&(Search){ev, registry, key});
 }

@@ -198,6 +198,10 @@ static void run_hooks(Evaluator *ev, const Value *model, const char *table, cons
     run_hook(ev, items->slots.items[i]->value, &hook_call);
 }
 
+void run_forward_hooks(Evaluator *ev, const Value *layer, const Call *call, const Value *output) {
+  run_hooks(ev, layer, "_forward_hooks", call, output);
+}
+
 static void run_part_hooks(Evaluator *ev, const Object *whole, const Call *call,
                            const Value *output, int depth) {
   ev->heap.work += whole->attributes->slots.count;
@@ -243,6 +247,23 @@ static bool is_called_as_layer(const Evaluator *ev, const Call *call) {
   return false;
 }
 
+const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool has_weights) {
+  Values operands = {0};
+  array_each (argument, &call->arguments) array_push(ev->arena, &operands, argument->value);
+  if (has_weights) {
+    const Value *weights = weights_left_behind(layer);
+    if (!weights) weights = new_parameter(ev, layer);
+    array_push(ev->arena, &operands, weights);
+  }
+  // Only PyTorch's own layers are known to need all their inputs on one device.
+  bool mixes = has_weights && !layer->whole && !layer->made_by && !(traits_of(layer) & TRAIT_PARTS);
+  Value *output = value_copy(ev->arena, combined_tensors(ev, operands.items, operands.count,
+                                                         mixes ? call->site : (Site){0}));
+  output->tensor.has_dimensions &= has_weights;
+
+  return apply_origins(ev, call->site.node, output);
+}
+
 const Value *library_forward(Evaluator *ev, const Value *model, const Call *call) {
   Object *layer = object_of(model);
   if (!layer) return UNKNOWN;
@@ -252,20 +273,7 @@ const Value *library_forward(Evaluator *ev, const Value *model, const Call *call
   if (layer->whole && !is_called_as_layer(ev, call)) return UNKNOWN;
   bool has_weights = has_unseen_weights(layer);
   if (!has_weights && (layer->class || !layer->type)) return UNKNOWN;
-  Values operands = {0};
-  array_each (argument, &call->arguments) array_push(ev->arena, &operands, argument->value);
-  if (has_weights) {
-    const Value *weights = weights_left_behind(layer);
-    if (!weights) weights = new_parameter(ev, layer);
-    array_push(ev->arena, &operands, weights);
-  }
-  // Only PyTorch's own layers are known to need all their inputs on one device.
-  bool mixes = has_weights && !layer->whole && !(traits_of(layer) & TRAIT_PARTS);
-  Value *output = value_copy(ev->arena, combined_tensors(ev, operands.items, operands.count,
-                                                         mixes ? call->site : (Site){0}));
-  output->tensor.has_dimensions &= has_weights;
-
-  return apply_origins(ev, call->site.node, output);
+  return guessed_output(ev, layer, call, has_weights);
 }
 
 const Value *call_model(Evaluator *ev, const Value *model, const Call *call) {
@@ -273,7 +281,9 @@ const Value *call_model(Evaluator *ev, const Value *model, const Call *call) {
   ev->mode.forwarding++;
   if (object->is_model && ev->marked_layers.count) recompute_weights(ev, object);
   run_hooks(ev, model, "_forward_pre_hooks", call, NULL);
+  uint32_t since = object->made_by ? ++ev->heap.clock : 0;
   const Value *output = call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
+  if (object->made_by) output = package_output(ev, model, call, output, since);
   if (object->is_opaque) run_unseen_hooks(ev, model, call);
   run_hooks(ev, model, "_forward_hooks", call, output);
   ev->mode.forwarding--;

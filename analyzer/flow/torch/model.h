@@ -42,3 +42,6 @@ const Value *call_model(Evaluator *ev, const Value *model, const Call *call);
 void run_unseen_hooks(Evaluator *ev, const Value *network, const Call *call);
 // The `forward` of a library's layer.
 const Value *library_forward(Evaluator *ev, const Value *model, const Call *call);
+// A tensor that is computed from the call's arguments, and perhaps from the layer's weights.
+const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool has_weights);
+void run_forward_hooks(Evaluator *ev, const Value *layer, const Call *call, const Value *output);

@@ -56,9 +56,10 @@ typedef enum { FROZEN_NONE, FROZEN_ALL, FROZEN_SOME } Frozen;
 
 struct Object {
   ObjectKind kind;
-  Class *class;       // if the project defines it
-  const Symbol *type; // otherwise the library call that made it, or NULL
-  Site site;          // where it was made
+  Class *class;          // if the project defines it
+  const Symbol *type;    // otherwise the library call that made it, or NULL
+  const Symbol *made_by; // of an instance of a package's class: the name that the project called
+  Site site;             // where it was made
   Table *attributes;
   Table *items;
   const Value *inner; // what it wraps or points to, out of sight of copying and pickling
