@@ -8,7 +8,7 @@
 extern const LibraryEntry built_in_entries[], collection_entries[], iterator_entries[],
     string_entries[], standard_entries[], module_entries[], hook_entries[], training_entries[],
     tensor_entries[], creation_entries[], distribution_entries[], ecosystem_entries[],
-    lightning_entries[];
+    lightning_entries[], transformers_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.
@@ -30,6 +30,8 @@ const Value *constructed(Evaluator *ev, const Call *call);
 const Node *receiver_node(const Evaluator *ev, const Call *call);
 // The value as a layer; one that is unknown can then take marks and hooks.
 const Value *as_layer(Evaluator *ev, const Value *value, Site site);
+// Whether the name starts, or ends, with one of the words of a list.
+bool has_affix(Name name, const char *affixes, bool is_suffix);
 const Value *iterator_over(Evaluator *ev, const Elements *elements);
 
 static inline const Value *first_argument(const Call *call) {

@@ -7,13 +7,7 @@ enum {
   CLASSES = TRAIT_CLASSES_ONLY,
 };
 
-// transformers has thousands of classes, whose names say what they are.
-#define FOREIGN_PREFIXES "TF Flax DataCollator"
-#define DATA_SUFFIXES "Output Outputs Config Processor Tokenizer Pipeline CacheLayer"
-#define LAYER_SUFFIXES "Layer Block Attention Encoder Decoder Embeddings MLP Norm Pooler Head"
-#define FACTORY_METHODS "from_pretrained from_config"
-
-static bool has_affix(Name name, const char *affixes, bool is_suffix) {
+bool has_affix(Name name, const char *affixes, bool is_suffix) {
   for (Name affix; next_word(&affixes, &affix);) {
     if (affix.length > name.length) continue;
     const char *start = is_suffix ? name.data + name.length - affix.length : name.data;
@@ -22,37 +16,7 @@ static bool has_affix(Name name, const char *affixes, bool is_suffix) {
   return false;
 }
 
-// As in BertForMaskedLM, but not in Mask2Former.
-static bool names_a_task(Name name) {
-  for (uint32_t i = 1; i + strlen("For") < name.length; i++) {
-    char next = name.data[i + strlen("For")];
-    if (memcmp(name.data + i, "For", strlen("For")) == 0 && next >= 'A' && next <= 'Z') return true;
-  }
-  return false;
-}
-
-// BertModel.from_pretrained(...) gives a BertModel.
-static const Value *makes_instance(Evaluator *ev, const Call *call) {
-  Call construction = *call;
-  construction.symbol = call->symbol->parent;
-  return makes_object(ev, &construction);
-}
-
-static const LibraryEntry base_row = {"a base of models", makes_object, TRAIT_MODEL,
-                                      .stands_in = true};
 static const LibraryEntry network_row = {"a network", makes_object, NETWORK, .stands_in = true};
-static const LibraryEntry factory_row = {"a class method", makes_instance};
-
-static const LibraryEntry *transformers_row(const Symbol *symbol) {
-  Name name = name_last_part(symbol->name);
-  if (has_trait(symbol->parent, TRAIT_MODEL))
-    return name_in_list(name, FACTORY_METHODS) ? &factory_row : NULL;
-  if (has_affix(name, FOREIGN_PREFIXES, false) || has_affix(name, DATA_SUFFIXES, true)) return NULL;
-  if (has_affix(name, "PreTrainedModel PretrainedModel", true)) return &base_row;
-  if (name_ends_with(name, "Model") || names_a_task(name)) return &network_row;
-  bool is_modeling = name_starts_with(name_last_part(symbol->parent->name), "modeling_");
-  return is_modeling && has_affix(name, LAYER_SUFFIXES, true) ? &network_row : NULL;
-}
 
 // Beside their networks these packages have constants, settings and enums of weights.
 static const LibraryEntry *vision_row(const Symbol *symbol) {
@@ -79,8 +43,7 @@ static const Value *maps_array(Evaluator *ev, const Call *call) {
 
 const LibraryEntry ecosystem_entries[] = {
     // Base classes of models.
-    {"transformers.{PreTrainedModel GradientCheckpointingLayer} "
-     "diffusers.{ModelMixin models.modeling_utils.ModelMixin} "
+    {"diffusers.{ModelMixin models.modeling_utils.ModelMixin} "
      "mmengine.model.{BaseModule BaseModel} mmcv.runner.BaseModule torchmetrics.Metric "
      "torch_geometric.nn.{MessagePassing conv.MessagePassing} gpytorch.Module",
      makes_object, TRAIT_MODEL, .stands_in = true},
@@ -92,7 +55,6 @@ const LibraryEntry ecosystem_entries[] = {
     {"torchvision.{models models.detection models.segmentation models.video}.*",
      .row_for = torchvision_row},
     {"torchvision.models.** timm.{models layers}.**", .traits = CLASSES, .row_for = vision_row},
-    {"transformers.**", .row_for = transformers_row},
 
     // Holders of callables and datasets.
     {"torchvision.transforms.{Compose v2.Compose RandomApply RandomChoice}", makes_object,

@@ -72,16 +72,39 @@ static const Value *tidies(Evaluator *ev, const Call *call) {
 static const Value *splits(Evaluator *ev, const Call *call) {
   const Value *text = call->receiver;
   const Value *separator = first_argument(call);
-  bool is_simple = text->kind == VALUE_STRING && call->arguments.count == 1 &&
+  const Value *most = argument_or(call, 1, "maxsplit", integer_value(ev->arena, -1));
+  bool is_simple = text->kind == VALUE_STRING && most->kind == VALUE_INTEGER &&
                    separator->kind == VALUE_STRING && separator->text.length == 1;
   if (!is_simple) return UNKNOWN;
   const Value *parts = new_container(ev, OBJECT_LIST, NULL);
   for (uint32_t start = 0, end = 0; start <= text->text.length && take_step(ev); start = end + 1) {
     for (end = start; end < text->text.length && text->text.data[end] != separator->text.data[0];)
       end++;
+    if (parts->object->items->slots.count == most->integer) end = text->text.length;
     append_item(ev, parts->object,
                 string_value(ev->arena, name_of_bytes(text->text.data + start, end - start)), NULL);
   }
+  return parts;
+}
+
+// os.path.split(), and basename(), which has a detail
+static const Value *splits_path(Evaluator *ev, const Call *call) {
+  const Value *path = first_argument(call);
+  if (path->kind != VALUE_STRING) return UNKNOWN;
+  const char *slash = strrchr(name_text(ev->arena, path->text), '/');
+  const Value *name = slash ? string_value(ev->arena, name_of(slash + 1)) : path;
+  return call->symbol->entry.detail ? name : tuple_of(ev, UNKNOWN, name);
+}
+
+// A plain name, as that of a model in a registry, is all path.
+static const Value *splits_address(Evaluator *ev, const Call *call) {
+  const Value *address = first_argument(call);
+  if (address->kind != VALUE_STRING || name_contains_any(address->text, ": ? # ; //"))
+    return UNKNOWN;
+  Value *parts = opaque_value(ev, call->site);
+  table_put(&ev->heap, parts->object->attributes, name_of("scheme"),
+            string_value(ev->arena, name_of("")));
+  table_put(&ev->heap, parts->object->attributes, name_of("path"), address);
   return parts;
 }
 
@@ -138,6 +161,9 @@ const LibraryEntry string_entries[] = {
     {"str.find", finds, TRAIT_METHOD},
     {"str.{strip lstrip rstrip replace}", tidies, TRAIT_METHOD},
     {"os.path.join", joins_path},
+    {"os.path.split", splits_path},
+    {"os.path.basename", splits_path, .detail = "name"},
+    {"urllib.parse.{urlsplit urlparse}", splits_address},
     {"pathlib.Path", makes_path},
     {"pathlib.Path.{cwd home}", gives_other_path},
     {"pathlib.Path.joinpath", extends_path, TRAIT_METHOD},

@@ -1,0 +1,110 @@
+// transformers, for when its source is not there or would not tell: its loaders download files and
+// pick classes by what those hold.
+
+#include "flow/library/behaviours.h"
+
+enum { NETWORK = TRAIT_MODEL | TRAIT_WEIGHTS | TRAIT_PARTS };
+
+// It has thousands of classes, whose names say what they are.
+#define FOREIGN_PREFIXES "TF Flax DataCollator"
+#define DATA_SUFFIXES "Output Outputs Config Processor Tokenizer Pipeline CacheLayer"
+#define LAYER_SUFFIXES "Layer Block Attention Encoder Decoder Embeddings MLP Norm Pooler Head"
+#define FACTORY_METHODS "from_pretrained from_config _from_config"
+
+// As in BertForMaskedLM, but not in Mask2Former.
+static bool names_a_task(Name name) {
+  for (uint32_t i = 1; i + strlen("For") < name.length; i++) {
+    char next = name.data[i + strlen("For")];
+    if (memcmp(name.data + i, "For", strlen("For")) == 0 && next >= 'A' && next <= 'Z') return true;
+  }
+  return false;
+}
+
+// `config: BertConfig`, or in older releases `config_class = BertConfig`. NULL if there is neither.
+static const Value *configuration_class(Evaluator *ev, const Class *model) {
+  array_each (ancestor, &model->ancestors) {
+    if ((*ancestor)->kind != VALUE_CLASS) continue;
+    Scope *scope = (*ancestor)->class->scope;
+    const Value *named = scope_get(ev, scope, name_of("config_class"));
+    array_each (piece, &scope->body->pieces) {
+      const Node *node =
+          piece->kind == PIECE_STATEMENT ? lower_piece(ev, scope->module, piece) : NULL;
+      if (named->kind != VALUE_CLASS && node && node->kind == NODE_ANNOTATED &&
+          name_is(node->children[1]->name, "config") && node->name.length)
+        named = scope_get(ev, module_scope(ev, scope->module),
+                          name_of_bytes(node->name.data, node->name.length));
+    }
+    if (named->kind == VALUE_CLASS) return named;
+  }
+  return NULL;
+}
+
+// What a checkpoint's configuration says is not known, and is mostly the defaults.
+static const Value *loaded_configuration(Evaluator *ev, const Class *model, const Call *call) {
+  const Value *class = configuration_class(ev, model);
+  if (!class) return UNKNOWN;
+  Call settings = {.site = call->site, .has_more_keywords = true};
+  array_each (argument, &call->arguments) {
+    if (argument->keyword.length) array_push(ev->arena, &settings.arguments, *argument);
+  }
+  return call_value(ev, class, &settings);
+}
+
+// AutoModel.from_config(BertConfig()) builds a BertModel. Any other class stands for itself.
+static const Value *class_to_build(Evaluator *ev, const Value *class, const Value *configuration) {
+  if (class->class->traits & TRAIT_MODEL) return class;
+  const Value *type = get_attribute(ev, configuration, name_of("model_type"), NULL);
+  if (type->kind != VALUE_STRING) return NULL;
+  const Value *mapping = get_attribute(ev, class, name_of("_model_mapping"), NULL);
+  const Value *name =
+      get_item(ev, get_attribute(ev, mapping, name_of("_model_mapping"), NULL), type, NULL);
+  if (name->kind != VALUE_STRING) return NULL;
+  const Symbol *package = library_symbol(ev->library, name_of("transformers"));
+  return package_source(ev, library_member(ev->library, package, name->text));
+}
+
+static const Value *built_from_source(Evaluator *ev, const Call *call, const Symbol *owner) {
+  const Value *class = package_source(ev, owner);
+  if (!class || class->kind != VALUE_CLASS) return NULL;
+  bool is_loaded = name_ends_with(call->symbol->name, ".from_pretrained");
+  const Value *configuration = argument_or(call, is_loaded ? -1 : 0, "config", UNKNOWN);
+  class = class_to_build(ev, class, configuration);
+  if (!class || class->kind != VALUE_CLASS) return NULL;
+  if (configuration == UNKNOWN) configuration = loaded_configuration(ev, class->class, call);
+  Call construction = {.site = call->site, .symbol = owner};
+  add_argument(ev, &construction, configuration, NULL);
+  return call_source(ev, class, &construction);
+}
+
+// BertModel.from_pretrained(...) gives a BertModel.
+static const Value *makes_instance(Evaluator *ev, const Call *call) {
+  Call construction = *call;
+  construction.symbol = call->symbol->parent;
+  const Value *model = built_from_source(ev, call, construction.symbol);
+  if (model) return model;
+  note_unread_package(ev, construction.symbol);
+  return makes_object(ev, &construction);
+}
+
+static const LibraryEntry base_row = {"a base of models", makes_object, TRAIT_MODEL,
+                                      .stands_in = true};
+static const LibraryEntry network_row = {"a network", makes_object, NETWORK, .stands_in = true};
+static const LibraryEntry factory_row = {"a class method", makes_instance};
+
+static const LibraryEntry *transformers_row(const Symbol *symbol) {
+  Name name = name_last_part(symbol->name);
+  if (has_trait(symbol->parent, TRAIT_MODEL))
+    return name_in_list(name, FACTORY_METHODS) ? &factory_row : NULL;
+  if (has_affix(name, FOREIGN_PREFIXES, false) || has_affix(name, DATA_SUFFIXES, true)) return NULL;
+  if (has_affix(name, "PreTrainedModel PretrainedModel", true)) return &base_row;
+  if (name_ends_with(name, "Model") || names_a_task(name)) return &network_row;
+  bool is_modeling = name_starts_with(name_last_part(symbol->parent->name), "modeling_");
+  return is_modeling && has_affix(name, LAYER_SUFFIXES, true) ? &network_row : NULL;
+}
+
+const LibraryEntry transformers_entries[] = {
+    {"transformers.{PreTrainedModel GradientCheckpointingLayer}", makes_object, TRAIT_MODEL,
+     .stands_in = true},
+    {"transformers.**", .row_for = transformers_row},
+    {0},
+};
