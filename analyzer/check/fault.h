@@ -26,9 +26,10 @@ typedef struct {
   Operations performed; // what that call does
   uint32_t depth;       // of the attribute's path
   bool is_in_model;
-  bool is_near;     // the named class is not from a distant part of the project
-  bool is_own_code; // the named class, and not one of its bases, stores the value
-  bool may_fork;    // it is sent to a process whose start method the call leaves open
+  bool is_near;           // the named class is not from a distant part of the project
+  bool is_own_code;       // the named class, and not one of its bases, stores the value
+  bool rests_on_own_code; // it is certain, or depends on a condition that the project wrote
+  bool may_fork;          // it is sent to a process whose start method the call leaves open
   Root root;
 } Fault;
 

@@ -48,6 +48,8 @@ void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
   if (!doubt && may_be_registered(&fault->finding)) doubt = &unregistered;
   const Pattern *pattern = fault->finding.pattern;
   if (!doubt) doubt = in->doubt;
+  fault->rests_on_own_code =
+      !doubt || (doubt->condition.module && !doubt->condition.module->is_installed);
   if (!versions_overlap(pattern->torch, in->torch))
     fault->condition = versions_text(&in->result->arena, pattern->torch);
   else if (doubt && level > LEVEL_NOTE)

@@ -65,8 +65,7 @@ class Findings(InstalledTest):
 
     def test_arguments_decide_it(self):
         self.assertEqual(self.with_zoo(program("zoo.Body(gated=False)")).findings(), [])
-        findings = self.with_zoo(program("zoo.Body(zoo.unknown())")).findings()
-        self.assertEqual(verdicts(findings), ["train.py:5 note"])
+        self.assertEqual(self.with_zoo(program("zoo.Body(zoo.unknown())")).findings(), [])
 
     def test_a_value_that_the_project_hands_over_is_its_own_fault(self):
         [finding] = self.with_zoo(program("zoo.Body(False, act=lambda x: x)", "")).findings()

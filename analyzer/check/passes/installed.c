@@ -20,9 +20,11 @@ static const char *way_round(const Fault *fault) {
   return "Build the model in the process that needs it, and send its `state_dict()`.";
 }
 
-// Without a use, only what is certain is worth a note.
+// A package's own options are too many to tell of. Without a use, only what is certain is worth a
+// note.
 static bool is_worth_telling(const Fault *fault) {
   const Finding *finding = &fault->finding;
+  if (!fault->rests_on_own_code) return false;
   if (finding->breaks & (WHOLE_OBJECT | OPERATION_LOAD))
     return finding->use.module || (finding->level > LEVEL_NOTE && !fault->condition);
   return (finding->breaks & OPERATION_MOVE) && finding->level == LEVEL_ERROR;

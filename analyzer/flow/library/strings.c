@@ -18,6 +18,10 @@ static Values positional_values(Evaluator *ev, const Call *call) {
 
 static const Value *to_string(Evaluator *ev, const Call *call) {
   const Value *operand = call->receiver ? call->receiver : first_argument(call);
+  if (operand->kind == VALUE_CLASS && operand->class->site.module)
+    return string_value(ev->arena, name_of(arena_printf(ev->arena, "<class '%.*s.%.*s'>",
+                                                        NAME_ARG(operand->class->site.module->name),
+                                                        NAME_ARG(operand->class->name))));
   const Value *text = joined_text(ev, &(Values){&operand, 1, 1}, "");
   return text->kind == VALUE_TEXT && text->text.length == 1 ? UNKNOWN : text;
 }

@@ -57,6 +57,7 @@ const Value *visit_function(Evaluator *ev, Function *function, const Value *self
   if (!built && result && result->kind == VALUE_OBJECT && result->object->class &&
       result->object->attributes->birth > state->visits.items[visit.index].start)
     built = result->object;
+  if (built) make_inexact(&ev->heap, built->attributes, !is_whole || !result);
   if (built && (built->is_model || !is_whole || !result)) leave_open(ev, built);
   return is_whole ? result : NULL;
 }

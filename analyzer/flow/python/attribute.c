@@ -250,6 +250,12 @@ const Value *get_method(Evaluator *ev, const Value *value, Name name, const Node
   return value->kind == VALUE_TENSOR ? UNKNOWN : get_attribute(ev, value, name, node);
 }
 
+// A package's model is open to the project, but the package's own code knows what it has set.
+static bool is_open_here(const Evaluator *ev, const Object *object) {
+  return object->is_opaque &&
+         (!object->class || object->class->has_unknown_base || !is_in_package(ev));
+}
+
 static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   const Object *object = value->object;
   const Slot *slot = table_find(object->attributes, name);
@@ -261,7 +267,7 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   if (slot && slot->value->kind != VALUE_ABSENT) return (Truth){MAYBE, doubt ? NO : YES};
   if (object->is_model && model_attribute(ev, value->object, name)->kind != VALUE_ABSENT)
     return (Truth){MAYBE, YES};
-  bool is_open = object->is_opaque || object->attributes->is_inexact || !object->class ||
+  bool is_open = is_open_here(ev, object) || object->attributes->is_inexact || !object->class ||
                  own_method(ev, value, "__getattr__");
   if (is_open) return (Truth){MAYBE, MAYBE};
   return (Truth){object->is_sample || object->is_model ? MAYBE : NO, NO};

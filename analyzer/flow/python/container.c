@@ -169,6 +169,20 @@ static Elements stored_elements(Evaluator *ev, const Object *container) {
 }
 
 // The elements of one of several iterables: by position if they all have the same length.
+static bool starts_with_items(const Elements *whole, const Elements *start) {
+  if (!whole->is_exact || !start->is_exact || whole->items.count <= start->items.count)
+    return false;
+  for (uint32_t i = 0; i < start->items.count; i++)
+    if (!same_value(whole->items.items[i].value, start->items.items[i].value)) return false;
+  return true;
+}
+
+// After `if flag: names += ("size",)`, only the last name is in doubt.
+static Elements with_doubtful_end(Elements longer, uint32_t sure, const Doubt *doubt) {
+  for (uint32_t i = sure; i < longer.items.count; i++) longer.items.items[i].doubt = doubt;
+  return longer;
+}
+
 static Elements elements_of_each(Evaluator *ev, const Value *choice) {
   const Value *usual = usual_value(choice);
   if (usual->kind == VALUE_OBJECT) return elements_of(ev, usual);
@@ -177,6 +191,10 @@ static Elements elements_of_each(Evaluator *ev, const Value *choice) {
   for (uint32_t i = 0; i < choice->count; i++) {
     all[i] = elements_of(ev, choice->alternatives[i].value);
     are_alike &= all[i].is_exact && all[i].items.count == all[0].items.count;
+  }
+  for (uint32_t i = 0; i < 2 && choice->count == 2; i++) {
+    if (starts_with_items(&all[i], &all[1 - i]))
+      return with_doubtful_end(all[i], all[1 - i].items.count, choice->alternatives[i].doubt);
   }
   Elements joined = {.is_exact = are_alike};
   for (uint32_t at = 0; at < (are_alike ? all[0].items.count : 1); at++) {

@@ -99,8 +99,10 @@ static const Value *apply_decorator(Evaluator *ev, const Node *definition, const
     add_argument(ev, &call, value, decorator);
     call_value(ev, callee, &call);
   }
+  // A package's decorators on `forward` are where it handles keywords such as `output_attentions`.
   value->function->is_always_wrapped =
-      definition->function->decorators.count == 1 && is_brief(callee);
+      (definition->function->decorators.count == 1 && is_brief(callee)) ||
+      (is_in_package(ev) && name_is(value->function->name, "forward"));
   value->function->has_own_decorators = true;
   return value;
 }
@@ -123,6 +125,29 @@ const Value *define_function(Evaluator *ev, const Node *node) {
   return value;
 }
 
+// def wrapper(*args, **kwargs): anywhere inside
+static bool defines_wrapper(const Node *node) {
+  if (!node) return false;
+  if (node->kind == NODE_FUNCTION) {
+    array_each (parameter, &node->function->parameters) {
+      if (parameter->kind == PARAMETER_REST || parameter->kind == PARAMETER_KEYWORDS) return true;
+    }
+    return defines_wrapper(node->function->body);
+  }
+  for (uint32_t i = 0; node->kind >= NODE_BLOCK && i < node->count; i++)
+    if (defines_wrapper(node->children[i])) return true;
+  return false;
+}
+
+// Many decorators of packages only write docstrings, and at great length.
+static bool makes_wrapper(Evaluator *ev, const Node *decorator) {
+  const Value *callee =
+      evaluate_operand(ev, decorator->kind == NODE_CALL ? decorator->children[0] : decorator);
+  const FunctionSyntax *syntax =
+      callee->kind == VALUE_FUNCTION ? function_syntax(ev, callee->function) : NULL;
+  return syntax && defines_wrapper(syntax->body);
+}
+
 static const Value *run_own_decorators(Evaluator *ev, const Value *value) {
   Function plain = *value->function;
   plain.has_own_decorators = plain.is_always_wrapped = false;
@@ -134,7 +159,8 @@ static const Value *run_own_decorators(Evaluator *ev, const Value *value) {
   ev->frame = &frame;
   for (uint32_t i = decorators->count; i-- > 0;) {
     const Node *decorator = decorators->items[i];
-    if (decorator_symbol(ev, decorator)) continue;
+    if (decorator_symbol(ev, decorator) || (is_in_package(ev) && !makes_wrapper(ev, decorator)))
+      continue;
     const Value *next =
         call_with(ev, evaluate(ev, decorator), here(ev, decorator), result, NULL, NULL);
     // Whatever an unknown decorator returns, it need not be a local function any more.

@@ -48,5 +48,14 @@ void initialize_record(Evaluator *ev, const Value *instance, const Call *call) {
       append_item(ev, object, table_get(object->attributes, field), NULL);
   }
   const Value *finish = own_method(ev, instance, "__post_init__");
-  if (finish) call_with(ev, finish, call->site, NULL, NULL, NULL);
+  if (!finish) return;
+  // A class whose constructor takes further keywords, as a configuration of transformers does,
+  // hands them on.
+  Call rest = {.site = call->site};
+  array_each (argument, &call->arguments) {
+    bool is_field = !argument->keyword.length;
+    array_each (field, &fields) is_field |= name_equals(*field, argument->keyword);
+    if (!is_field) array_push(ev->arena, &rest.arguments, *argument);
+  }
+  call_value(ev, finish, &rest);
 }

@@ -200,6 +200,10 @@ void bind_name(Evaluator *ev, Name name, const Value *value) {
   Scope *scope = holder_of(ev->frame->scope, name);
   // An earlier definition that ran later would overwrite this.
   if (scope->kind == SCOPE_MODULE && !ev->mode.importing) run_binders(ev, scope, name);
+  // In a package's class, `aliases = {}` is a default for its heirs to replace, and no registry.
+  if (scope->kind == SCOPE_CLASS && scope->module->is_installed && value->kind == VALUE_OBJECT &&
+      value->object->kind != OBJECT_INSTANCE && !value->object->items->slots.count)
+    value->object->is_global = false;
   if (scope->kind != SCOPE_FUNCTION) value = found_by_name(ev, value, name);
   if (scope->kind == SCOPE_MODULE && value->kind == VALUE_BOOL && names_an_accelerator(name))
     value = usually(ev->arena, value);

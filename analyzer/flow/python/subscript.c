@@ -273,6 +273,6 @@ void delete_item(Evaluator *ev, Object *container, const Value *key) {
   if (!slot && is_dict) slot = unmangled_item(container, key);
   if (slot)
     overwrite(ev, slot, ABSENT);
-  else if (!is_dict || !is_constant(key))
+  else if (!is_dict || (!is_constant(key) && container->items->slots.count))
     drop_marked_items(ev, container);
 }
