@@ -64,7 +64,26 @@ static const Value *finds(Evaluator *ev, const Call *call) {
   return integer_value(ev->arena, found ? found - text : -1);
 }
 
-// strip() and replace(), in the common case that they find nothing to change.
+static const Value *replaces(Evaluator *ev, const Call *call) {
+  const Value *text = usual_value(call->receiver);
+  const Value *old = first_argument(call);
+  const Value *new = argument_or(call, 1, NULL, UNKNOWN);
+  if (text->kind != VALUE_STRING || old->kind != VALUE_STRING || !old->text.length) return UNKNOWN;
+  if (!name_find(text->text, old->text)) return call->receiver;
+  if (new->kind != VALUE_STRING || call->arguments.count != 2) return UNKNOWN;
+  Values parts = {0};
+  Name rest = text->text;
+  for (const char *at; (at = name_find(rest, old->text)) && take_step(ev);) {
+    array_push(ev->arena, &parts,
+               string_value(ev->arena, name_of_bytes(rest.data, (size_t)(at - rest.data))));
+    rest.length -= (uint32_t)(at - rest.data) + old->text.length;
+    rest.data = at + old->text.length;
+  }
+  array_push(ev->arena, &parts, string_value(ev->arena, name_of_bytes(rest.data, rest.length)));
+  return as_known_as(ev, call->receiver, joined_text(ev, &parts, name_text(ev->arena, new->text)));
+}
+
+// strip() and its kin, in the common case that they find nothing to change.
 static const Value *tidies(Evaluator *ev, const Call *call) {
   const Value *text = usual_value(call->receiver);
   const Value *unwanted = argument_or(call, 0, NULL, string_value(ev->arena, name_of(" \t\r\n")));
@@ -163,7 +182,8 @@ const LibraryEntry string_entries[] = {
     {"str.endswith", tests_affix, TRAIT_METHOD, .detail = "end"},
     {"str.split", splits, TRAIT_METHOD},
     {"str.find", finds, TRAIT_METHOD},
-    {"str.{strip lstrip rstrip replace}", tidies, TRAIT_METHOD},
+    {"str.{strip lstrip rstrip}", tidies, TRAIT_METHOD},
+    {"str.replace", replaces, TRAIT_METHOD},
     {"os.path.join", joins_path},
     {"os.path.split", splits_path},
     {"os.path.basename", splits_path, .detail = "name"},

@@ -147,6 +147,12 @@ static const Value *type_attribute(Evaluator *ev, const Value *value, Name name,
   return is_model ? model_attribute(ev, object, name) : ABSENT;
 }
 
+// A package's model is open to the project, but the package's own code knows what it has set.
+static bool is_open_here(const Evaluator *ev, const Object *object) {
+  return object->is_opaque &&
+         (!object->class || object->class->has_unknown_base || !is_in_package(ev));
+}
+
 static const Value *object_attribute(Evaluator *ev, const Value *value, Name name,
                                      const Node *node) {
   Object *object = value->object;
@@ -156,7 +162,8 @@ static const Value *object_attribute(Evaluator *ev, const Value *value, Name nam
   const Value *found = type_attribute(ev, value, name, node);
   if (own->kind != VALUE_ABSENT) return replace_absent(ev->arena, own, found);
   if (found->kind == VALUE_ABSENT && object->class) found = ask_getattr(ev, value, name, node);
-  if (found->kind == VALUE_ABSENT && object->is_opaque) found = opaque_part(ev, object, name);
+  if (found->kind == VALUE_ABSENT && is_open_here(ev, object))
+    found = opaque_part(ev, object, name);
   return found;
 }
 
@@ -248,12 +255,6 @@ const Value *get_method(Evaluator *ev, const Value *value, Name name, const Node
   const Symbol *symbol = method_by_name(ev, value, name);
   if (symbol) return library_method(ev, symbol, value);
   return value->kind == VALUE_TENSOR ? UNKNOWN : get_attribute(ev, value, name, node);
-}
-
-// A package's model is open to the project, but the package's own code knows what it has set.
-static bool is_open_here(const Evaluator *ev, const Object *object) {
-  return object->is_opaque &&
-         (!object->class || object->class->has_unknown_base || !is_in_package(ev));
 }
 
 static Truth object_has(Evaluator *ev, const Value *value, Name name) {
