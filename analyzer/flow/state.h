@@ -167,6 +167,8 @@ typedef struct {
   IdMap too_long; // the nodes of the functions whose visit reached its limit
   Map unread;     // the names of the packages that mattered and were not found
   uint64_t steps;
+  uint32_t idle_calls; // of the present visit, while it has met no model
+  bool has_met_model;
 } PackageState;
 
 struct Evaluator {

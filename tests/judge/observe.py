@@ -146,6 +146,9 @@ def verify(folder: Path, cases: dict[str, Path], version: str) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--verify", action="store_true", help="compare with the record instead")
+    parser.add_argument(
+        "--preload", default="", metavar="MODULES", help="import these once, and not for each case"
+    )
     parser.add_argument("folder", type=lambda text: Path(text).resolve())
     parser.add_argument("parts", nargs="*", metavar="NAME_PART")
     args = parser.parse_args()
@@ -154,6 +157,8 @@ def main() -> None:
         parser.error("no such case")
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
+    for module in filter(None, args.preload.split(",")):
+        importlib.import_module(module)
     version = ".".join(torch.__version__.split(".")[:2])
     if not args.verify:
         record(args.folder, cases, version)

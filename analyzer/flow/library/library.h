@@ -70,7 +70,13 @@ typedef struct {
   unsigned since;
 } LibraryFeature;
 
+// Functions of a package that only fetch files, pick kernels or fill weights, and at great length.
+typedef struct {
+  const char *package, *functions;
+} LibraryErrands;
+
 // Each ends with a row of zeros.
+extern const LibraryErrands library_errands[];
 extern const LibraryEntry *const library_table[];
 extern const LibraryAlias library_aliases[];
 extern const LibraryFeature library_features[];

@@ -43,7 +43,8 @@ const LibraryAlias library_aliases[] = {
     {"lightning.callbacks.{stochastic_weight_avg weight_averaging}", "lightning.callbacks"},
     {"lightning.strategies.ddp", "lightning.strategies"},
     {"transformers.{modeling_utils modeling_layers}", "transformers"},
-    {"timm.utils.{model model_ema}", "timm.utils"},
+    {"timm.utils.model_ema", "timm.utils"},
+    {"timm.utils.model.reparameterize_model", "timm.utils.reparameterize_model"},
     {"timm.models.layers", "timm.layers"},
     {"torch.utils.tensorboard.writer", "torch.utils.tensorboard"},
     {"tensorboardX.writer", "tensorboardX"},
@@ -51,7 +52,16 @@ const LibraryAlias library_aliases[] = {
     {0},
 };
 
-const char library_never_read[] = "torch numpy lightning typing";
+const char library_never_read[] =
+    "torch numpy lightning typing huggingface_hub safetensors tokenizers packaging requests tqdm";
+
+const LibraryErrands library_errands[] = {
+    {"transformers", "from_pretrained save_pretrained generate init_weights from_model_config "
+                     "_check_and_adjust_attn_implementation"},
+    {"diffusers", "from_pretrained save_pretrained from_single_file"},
+    {"timm", "load_pretrained load_checkpoint init_weights efficientnet_init_weights"},
+    {0},
+};
 
 const char *const library_modules[] = {
     "torch torch.{amp ao autograd backends cuda distributed distributions fft func futures fx hub "

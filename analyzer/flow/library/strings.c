@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "flow/library/behaviours.h"
+#include "source/glob.h"
 
 static const Value *as_known_as(Evaluator *ev, const Value *operand, const Value *result) {
   return is_textual(operand) ? result : usually(ev->arena, result);
@@ -131,6 +132,16 @@ static const Value *splits_address(Evaluator *ev, const Call *call) {
   return parts;
 }
 
+static const Value *matches_pattern(Evaluator *ev, const Call *call) {
+  const Value *text = first_argument(call);
+  const Value *pattern = argument_or(call, 1, "pat", UNKNOWN);
+  if (text->kind != VALUE_STRING || pattern->kind != VALUE_STRING ||
+      name_contains_any(text->text, "/ \\"))
+    return UNKNOWN;
+  return bool_value(
+      glob_matches(name_text(ev->arena, pattern->text), name_text(ev->arena, text->text)));
+}
+
 static const Value *joins_path(Evaluator *ev, const Call *call) {
   Values parts = positional_values(ev, call);
   return joined_text(ev, &parts, "/");
@@ -184,6 +195,7 @@ const LibraryEntry string_entries[] = {
     {"str.find", finds, TRAIT_METHOD},
     {"str.{strip lstrip rstrip}", tidies, TRAIT_METHOD},
     {"str.replace", replaces, TRAIT_METHOD},
+    {"fnmatch.{fnmatch fnmatchcase}", matches_pattern},
     {"os.path.join", joins_path},
     {"os.path.split", splits_path},
     {"os.path.basename", splits_path, .detail = "name"},

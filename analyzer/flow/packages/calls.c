@@ -78,11 +78,13 @@ static void run_remaining_hooks(Evaluator *ev, const Value *model, const Call *c
   }
 }
 
-const Value *package_output(Evaluator *ev, const Value *model, const Call *call,
-                            const Value *output, uint32_t since) {
+const Value *package_forward(Evaluator *ev, const Value *model, const Call *call) {
   Object *object = model->object;
-  if (!has_trait(object->made_by, TRAIT_WEIGHTS)) return output;
-  const Value *guess = guessed_output(ev, object, call, true);
-  run_remaining_hooks(ev, model, call, guess, since);
-  return guess;
+  uint32_t since = ++ev->heap.clock;
+  // A move that is only played through can show no fault that the project has to fear.
+  if (!ev->mode.is_moved || object->was_moved)
+    call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
+  const Value *output = guessed_output(ev, object, call, true);
+  run_remaining_hooks(ev, model, call, output, since);
+  return output;
 }

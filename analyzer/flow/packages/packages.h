@@ -33,9 +33,9 @@ const Value *call_package(Evaluator *ev, const Call *call);
 const Value *call_source(Evaluator *ev, const Value *callee, const Call *call);
 // Notes that the project builds on a name whose package was not found.
 void note_unread_package(Evaluator *ev, const Symbol *symbol);
-// What a package's model gives the project, when its `forward` has given `output`.
-const Value *package_output(Evaluator *ev, const Value *model, const Call *call,
-                            const Value *output, uint32_t since);
+// Runs `forward` of a network that the project took from a package, for what that does to it. The
+// result is the table's guess, which unlike a half-known one always carries the gradient.
+const Value *package_forward(Evaluator *ev, const Value *model, const Call *call);
 
 // visit.c
 
@@ -44,8 +44,12 @@ const Value *package_output(Evaluator *ev, const Value *model, const Call *call,
 const Value *visit_function(Evaluator *ev, Function *function, const Value *self, const Call *call,
                             Scope **locals);
 
+// Whether a package's function is worth its time. This may end the present visit.
+bool visit_goes_into(Evaluator *ev, const Function *function, const Object *subject);
+
 typedef struct {
-  uint32_t index;
+  uint32_t index, idle_calls;
+  bool had_met_model;
   uint64_t steps, work, step_limit;
   Fork fork;
 } OpenVisit;

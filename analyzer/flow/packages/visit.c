@@ -6,12 +6,15 @@
 #include "flow/torch/model.h"
 
 enum { MAX_VISIT_STEPS = 150000, MAX_PACKAGE_STEPS = 1500000 }; // the latter for one root
+enum { MAX_IDLE_CALLS = 100 };
 
 bool visit_begin(Evaluator *ev, Site site, OpenVisit *visit) {
   PackageState *state = &ev->packages;
   if (ev->cut_short || state->steps > MAX_PACKAGE_STEPS) return false;
-  *visit = (OpenVisit){state->visits.count, ev->steps, ev->heap.work, ev->step_limit,
-                       fork_begin(&ev->heap)};
+  *visit = (OpenVisit){state->visits.count, state->idle_calls, state->has_met_model, ev->steps,
+                       ev->heap.work,       ev->step_limit,    fork_begin(&ev->heap)};
+  state->idle_calls = 0;
+  state->has_met_model = false;
   if (site.module && site.module->is_installed) site.node = NULL;
   array_push(ev->arena, &state->visits, (Visit){site, ++ev->heap.clock, UINT32_MAX});
   ev->step_limit = steps_spent(ev) + MAX_VISIT_STEPS;
@@ -25,10 +28,32 @@ bool visit_end(Evaluator *ev, const OpenVisit *visit) {
   ev->heap.work = visit->work;
   ev->packages.steps -= steps_spent(ev);
   ev->step_limit = visit->step_limit;
+  ev->packages.idle_calls = visit->idle_calls;
+  ev->packages.has_met_model = visit->had_met_model;
   if (!ev->cut_short) return true;
   ev->cut_short = NULL;
   fork_undo(&ev->heap, &visit->fork);
   return false;
+}
+
+static bool is_errand(const Function *function) {
+  Name module = function->scope->module->name;
+  for (const LibraryErrands *errands = library_errands; errands->package; errands++) {
+    if (name_starts_with(module, errands->package) && module.data[strlen(errands->package)] == '.')
+      return name_in_list(function->name, errands->functions);
+  }
+  return false;
+}
+
+// Tokenizers, loggers and launchers make thousands of calls, and none is about a model.
+bool visit_goes_into(Evaluator *ev, const Function *function, const Object *subject) {
+  PackageState *state = &ev->packages;
+  if (is_errand(function)) return false;
+  state->has_met_model |= subject != NULL;
+  if (state->has_met_model || ev->heap.imports || name_starts_with(function->name, "__"))
+    return true;
+  if (++state->idle_calls > MAX_IDLE_CALLS) ev->cut_short = "calls";
+  return !ev->cut_short;
 }
 
 // We may have missed some of what the package's constructor did. To the project the model is as

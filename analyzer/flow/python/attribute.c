@@ -270,6 +270,10 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
     return (Truth){MAYBE, YES};
   bool is_open = is_open_here(ev, object) || object->attributes->is_inexact || !object->class ||
                  own_method(ev, value, "__getattr__");
+  // The names that we lose track of in a package's model are those of its layers.
+  if (is_open && is_in_package(ev) && object->is_model && object->class &&
+      !is_open_here(ev, object) && !own_method(ev, value, "__getattr__"))
+    return (Truth){MAYBE, NO};
   if (is_open) return (Truth){MAYBE, MAYBE};
   return (Truth){object->is_sample || object->is_model ? MAYBE : NO, NO};
 }

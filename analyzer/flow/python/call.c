@@ -246,6 +246,8 @@ const Value *run_function(Evaluator *ev, Function *function, const Value *self, 
   const FunctionSyntax *syntax = function_syntax(ev, function);
   const Object *subject = subject_of(self, call);
   if (!syntax || !may_enter(ev, function, subject)) return UNKNOWN;
+  if (function->scope->module->is_installed && !visit_goes_into(ev, function, subject))
+    return UNKNOWN;
   id_map_put(ev->arena, &ev->entered, id_of(function->node), function->node);
   Scope *scope = scope_new(ev, SCOPE_FUNCTION, function->scope);
   bind_parameters(ev, function, scope, self, call);

@@ -281,9 +281,10 @@ const Value *call_model(Evaluator *ev, const Value *model, const Call *call) {
   ev->mode.forwarding++;
   if (object->is_model && ev->marked_layers.count) recompute_weights(ev, object);
   run_hooks(ev, model, "_forward_pre_hooks", call, NULL);
-  uint32_t since = object->made_by ? ++ev->heap.clock : 0;
-  const Value *output = call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
-  if (object->made_by) output = package_output(ev, model, call, output, since);
+  const Value *output =
+      has_trait(object->made_by, TRAIT_WEIGHTS)
+          ? package_forward(ev, model, call)
+          : call_value(ev, get_attribute(ev, model, name_of("forward"), NULL), call);
   if (object->is_opaque) run_unseen_hooks(ev, model, call);
   run_hooks(ev, model, "_forward_hooks", call, output);
   ev->mode.forwarding--;

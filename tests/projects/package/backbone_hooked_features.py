@@ -7,6 +7,6 @@ import torch
 
 
 def main():
-    net = timm.create_model("mobilenetv3_small_050", features_only=True, feature_location="expansion")
+    net = timm.create_model("resnet10t", features_only=True, feature_cls="hook")
     net(torch.randn(2, 3, 32, 32))
     torch.save(copy.deepcopy(net), "net.pt")

@@ -1,4 +1,4 @@
-"""The program removes the package's parametrization before it saves."""
+"""Removing the parametrization leaves a hook behind, which cannot be saved either."""
 
 import torch
 from torch.nn.utils import parametrize
@@ -6,6 +6,6 @@ from transformers import Wav2Vec2Config, Wav2Vec2Model
 
 
 def main():
-    encoder = Wav2Vec2Model(Wav2Vec2Config(hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16, conv_dim=(8,), conv_stride=(4,), conv_kernel=(8,), num_conv_pos_embedding_groups=2))
+    encoder = Wav2Vec2Model(Wav2Vec2Config(hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16, conv_dim=(8,), conv_stride=(4,), conv_kernel=(8,), num_conv_pos_embedding_groups=2))  # culprit
     parametrize.remove_parametrizations(encoder.encoder.pos_conv_embed.conv, "weight")
     torch.save(encoder, "encoder.pt")
