@@ -169,6 +169,7 @@ typedef struct {
   uint64_t steps;
   uint32_t idle_calls; // of the present visit, while it has met no model
   bool has_met_model;
+  bool is_closed; // no package is read
 } PackageState;
 
 struct Evaluator {

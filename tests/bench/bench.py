@@ -24,7 +24,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "integration"))
 
 import growth  # noqa: E402
-from tools import KITS, Kit, library, pip, program  # noqa: E402
+from tools import KITS, Kit, kit, library, pip, program  # noqa: E402
 
 KITS["ast-grep"] = Kit(pip, "ast-grep-cli==0.45.0", "ast-grep")
 KITS["torchfix"] = Kit(pip, "torchfix==0.7.0", "torchfix")
@@ -37,6 +37,7 @@ EDITS, QUICK_EDITS = 10000, 200
 GROWTH, GROWTH_TARGET = 10, 12
 MODEL_FILE = "transformers/models/wav2vec2/modeling_wav2vec2.py"
 SMALL_FILE = growth.HEAD + growth.MODEL
+ONE_MODEL = HERE.parent / "projects/package/keyword_spotter.py"
 TORCHFIX_SUBSET = "timm/loss"
 CUT_SHORT = "reached its limit on"
 
@@ -151,6 +152,27 @@ def small_file(bench: Bench) -> None:
     verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 2)
 
 
+def one_model(bench: Bench) -> None:
+    """A small project that builds a model of transformers, whose source is then read."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write(Path(scratch), {"train.py": ONE_MODEL.read_text(encoding="utf-8")})
+        check = bench.check("--python", str(kit("projects")), scratch)
+        tally(json.loads(output([*check, "--output-format", "json"], Path(scratch))))
+        commands = {"pickleproof, one model": check, "ruff, all": ruff("transformers")}
+        ours, theirs = bench.compare(library("transformers"), commands)
+    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 0.3)
+
+
+def with_environment(bench: Bench) -> None:
+    """The libraries as projects, while what they import is installed."""
+    for name in ("transformers", "timm"):
+        check = bench.check("--python", str(kit("projects")), name)
+        ours, theirs = bench.compare(
+            library(name), {f"pickleproof {name}": check, "ruff": ruff(name)}
+        )
+        verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 1.0)
+
+
 def scaling(bench: Bench, project: Callable[[int], dict[str, str]], size: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         commands = {}
@@ -183,6 +205,8 @@ ROWS: dict[str, Callable[[Bench], object]] = {
     "timm": partial(whole_library, name="timm"),
     "model-file": model_file,
     "small-file": small_file,
+    "one-model": one_model,
+    "with-environment": with_environment,
     "more-files": partial(scaling, project=growth.files, size=500),
     "more-functions": partial(scaling, project=growth.functions, size=500),
     "deeper-classes": partial(scaling, project=growth.classes, size=50),

@@ -44,8 +44,12 @@ class NoReportError(Exception):
     """The analyzer crashed, hung, or printed no report."""
 
 
-def check(binary: Path, folder: Path, target: str, torch: str, seconds: int) -> list[Finding]:
+def check(
+    binary: Path, folder: Path, target: str, torch: str, seconds: int, python: Path | None = None
+) -> list[Finding]:
     command = [str(binary), "check", "--output-format", "json", "--torch-version", torch, target]
+    if python:
+        command += ["--python", str(python.absolute())]
     try:
         done = subprocess.run(
             command, cwd=folder, capture_output=True, timeout=seconds, check=False
@@ -113,7 +117,9 @@ def disagreement(
     return f"wrong line: {describe(astray[0])}" if astray else None
 
 
-def judge_case(binary: Path, case: Path, observed: dict[str, Verdicts]) -> str | None:
+def judge_case(
+    binary: Path, case: Path, observed: dict[str, Verdicts], python: Path | None = None
+) -> str | None:
     """A case agrees only if it agrees under every recorded PyTorch version."""
     usable = [torch for torch, seen in observed.items() if "unusable" not in seen]
     if not usable:
@@ -122,7 +128,7 @@ def judge_case(binary: Path, case: Path, observed: dict[str, Verdicts]) -> str |
         marked = stage(case, Path(scratch))
         for torch in sorted(usable, key=lambda v: [-int(part) for part in v.split(".")]):
             try:
-                raised = alarms(check(binary, Path(scratch), ".", torch, seconds=20))
+                raised = alarms(check(binary, Path(scratch), ".", torch, seconds=20, python=python))
             except NoReportError as error:
                 return f"no report: {error}"
             if problem := disagreement(case.parent.name, observed[torch], raised, marked):
@@ -135,7 +141,12 @@ def score_cases(args: argparse.Namespace) -> bool:
     names = [name for name in find_cases(args.folder) if is_wanted(name, args.parts)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         problems = list(
-            pool.map(lambda n: judge_case(args.binary, args.folder / n, observed.get(n, {})), names)
+            pool.map(
+                lambda n: judge_case(
+                    args.binary, args.folder / n, observed.get(n, {}), args.python
+                ),
+                names,
+            )
         )
     kinds: Counter[str] = Counter()
     for name, problem in zip(names, problems):
@@ -240,6 +251,7 @@ def main() -> None:
     cases = commands.add_parser("cases", parents=[common])
     cases.add_argument("folder", type=Path)
     cases.add_argument("parts", nargs="*", metavar="NAME_PART")
+    cases.add_argument("--python", type=Path, help="the environment whose packages the cases use")
     cases.set_defaults(score=score_cases)
     library = commands.add_parser("library", parents=[common])
     library.add_argument("truth", type=Path)

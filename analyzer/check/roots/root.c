@@ -27,8 +27,8 @@ void record_reads(RootResult *result, const Evaluator *ev) {
 }
 
 // Returns whether the code asked for the version.
-static bool run_under(const Worker *worker, RootResult *result, Versions versions,
-                      unsigned version) {
+static bool run_under(const Worker *worker, RootResult *result, Versions versions, unsigned version,
+                      bool reads_packages) {
   Arena arena = {0};
   Inspection in = {.torch = versions.torch,
                    .result = result,
@@ -39,7 +39,8 @@ static bool run_under(const Worker *worker, RootResult *result, Versions version
                           .observer = {&in, observe},
                           .torch_version = version,
                           .python = versions.python,
-                          .root_module = result->root.module}};
+                          .root_module = result->root.module,
+                          .packages = {.is_closed = !reads_packages}}};
   evaluator_start(&in.ev);
   if (result->root.piece)
     check_definition(&in, result->root.piece);
@@ -48,8 +49,11 @@ static bool run_under(const Worker *worker, RootResult *result, Versions version
   EACH_PASS(finish_root, &in);
   record_reads(result, &in.ev);
 
-  if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
   arena_free(&arena);
+  // Models from packages are large. They must not cost the project what is found without them.
+  if (in.ev.cut_short && in.ev.packages.visits.count)
+    return run_under(worker, result, versions, version, false);
+  if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
   return in.ev.asked_version;
 }
 
@@ -65,8 +69,8 @@ RootResult *run_root(const Worker *worker, Root root) {
   Versions versions = project_versions(worker->project, root.module);
   unsigned newest = known_version(versions.torch.newest);
   unsigned oldest = known_version(versions.torch.oldest);
-  if (run_under(worker, result, versions, newest) && oldest != newest)
-    run_under(worker, result, versions, oldest);
+  if (run_under(worker, result, versions, newest, true) && oldest != newest)
+    run_under(worker, result, versions, oldest, true);
   return result;
 }
 

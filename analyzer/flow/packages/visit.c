@@ -10,7 +10,7 @@ enum { MAX_IDLE_CALLS = 100 };
 
 bool visit_begin(Evaluator *ev, Site site, OpenVisit *visit) {
   PackageState *state = &ev->packages;
-  if (ev->cut_short || state->steps > MAX_PACKAGE_STEPS) return false;
+  if (ev->cut_short || state->is_closed || state->steps > MAX_PACKAGE_STEPS) return false;
   *visit = (OpenVisit){state->visits.count, state->idle_calls, state->has_met_model, ev->steps,
                        ev->heap.work,       ev->step_limit,    fork_begin(&ev->heap)};
   state->idle_calls = 0;
