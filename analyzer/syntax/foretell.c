@@ -19,9 +19,14 @@ enum {
   TELLING_PART_WORDS = 5, // of a message that is cut off
 };
 
+enum { COPYING = OPERATION_DEEPCOPY | OPERATION_PICKLE | OPERATION_SEND };
+static const char COPYING_WORDS[] = "pickle pickled pickleable cloudpickle dill copy deepcopy "
+                                    "serialize serialization Serialization multiprocessing load";
+
 typedef struct {
   Name text;         // empty for a wildcard
   bool is_qualifier; // `_io` in `_io.TextIOWrapper`
+  bool is_ending;    // it follows a wildcard directly: `...DataLoaderIter`
   bool is_name;      // the wildcard is `{}`, which is what the rule's pattern matched
 } Token;
 
@@ -43,6 +48,7 @@ static const char *const REWORDINGS[][2] = {
     {"local object function", "local object"},
     {"local object class", "local object"},
     {"it s not found as", "attribute lookup"},
+    {"NoneType object has no attribute", "None"}, // which no rule means by "any class"
 };
 
 static bool is_word_byte(char c) { return isalnum((unsigned char)c) || c == '_'; }
@@ -72,14 +78,21 @@ static void reword(Arena *arena, Tokens *tokens, const char *const *rewording) {
 
 static Tokens tokens_of(Arena *arena, const char *at, const char *end, bool has_wildcards) {
   Tokens tokens = {0};
+  const char *after_wildcard = NULL;
   while (at < end) {
     size_t length = word_length(at);
     if (length) {
       bool is_qualifier = at[length] == '.' && word_length(at + length + 1);
-      array_push(arena, &tokens, (Token){name_of_bytes(at, length), is_qualifier});
+      bool is_ending = at == after_wildcard;
+      // Whether a helper is private changes between versions.
+      size_t skipped = at[0] == '_' && isalpha((unsigned char)at[1]);
+      array_push(arena, &tokens,
+                 (Token){name_of_bytes(at + skipped, length - skipped), is_qualifier, is_ending});
       for (size_t i = 0; i < COUNT_OF(REWORDINGS); i++) reword(arena, &tokens, REWORDINGS[i]);
     } else if (has_wildcards && (strncmp(at, "...", 3) == 0 || strncmp(at, "{}", 2) == 0)) {
       array_push(arena, &tokens, (Token){.is_name = *at == '{'});
+      length = *at == '{' ? 2 : 3;
+      after_wildcard = at + length;
     } else if (at[0] == '\x1b' && at[1] == '[') {
       length = 3 + strspn(at + 2, "0123456789;");
     }
@@ -101,6 +114,7 @@ typedef struct {
   uint32_t count;
   uint32_t score;
   bool has_wildcard;
+  bool is_unlikely; // it takes a name in lower case for that of a class
 } Fit;
 
 static bool is_marker(Name word) { return word.length && word.data[0] == '<'; }
@@ -112,6 +126,22 @@ static bool is_about_classes(const Pattern *pattern) {
   return false;
 }
 
+// Python 3.14 leaves out what follows the name in `attribute lookup f on m failed`.
+static bool is_optional_rest(const Tokens *wanted, uint32_t from) {
+  for (; from < wanted->count; from++) {
+    Name word = wanted->items[from].text;
+    if (word.length && !name_in_list(word, "on failed")) return false;
+  }
+  return true;
+}
+
+static bool is_same_word(const Token *wanted, Name given) {
+  if (!wanted->is_ending || given.length < wanted->text.length)
+    return name_equals(wanted->text, given);
+  return memcmp(given.data + given.length - wanted->text.length, wanted->text.data,
+                wanted->text.length) == 0;
+}
+
 // Matches the words from `*from` up to the next wildcard, at `*at`. Either side may leave out the
 // modules before a name.
 static bool match_run(const Tokens *wanted, uint32_t *from, const Tokens *text, uint32_t *at,
@@ -121,9 +151,13 @@ static bool match_run(const Tokens *wanted, uint32_t *from, const Tokens *text, 
   uint32_t count = fit->count;
   while (w < wanted->count && wanted->items[w].text.length) {
     const Token *word = &wanted->items[w];
+    if (count > TELLING_WORDS && w > *from && is_optional_rest(wanted, w)) {
+      w = wanted->count;
+      break;
+    }
     if (t == text->count || t - *at > MAX_MATCHED_WORDS) return false;
     const Token *given = &text->items[t];
-    if (name_equals(word->text, given->text)) {
+    if (is_same_word(word, given->text)) {
       if (count < MAX_MATCHED_WORDS) fit->at[count++] = t;
       w++, t++;
     } else if (w > *from && given->is_qualifier && !wanted->items[w - 1].is_qualifier) {
@@ -138,25 +172,22 @@ static bool match_run(const Tokens *wanted, uint32_t *from, const Tokens *text, 
   return true;
 }
 
-// Python 3.14 leaves out what follows the name in `attribute lookup f on m failed`.
-static bool is_optional_rest(const Tokens *wanted, uint32_t from) {
-  for (; from < wanted->count; from++) {
-    Name word = wanted->items[from].text;
-    if (word.length && !name_in_list(word, "on failed")) return false;
-  }
-  return true;
-}
-
 static bool match_at(const Forecast *forecast, const Tokens *text, uint32_t at, Fit *fit) {
   const Tokens *wanted = &forecast->tokens;
   fit->count = 0;
+  fit->is_unlikely = false;
   uint32_t reach = 0;
   for (uint32_t from = 0; from < wanted->count;) {
     const Token *token = &wanted->items[from];
     if (!token->text.length) {
-      bool names_lambda = at < text->count && name_is(text->items[at].text, "<lambda>");
-      if (token->is_name && names_lambda && is_about_classes(forecast->pattern)) return false;
       fit->has_wildcard = true;
+      if (at == text->count && fit->count > TELLING_WORDS) return true;
+      if (token->is_name && at < text->count && is_about_classes(forecast->pattern)) {
+        char initial = text->items[at].text.data[0];
+        if (initial == '<') return false;
+        fit->is_unlikely |=
+            islower((unsigned char)initial) && at && text->items[at - 1].is_qualifier;
+      }
       reach = fit->count ? MAX_SKIPPED_WORDS : 0;
       from++;
     } else if (match_run(wanted, &from, text, &at, fit)) {
@@ -178,7 +209,7 @@ static bool match_whole(const Forecast *forecast, const Tokens *text, Fit *fit) 
     if (!match_at(forecast, text, at, fit)) continue;
     bool has_type = has_type_before(forecast, text, at);
     if (fit->count < TELLING_WORDS && !has_type && fit->count < text->count) continue;
-    fit->score = 2 * fit->count + has_type;
+    fit->score = fit->is_unlikely ? 1 : 2 * fit->count + has_type;
     if (!fit->count) fit->at[fit->count++] = at;
     return true;
   }
@@ -233,15 +264,29 @@ static bool gives_way(const Fit *fit, const Fit *other, const Tokens *text) {
   return fit->has_wildcard && shared == fit->count && has_more;
 }
 
-// On a tie, a text that a rule opens with comes before one of its rarer ones.
+// Whether it is of the type that the rule opens with, and not one of its rarer exceptions.
+static bool is_typical(const Fit *fit) {
+  const char *first = fit->pattern->rule->patterns.items[0]->raises;
+  const char *own = fit->pattern->raises;
+  return first && own && strncmp(first, own, word_length(first)) == 0;
+}
+
 static int compare_fits(const void *a, const void *b) {
   const Fit *x = a;
   const Fit *y = b;
   if (x->score != y->score) return x->score > y->score ? -1 : 1;
-  uint32_t x_rank = x->pattern->index - x->pattern->rule->patterns.items[0]->index;
-  uint32_t y_rank = y->pattern->index - y->pattern->rule->patterns.items[0]->index;
-  if (x_rank != y_rank) return x_rank < y_rank ? -1 : 1;
+  if (is_typical(x) != is_typical(y)) return is_typical(x) ? -1 : 1;
   return strcmp(x->pattern->rule->name, y->pattern->rule->name);
+}
+
+// A `RecursionError` has many causes, and a whole traceback shows whether copying was going on.
+static bool rules_out_copying(const Tokens *text) {
+  bool is_traceback = false;
+  array_each (token, text) {
+    if (name_in_list(token->text, COPYING_WORDS)) return false;
+    is_traceback |= name_is(token->text, "Traceback");
+  }
+  return is_traceback;
 }
 
 typedef Array(Fit) Fits;
@@ -266,10 +311,12 @@ Rules rules_foretelling(const RuleSet *rules, const char *text, Arena *arena) {
   size_t length = strlen(text);
   Tokens words =
       tokens_of(arena, text + (length > MAX_TEXT ? length - MAX_TEXT : 0), text + length, false);
+  bool is_other_work = rules_out_copying(&words);
   Forecasts forecasts = {0};
   array_each (each, &rules->patterns) {
     const Pattern *pattern = *each;
     if (pattern->shape->role != ROLE_ORIGIN && pattern->shape->role != ROLE_FINDING) continue;
+    if (is_other_work && pattern->breaks && !(pattern->breaks & ~COPYING)) continue;
     add_forecasts(arena, pattern, pattern->raises, &forecasts);
     add_forecasts(arena, pattern, pattern->also_raises, &forecasts);
   }
