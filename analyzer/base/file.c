@@ -1,67 +1,31 @@
-// The only code that reads and writes files. A write goes to a new file beside the old one, which
-// is then renamed over it.
+// The part of file.h that is the same on every system.
 
 #include "base/file.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "base/path.h"
+#include "base/descriptor.h"
+#include "base/system.h"
 
-enum {
-  READ_CHUNK = 16384,
-  MAX_LINKS = 40,
-  MAX_TEMPORARY_NAMES = 1000,
-  COARSEST_CLOCK_SECONDS = 2, // some file systems keep times no finer
-};
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
+enum { READ_CHUNK = 16384 };
 
 void describe_errno(int number, Buffer *out) {
   const char *words = strerror(number);
   buffer_printf(out, "%c%s", tolower((unsigned char)words[0]), words + 1);
 }
 
-static bool fail_with(int number, Buffer *error) {
+bool fail_with_errno(int number, Buffer *error) {
   if (error) describe_errno(number, error);
   return false;
 }
 
-static FileKind kind_of_mode(mode_t mode) {
-  if (S_ISREG(mode)) return FILE_REGULAR;
-  return S_ISDIR(mode) ? FILE_FOLDER : FILE_SPECIAL;
-}
-
-FileKind file_kind(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 ? kind_of_mode(status.st_mode) : FILE_MISSING;
-}
-
 bool folder_has(const char *folder, const char *name) {
-  char path[PATH_MAX];
-  int length = snprintf(path, sizeof path, "%s/%s", folder, name);
-  return length > 0 && length < PATH_MAX && file_kind(path) != FILE_MISSING;
-}
-
-FileStamp file_stamp(const char *path) {
-  struct stat status;
-  if (stat(path, &status) != 0) return (FileStamp){0};
-  int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-  int64_t age = (int64_t)time(NULL) - status.st_ctim.tv_sec;
-  uint64_t hash = HASH_SEED;
-  for (size_t i = 0; i < COUNT_OF(facts); i++) hash = hash_word(hash, (uint64_t)facts[i]);
-  return (FileStamp){hash | 1, llabs(age) <= COARSEST_CLOCK_SECONDS};
+  Buffer path = {0};
+  buffer_printf(&path, "%s/%s", folder, name);
+  bool has = file_kind(path.data) != FILE_MISSING;
+  buffer_free(&path);
+  return has;
 }
 
 static bool refuse_size(unsigned max_mebibytes, Buffer *error) {
@@ -80,138 +44,33 @@ static bool read_all(int file, size_t size, unsigned max_mebibytes, Buffer *cont
       content->data = must_reallocate(content->data, content->capacity);
     }
     size_t wanted = content->capacity - content->length - 1;
-    ssize_t count = read(file, content->data + content->length, wanted);
-    if (count > 0) content->length += (size_t)count;
+    size_t count = 0;
+    int failure = descriptor_read(file, content->data + content->length, wanted, &count);
+    content->length += count;
     content->data[content->length] = '\0';
-    if (count < 0 && errno != EINTR) return fail_with(errno, error);
+    if (failure) return fail_with_errno(failure, error);
     if (content->length > limit) return refuse_size(max_mebibytes, error);
-    if (count == 0 || ((size_t)count == size && size < wanted)) return true;
+    if (count == 0 || (count == size && size < wanted)) return true;
   }
-}
-
-static bool read_open_file(int file, unsigned max_mebibytes, Buffer *content, Buffer *error) {
-  struct stat status;
-  if (fstat(file, &status) != 0) return fail_with(errno, error);
-  if (S_ISDIR(status.st_mode)) return fail_with(EISDIR, error);
-  if (!S_ISREG(status.st_mode)) {
-    if (error)
-      buffer_printf(error, "%s, not a regular file",
-                    S_ISFIFO(status.st_mode) ? "a pipe" : "a device");
-    return false;
-  }
-  if (status.st_size > (off_t)max_mebibytes * MEBIBYTE) return refuse_size(max_mebibytes, error);
-  return read_all(file, (size_t)status.st_size, max_mebibytes, content, error);
 }
 
 bool file_read(const char *path, unsigned max_mebibytes, Buffer *content, Buffer *error) {
-  int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-  if (file < 0) return fail_with(errno, error);
-  bool is_read = read_open_file(file, max_mebibytes, content, error);
-  close(file);
+  uint64_t size = 0;
+  int file = open_regular_file(path, &size, error);
+  if (file < 0) return false;
+  bool is_read = size > (uint64_t)max_mebibytes * MEBIBYTE
+                     ? refuse_size(max_mebibytes, error)
+                     : read_all(file, (size_t)size, max_mebibytes, content, error);
+  close_descriptor(file);
   return is_read;
 }
 
-// Closes the file. Returns 0 or an errno value.
-static int write_all(int file, const char *bytes, size_t length, bool to_disk) {
-  int failure = 0;
-  while (length && !failure) {
-    ssize_t count = write(file, bytes, length);
-    if (count < 0) {
-      failure = errno == EINTR ? 0 : errno;
-      continue;
-    }
-    bytes += count;
-    length -= (size_t)count;
-  }
-  if (!failure && to_disk && fsync(file) != 0 && errno != EINVAL && errno != ENOTSUP)
-    failure = errno;
-  if (close(file) != 0 && !failure) failure = errno;
-  return failure;
-}
-
-// Where a chain of links ends, which need not exist. NULL if it is a loop.
-static const char *follow_links(Arena *arena, const char *path) {
-  for (int i = 0; i < MAX_LINKS; i++) {
-    char target[PATH_MAX];
-    ssize_t length = readlink(path, target, sizeof target - 1);
-    if (length <= 0) return path;
-    int folder_length = target[0] == '/' ? 0 : (int)(path_name(path) - path);
-    path = arena_printf(arena, "%.*s%.*s", folder_length, path, (int)length, target);
-  }
+FILE *file_open(const char *path, uint64_t *size, Buffer *error) {
+  int file = open_regular_file(path, size, error);
+  if (file < 0) return NULL;
+  FILE *stream = fdopen(file, "rb");
+  if (stream) return stream;
+  fail_with_errno(errno, error);
+  close_descriptor(file);
   return NULL;
-}
-
-static int create_beside(Arena *arena, const char *path, mode_t mode, const char **created) {
-  for (int attempt = 0; attempt < MAX_TEMPORARY_NAMES; attempt++) {
-    *created = arena_printf(arena, "%.*s.pickleproof-%ld-%d.tmp", (int)(path_name(path) - path),
-                            path, (long)getpid(), attempt);
-    int file = open(*created, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (file >= 0 || errno != EEXIST) return file;
-  }
-  return -1;
-}
-
-// `old` is NULL for a new file. Returns 0 or an errno value.
-static int replace(Arena *arena, const char *path, const struct stat *old, const char *bytes,
-                   size_t length) {
-  path = follow_links(arena, path);
-  if (!path) return ELOOP;
-  // Renaming would get round a file's own protection.
-  if (old && access(path, W_OK) != 0) return errno;
-  const char *temporary = NULL;
-  int file = create_beside(arena, path, old ? 0600 : 0666, &temporary);
-  if (file < 0) return errno;
-  if (old) {
-    // Not everyone may give a file away, and not every file system has modes.
-    if (fchown(file, old->st_uid, old->st_gid) != 0) (void)!fchown(file, (uid_t)-1, old->st_gid);
-    (void)fchmod(file, old->st_mode & 07777);
-  }
-  int failure = write_all(file, bytes, length, true);
-  if (!failure && rename(temporary, path) != 0) failure = errno;
-  if (failure) unlink(temporary);
-  return failure;
-}
-
-bool file_write(const char *path, const void *bytes, size_t length, Buffer *error) {
-  struct stat old;
-  bool exists = stat(path, &old) == 0;
-  int failure = 0;
-  if (exists && !S_ISREG(old.st_mode)) {
-    int file = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    failure = file < 0 ? errno : write_all(file, bytes, length, false);
-  } else {
-    Arena arena = {0};
-    failure = replace(&arena, path, exists ? &old : NULL, bytes, length);
-    arena_free(&arena);
-  }
-  return !failure || fail_with(failure, error);
-}
-
-static void classify(DIR *folder, const struct dirent *found, FolderEntry *entry) {
-  if (found->d_type == DT_REG || found->d_type == DT_DIR) {
-    entry->kind = found->d_type == DT_REG ? FILE_REGULAR : FILE_FOLDER;
-    return;
-  }
-  struct stat status;
-  if (fstatat(dirfd(folder), entry->name, &status, AT_SYMLINK_NOFOLLOW) != 0) return;
-  entry->is_link = S_ISLNK(status.st_mode);
-  if (entry->is_link && fstatat(dirfd(folder), entry->name, &status, 0) != 0) return;
-  entry->kind = kind_of_mode(status.st_mode);
-}
-
-int folder_list(const char *path, Arena *arena, FolderEntries *entries) {
-  DIR *folder = opendir(path);
-  if (!folder) return errno;
-  for (;;) {
-    errno = 0;
-    const struct dirent *found = readdir(folder);
-    if (!found) break;
-    if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0) continue;
-    FolderEntry entry = {arena_text(arena, found->d_name), FILE_MISSING, false};
-    classify(folder, found, &entry);
-    array_push(arena, entries, entry);
-  }
-  int failure = errno;
-  closedir(folder);
-  return failure;
 }

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <stdio.h>
+
 #include "base/buffer.h"
 #include "base/name.h"
 
@@ -12,8 +14,16 @@ typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
 FileKind file_kind(const char *path);
 bool folder_has(const char *folder, const char *name);
 
+// Whether it is like /tmp, where everyone keeps files that have nothing to do with each other.
+bool folder_is_public(const char *path);
+// The absolute path with all links resolved, or NULL if there is no such file.
+char *file_real_path(Arena *arena, const char *path);
+
 // Appends the content of a regular file. It never waits on a FIFO or a device. `error` may be NULL.
 bool file_read(const char *path, unsigned max_mebibytes, Buffer *content, Buffer *error);
+
+// Opens a regular file to read its bytes, as fopen() cannot on every system. NULL on failure.
+FILE *file_open(const char *path, uint64_t *size, Buffer *error);
 
 // Creates or replaces a file, so that it holds either all of the old bytes or all of the new. An
 // existing file keeps its mode, and a symbolic link stays one. A device or a FIFO, such as

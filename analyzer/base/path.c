@@ -1,11 +1,9 @@
-// Path arithmetic. Nothing here looks at the disk, except to ask for the working directory.
+// Path arithmetic.
 
 #include "base/path.h"
 
-#include <strings.h>
-#include <unistd.h>
-
 #include "base/buffer.h"
+#include "base/caseless.h"
 
 // Appends the parts of `path` to `out`, in which the root is the empty text.
 static void add_parts(Buffer *out, const char *path) {
@@ -28,6 +26,8 @@ char *path_absolute(Arena *arena, const char *directory, const char *path) {
   if (!out.length) buffer_add_char(&out, '/');
   return buffer_finish(&out, arena);
 }
+
+bool path_is_absolute(const char *path) { return path[0] == '/'; }
 
 static size_t length_without_root(const char *folder) {
   return strcmp(folder, "/") == 0 ? 0 : strlen(folder);
@@ -81,20 +81,13 @@ const char *path_name(const char *path) {
 
 static bool has_extension(const char *path, const char *extension) {
   const char *dot = strrchr(path, '.');
-  return dot && strcasecmp(dot, extension) == 0;
+  return dot && caseless_equals(dot, extension);
 }
 
 bool path_is_notebook(const char *path) { return has_extension(path, ".ipynb"); }
 
 bool path_is_source(const char *path) {
   return has_extension(path, ".py") || path_is_notebook(path);
-}
-
-char *path_working_directory(Arena *arena) {
-  char *directory = getcwd(NULL, 0);
-  char *copy = directory ? arena_text(arena, directory) : NULL;
-  free(directory);
-  return copy;
 }
 
 static int compare_paths(const void *a, const void *b) {

@@ -7,6 +7,7 @@
 
 // `path` made absolute against `directory`, which must be absolute, and normalized.
 char *path_absolute(Arena *arena, const char *directory, const char *path);
+bool path_is_absolute(const char *path);
 // "folder/name", for a normalized folder and a plain name.
 char *path_join(Arena *arena, const char *folder, const char *name);
 // The way from `directory` to `path`, with `..` if need be; "." if they are the same.

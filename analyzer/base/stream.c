@@ -2,26 +2,15 @@
 
 #include "base/stream.h"
 
-#include <errno.h>
-
 #include "base/file.h"
 
 enum { WINDOW_SIZE = 1 << 14 };
 
 bool stream_open(Stream *stream, const char *path, Buffer *error) {
-  FileKind kind = file_kind(path);
-  if (kind == FILE_FOLDER || kind == FILE_SPECIAL) {
-    buffer_add(error, kind == FILE_FOLDER ? "a folder, not a file" : "not a regular file");
-    return false;
-  }
-  FILE *file = fopen(path, "rb");
-  int64_t size = file && fseeko(file, 0, SEEK_END) == 0 ? ftello(file) : -1;
-  if (size < 0) {
-    describe_errno(errno, error);
-    if (file) fclose(file);
-    return false;
-  }
-  *stream = (Stream){.size = (uint64_t)size, .file = file, .window = must_allocate(WINDOW_SIZE)};
+  uint64_t size = 0;
+  FILE *file = file_open(path, &size, error);
+  if (!file) return false;
+  *stream = (Stream){.size = size, .file = file, .window = must_allocate(WINDOW_SIZE)};
   return true;
 }
 

@@ -2,9 +2,9 @@
 
 #include "check/schedule.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/lock.h"
 #include "base/parallel.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
   Roots roots;        // on the heap, in order
   Roots due;          // those among them that have no result yet
   RootResult **fresh; // by `due`
-  pthread_mutex_t progress_lock;
+  Lock progress_lock;
   size_t done, total;
   atomic_bool is_cancelled;
 } Run;
@@ -85,10 +85,10 @@ static void run_task(void *context, size_t index, unsigned thread) {
 
   run->fresh[index] = run_root(worker, run->due.items[index]);
   if (!request->progress) return;
-  pthread_mutex_lock(&run->progress_lock);
+  lock_take(&run->progress_lock);
   if (!request->progress(request->progress_context, ++run->done, run->total))
     run->is_cancelled = true;
-  pthread_mutex_unlock(&run->progress_lock);
+  lock_release(&run->progress_lock);
 }
 
 static void run_due_roots(Run *run) {
@@ -108,13 +108,14 @@ static void run_due_roots(Run *run) {
 
 bool schedule_roots(Scheduler *scheduler, const CheckRequest *request, Arena *arena,
                     RootResults *results) {
-  Run run = {
-      .scheduler = scheduler, .request = request, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
+  Run run = {.scheduler = scheduler, .request = request};
+  lock_init(&run.progress_lock);
   forget_outdated_results(scheduler);
   array_each (module, &request->all) list_roots_of(&run, *module);
   run_due_roots(&run);
   for (uint32_t i = 0; i < run.roots.count && !run.is_cancelled; i++)
     array_push(arena, results, result_of(&run, run.roots.items[i]));
   array_free(&run.roots);
+  lock_destroy(&run.progress_lock);
   return !run.is_cancelled;
 }

@@ -1,7 +1,6 @@
 // `pickleproof check`. Only the report goes to standard output.
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -74,7 +73,7 @@ static int show_settings(const Job *job) {
 
 static void tell_problems(const Job *job, const Results *results) {
   Buffer text = {0};
-  Style style = style_for(job->invocation, STDERR_FILENO);
+  Style style = style_for(job->invocation, STANDARD_ERROR);
   render_problems(results, &style, &text);
   tell(&text);
 }
@@ -111,7 +110,7 @@ static int print_report(const Job *job, const Results *results) {
   Rendering rendering = {0};
   // Standard output then carries the fixed text.
   bool gives_way = job->fixes && job->stdin_path && !job->output_file;
-  int stream = gives_way ? STDERR_FILENO : STDOUT_FILENO;
+  int stream = gives_way ? STANDARD_ERROR : STANDARD_OUTPUT;
   Style style = style_for(job->invocation, job->output_file ? -1 : stream);
   choose_renderer(job)(results, &style, &rendering);
   int status = gives_way ? EXIT_CLEAN : deliver(&rendering.text, job->output_file);
@@ -121,9 +120,9 @@ static int print_report(const Job *job, const Results *results) {
              "left out",
              rendering.left_out, results->summary.findings);
   // With the report in a file, someone at a terminal would otherwise see only the exit status.
-  if (!status && job->output_file && isatty(STDERR_FILENO)) {
+  if (!status && job->output_file && descriptor_is_terminal(STANDARD_ERROR)) {
     Buffer summary = {0};
-    style = style_for(job->invocation, STDERR_FILENO);
+    style = style_for(job->invocation, STANDARD_ERROR);
     render_summary(results, &style, &summary);
     tell(&summary);
   }
@@ -148,11 +147,11 @@ static int write_baseline(const Job *job, const PickleproofReport *report, const
 
 static int print_diff(const Job *job, const Results *results) {
   Buffer text = {0};
-  Style style = style_for(job->invocation, job->output_file ? -1 : STDOUT_FILENO);
+  Style style = style_for(job->invocation, job->output_file ? -1 : STANDARD_OUTPUT);
   array_each (change, &results->changes)
     if ((*change)->fixed) render_diff(*change, &style, &text);
   if (deliver(&text, job->output_file)) return EXIT_TROUBLE;
-  style = style_for(job->invocation, STDERR_FILENO);
+  style = style_for(job->invocation, STANDARD_ERROR);
   render_diff_summary(results, &style, &text);
   tell(&text);
   return results->summary.fixed && !is_on(job, "exit-zero") ? EXIT_FINDINGS : EXIT_CLEAN;

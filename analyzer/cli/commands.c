@@ -1,7 +1,6 @@
 // The commands, and the help that is made from their table and that of the flags.
 
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/output.h"
 #include "report/terminal.h"
@@ -172,7 +171,7 @@ static void add_command_help(Buffer *out, const Style *style, Invocation *invoca
 
 int print_help(Invocation *invocation) {
   Buffer text = {0};
-  Style style = style_for(invocation, STDOUT_FILENO);
+  Style style = style_for(invocation, STANDARD_OUTPUT);
   if (invocation->command)
     add_command_help(&text, &style, invocation);
   else

@@ -1,7 +1,6 @@
 // `pickleproof explain`: the list of the rules, the page of one, or those behind an exception.
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/nearest.h"
 #include "cli/output.h"
@@ -55,7 +54,7 @@ static int explain_exception(Invocation *invocation, const PickleproofProject *p
   if (pickleproof_project_setting(project, "baseline")) buffer_add(&command, " --no-baseline");
 
   Buffer out = {0};
-  Style style = style_for(invocation, STDOUT_FILENO);
+  Style style = style_for(invocation, STANDARD_OUTPUT);
   buffer_add(&out, rules.count > 1 ? "These rules foretell" : "This rule foretells");
   buffer_add(&out, " that exception:\n");
   add_list(&rules, COLUMN_GAP, &style, &out, arena);
@@ -94,7 +93,7 @@ static int explain(Invocation *invocation, const PickleproofProject *project) {
   while (pickleproof_project_rule(project, rules.count))
     array_push(arena, &rules, pickleproof_project_rule(project, rules.count));
   Buffer out = {0};
-  Style style = style_for(invocation, STDOUT_FILENO);
+  Style style = style_for(invocation, STANDARD_OUTPUT);
   const Strings *operands = &invocation->operands;
   if (!operands->count) {
     add_list(&rules, 0, &style, &out, arena);

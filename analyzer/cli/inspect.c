@@ -1,7 +1,6 @@
 // `pickleproof inspect`: what saved checkpoints hold, and whether they will load.
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/path.h"
 #include "cli/output.h"
@@ -26,7 +25,7 @@ static int inspect_all(Invocation *invocation, PickleproofProject *project, bool
     array_push(arena, &inspected.checkpoints, checkpoint);
   }
   Buffer text = {0};
-  Style style = style_for(invocation, STDOUT_FILENO);
+  Style style = style_for(invocation, STANDARD_OUTPUT);
   if (as_json)
     render_checkpoints_json(&inspected, &text);
   else

@@ -1,14 +1,9 @@
 // Finds the command that was asked for, and runs it.
 
-#include <signal.h>
-#include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "base/file.h"
 #include "base/name.h"
 #include "base/nearest.h"
+#include "base/process.h"
 #include "cli/output.h"
 
 static int print_version(void) {
@@ -24,7 +19,7 @@ static const Command *find_command(const char *name, Arena *arena) {
     if (strcmp(command->name, name) == 0) return command;
     array_push(arena, &names, command->name);
   }
-  if (access(name, F_OK) == 0) {
+  if (file_kind(name) != FILE_MISSING) {
     complain("there is no command `%s`; did you mean `pickleproof check %s`?", name, name);
   } else if (name[0] == '-') {
     complain("`%s` is not `--help` or `--version`; other options follow a command, such as `check`",
@@ -49,20 +44,8 @@ static int dispatch(Invocation *invocation, int count, char **arguments) {
   return invocation->command->run(invocation);
 }
 
-// Each root frees all that it took. glibc would hand that back, and fault it in again for the next.
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-  mallopt(M_TOP_PAD, 4 * MEBIBYTE);
-  mallopt(M_TRIM_THRESHOLD, 32 * MEBIBYTE);
-  mallopt(M_MMAP_THRESHOLD, 4 * MEBIBYTE);
-#endif
-}
-
 int main(int argc, char **argv) {
-  // A closed pipe or a limit on file size must fail a write, not end the process without a word.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
-  keep_freed_memory();
+  process_prepare(&argc, &argv);
   Invocation invocation = {.options = pickleproof_options_new()};
   int status = dispatch(&invocation, argc - 1, argv + 1);
   pickleproof_options_delete(invocation.options);

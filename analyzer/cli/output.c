@@ -2,14 +2,10 @@
 
 #include "cli/output.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/process.h"
 #include "report/terminal.h"
 
 enum { DEFAULT_WIDTH = 100, MIN_WIDTH = 60, MAX_WIDTH = 140, BAR_WIDTH = 24 };
@@ -19,22 +15,9 @@ static const double PROGRESS_INTERVAL_SECONDS = 0.1;
 
 #define CLEAR_LINE "\r\x1b[K"
 
-// Returns 0 or an errno value.
-static int write_all(int stream, const Buffer *text) {
-  for (size_t done = 0; done < text->length;) {
-    ssize_t written = write(stream, text->data + done, text->length - done);
-    if (written >= 0) done += (size_t)written;
-    // Some programs hand their children a pipe that does not block.
-    else if (errno == EAGAIN)
-      poll(&(struct pollfd){stream, POLLOUT}, 1, -1);
-    else if (errno != EINTR)
-      return errno;
-  }
-  return 0;
-}
-
 void tell(Buffer *text) {
-  write_all(STDERR_FILENO, text); // there is nowhere left to report a failure
+  // There is nowhere left to report a failure.
+  descriptor_write(STANDARD_ERROR, text->data, text->length);
   buffer_free(text);
 }
 
@@ -62,7 +45,7 @@ int complain_of(char *error) {
 int deliver(Buffer *text, const char *path) {
   Buffer reason = {0};
   int status = EXIT_CLEAN;
-  int failure = path ? 0 : write_all(STDOUT_FILENO, text);
+  int failure = path ? 0 : descriptor_write(STANDARD_OUTPUT, text->data, text->length);
   if (failure) describe_errno(failure, &reason);
   if (failure || (path && !file_write(path, buffer_text(text), text->length, &reason)))
     status = complain("cannot write to %s: %s", path ? path : "standard output", reason.data);
@@ -72,42 +55,35 @@ int deliver(Buffer *text, const char *path) {
 }
 
 static bool is_set(const char *variable) {
-  const char *value = getenv(variable);
+  const char *value = process_variable(variable);
   return value && *value;
 }
 
 static bool is_smart_terminal(int stream) {
-  const char *terminal = getenv("TERM");
-  return isatty(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
+  const char *terminal = process_variable("TERM");
+  return descriptor_takes_escapes(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static bool wants_color(const Invocation *invocation, int stream) {
   const char *choice = invocation->color ? invocation->color : "auto";
   if (strcmp(choice, "auto") != 0) return strcmp(choice, "always") == 0;
   if (stream < 0 || is_set("NO_COLOR")) return false;
-  const char *force = getenv("FORCE_COLOR");
+  const char *force = process_variable("FORCE_COLOR");
   return force && *force ? strcmp(force, "0") != 0 : is_smart_terminal(stream);
 }
 
 Style style_for(const Invocation *invocation, int stream) {
   Style style = {wants_color(invocation, stream), invocation->quiet, DEFAULT_WIDTH};
-  struct winsize size;
-  if (stream >= 0 && ioctl(stream, TIOCGWINSZ, &size) == 0 && size.ws_col)
-    style.width = size.ws_col;
+  unsigned width = stream < 0 ? 0 : descriptor_width(stream);
+  if (width) style.width = width;
   if (style.width < MIN_WIDTH) style.width = MIN_WIDTH;
   if (style.width > MAX_WIDTH) style.width = MAX_WIDTH;
   return style;
 }
 
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static bool show_progress(void *context, size_t done, size_t total) {
   ProgressLine *line = context;
-  double now = seconds_now();
+  double now = clock_seconds();
   if (now < line->next_update || !total || done > total) return true;
   line->next_update = now + PROGRESS_INTERVAL_SECONDS;
   line->is_shown = true;
@@ -122,8 +98,8 @@ static bool show_progress(void *context, size_t done, size_t total) {
 }
 
 void progress_start(ProgressLine *line, PickleproofProject *project) {
-  *line = (ProgressLine){seconds_now() + PROGRESS_DELAY_SECONDS};
-  if (is_smart_terminal(STDERR_FILENO))
+  *line = (ProgressLine){clock_seconds() + PROGRESS_DELAY_SECONDS};
+  if (is_smart_terminal(STANDARD_ERROR))
     pickleproof_project_set_progress(project, show_progress, line);
 }
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/descriptor.h"
 #include "cli/cli.h"
 
 // Prints one line to standard error, and returns EXIT_TROUBLE.

@@ -2,14 +2,12 @@
 
 #include "lsp/server.h"
 
-#include <unistd.h>
-
 #include "cli/output.h"
 
 int run_server(Invocation *invocation) {
   if (invocation->operands.count)
     return complain("`server` takes no paths; the editor says which files are open");
-  if (isatty(STDIN_FILENO))
+  if (descriptor_is_terminal(STANDARD_INPUT))
     return complain("`server` is for an editor to start; did you mean `pickleproof check`?");
-  return serve(STDIN_FILENO, STDOUT_FILENO, invocation->options);
+  return serve(STANDARD_INPUT, STANDARD_OUTPUT, invocation->options);
 }

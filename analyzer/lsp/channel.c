@@ -2,27 +2,16 @@
 
 #include "lsp/channel.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <unistd.h>
+#include "base/descriptor.h"
 
 // The last two bound one round of reading ahead; what is left waits in the pipe.
 enum { CHUNK_SIZE = 16 * 1024, MAX_CHUNKS = 64, MAX_QUEUED = 1024 };
 
-static bool is_ready(int descriptor, short event, int milliseconds) {
-  struct pollfd wanted = {descriptor, event};
-  return poll(&wanted, 1, milliseconds) > 0;
-}
-
-static bool may_retry(void) { return errno == EINTR || errno == EAGAIN; }
-
 static void read_chunk(Channel *channel) {
   char chunk[CHUNK_SIZE];
-  ssize_t count = read(channel->input, chunk, sizeof chunk);
-  if (count <= 0) {
-    channel->is_at_end = count == 0 || !may_retry();
-    return;
-  }
+  size_t count = 0;
+  channel->is_at_end = descriptor_read(channel->input, chunk, sizeof chunk, &count) || !count;
+  if (channel->is_at_end) return;
   const char *at = chunk;
   for (Frame frame; (frame = framer_take(&channel->framer, &at, chunk + count));) {
     cJSON *json = frame == FRAME_BODY ? message_parse(&channel->framer.body) : NULL;
@@ -32,7 +21,7 @@ static void read_chunk(Channel *channel) {
 
 void channel_receive(Channel *channel, int milliseconds) {
   for (int i = 0; i < MAX_CHUNKS && !channel->is_at_end && channel->queue.count < MAX_QUEUED; i++) {
-    if (!is_ready(channel->input, POLLIN, i || channel->queue.count ? 0 : milliseconds)) return;
+    if (!descriptor_has_input(channel->input, i || channel->queue.count ? 0 : milliseconds)) return;
     read_chunk(channel);
   }
 }
@@ -51,20 +40,6 @@ void channel_free(Channel *channel) {
   framer_free(&channel->framer);
 }
 
-static void write_all(Channel *channel, const char *bytes, size_t length) {
-  while (length && !channel->is_broken) {
-    ssize_t count = write(channel->output, bytes, length);
-    if (count >= 0) {
-      bytes += count;
-      length -= (size_t)count;
-    } else if (may_retry()) {
-      is_ready(channel->output, POLLOUT, -1);
-    } else {
-      channel->is_broken = true;
-    }
-  }
-}
-
 static cJSON *new_message(void) {
   cJSON *message = cJSON_CreateObject();
   cJSON_AddStringToObject(message, "jsonrpc", "2.0");
@@ -78,7 +53,8 @@ static void send_message(Channel *channel, cJSON *message) {
   Buffer framed = {0};
   buffer_printf(&framed, "Content-Length: %zu\r\n\r\n", body.length);
   buffer_append(&framed, body.data, body.length);
-  write_all(channel, framed.data, framed.length);
+  if (!channel->is_broken)
+    channel->is_broken = descriptor_write(channel->output, framed.data, framed.length) != 0;
   buffer_free(&framed);
   buffer_free(&body);
 }

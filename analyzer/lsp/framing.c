@@ -4,7 +4,8 @@
 #include "lsp/framing.h"
 
 #include <string.h>
-#include <strings.h>
+
+#include "base/caseless.h"
 
 enum { MAX_LINE = 1024, MAX_MESSAGE = MAX_MESSAGE_MEBIBYTES << 20 };
 
@@ -25,8 +26,7 @@ static Frame lose_track(Framer *framer, Frame fault) {
 static const char *find_length_field(const Buffer *line) {
   size_t size = strlen(LENGTH_FIELD);
   for (size_t end = line->length; end >= size; end--)
-    if (strncasecmp(line->data + end - size, LENGTH_FIELD, size) == 0)
-      return line->data + end - size;
+    if (caseless_starts_with(line->data + end - size, LENGTH_FIELD)) return line->data + end - size;
   return NULL;
 }
 

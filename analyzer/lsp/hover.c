@@ -17,7 +17,7 @@ static const PickleproofRule *rule_in_comment(const Document *document, Point po
   while (start > line && is_name_letter(bytes[start - 1])) start--;
   while (is_name_letter(bytes[end])) end++;
   const Home *home = document->file->home;
-  if (!home || !memmem(bytes + line, start - line, COMMENT_MARK, strlen(COMMENT_MARK))) return NULL;
+  if (!home || !name_contains(name_of_bytes(bytes + line, start - line), COMMENT_MARK)) return NULL;
   Buffer name = {0};
   buffer_append(&name, bytes + start, end - start);
   const PickleproofRule *rule = pickleproof_project_find_rule(home->project, name.data);

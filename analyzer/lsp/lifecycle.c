@@ -1,8 +1,6 @@
 // The start and end of a session: what the editor and the server tell each other that they can do.
 
-#include <errno.h>
-#include <signal.h>
-
+#include "base/process.h"
 #include "lsp/state.h"
 
 static const char *const UNIT_NAMES[] = {
@@ -55,9 +53,9 @@ static Abilities read_abilities(const cJSON *client) {
   return abilities;
 }
 
-static bool is_gone(pid_t process) { return kill(process, 0) != 0 && errno == ESRCH; }
-
-bool parent_is_gone(const Server *server) { return server->parent && is_gone(server->parent); }
+bool parent_is_gone(const Server *server) {
+  return server->parent && process_is_gone(server->parent);
+}
 
 static cJSON *describe_server(const Server *server) {
   cJSON *result = cJSON_CreateObject();
@@ -79,7 +77,7 @@ bool on_initialize(Server *server, const cJSON *params, cJSON **result) {
   server->documents.units = choose_units(list_field(client, "general.positionEncodings"));
   // An editor outside our container has an id that means nothing here.
   int32_t parent = 0;
-  if (integer_field(params, "processId", &parent) && parent > 0 && !is_gone(parent))
+  if (integer_field(params, "processId", &parent) && parent > 0 && !process_is_gone(parent))
     server->parent = parent;
   list_each (folder, list_field(params, "workspaceFolders"))
     workspace_add_folder(&server->workspace, text_field(folder, "uri"));

@@ -5,9 +5,8 @@
 
 #include "lsp/server.h"
 
-#include <time.h>
-#include <unistd.h>
-
+#include "base/path.h"
+#include "base/process.h"
 #include "lsp/state.h"
 
 enum {
@@ -51,11 +50,7 @@ static const Method METHODS[] = {
     {"workspace/didChangeWorkspaceFolders", on_folders_change},
 };
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
+static double now(void) { return clock_seconds() * 1e3; }
 
 static const Method *method_of(const cJSON *message) {
   const char *name = text_field(message, "method");
@@ -233,7 +228,8 @@ static void run(Server *server) {
 }
 
 int serve(int input, int output, const PickleproofOptions *options) {
-  char *directory = getcwd(NULL, 0);
+  Arena arena = {0};
+  const char *directory = path_working_directory(&arena);
   Server server = {.channel = {input, output}, .refreshed_at = now()};
   server.workspace =
       (Workspace){options, directory ? directory : "/", &server.documents, &server.channel};
@@ -242,6 +238,6 @@ int serve(int input, int output, const PickleproofOptions *options) {
   workspace_free(&server.workspace);
   documents_free(&server.documents);
   channel_free(&server.channel);
-  free(directory);
+  arena_free(&arena);
   return server.phase == PHASE_SHUT_DOWN ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <sys/types.h>
-
 #include "lsp/workspace.h"
 
 typedef enum { PHASE_NEW, PHASE_RUNNING, PHASE_SHUT_DOWN } Phase;
@@ -27,7 +25,7 @@ typedef struct {
   Workspace workspace;
   Phase phase;
   Abilities abilities;
-  pid_t parent; // 0 if none is watched
+  int32_t parent; // 0 if none is watched
   bool must_exit;
   ShownLists shown;
   bool is_behind;          // what is shown may be out of date, even if no report is

@@ -3,16 +3,16 @@
 #include "lsp/uri.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 #include "base/buffer.h"
+#include "base/caseless.h"
 #include "base/path.h"
 
 static const char SCHEME[] = "file:";
 
 // NULL if the URI has another scheme, or names another host.
 static const char *skip_to_path(const char *uri) {
-  if (strncasecmp(uri, SCHEME, strlen(SCHEME)) != 0) return NULL;
+  if (!caseless_starts_with(uri, SCHEME)) return NULL;
   const char *at = uri + strlen(SCHEME);
   if (at[0] == '/' && at[1] == '/') {
     Name host = name_of_bytes(at + 2, strcspn(at + 2, "/"));

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "project/specifier.h"
 #include "source/encoding.h"
 #include "source/glob.h"
@@ -199,12 +200,12 @@ const Environment *environment_read(const char *path, Arena *arena) {
 // pre-commit puts the hook's own environment in VIRTUAL_ENV. The user's is then still on the PATH.
 Strings activated_virtual_environments(Arena *arena) {
   Strings prefixes = {0};
-  const char *active = getenv("VIRTUAL_ENV");
-  if (!getenv("PRE_COMMIT")) {
+  const char *active = process_variable("VIRTUAL_ENV");
+  if (!process_variable("PRE_COMMIT")) {
     if (active) array_push(arena, &prefixes, active);
     return prefixes;
   }
-  const char *list = getenv("PATH");
+  const char *list = process_variable("PATH");
   const char *separator = list && strchr(list, ';') ? ";" : ":";
   for (const char *at = list; at && *(at += strspn(at, separator)); at += strcspn(at, separator)) {
     const char *folder = name_text(arena, name_of_bytes(at, strcspn(at, separator)));
@@ -215,4 +216,4 @@ Strings activated_virtual_environments(Arena *arena) {
   return prefixes;
 }
 
-const char *activated_conda_environment(void) { return getenv("CONDA_PREFIX"); }
+const char *activated_conda_environment(void) { return process_variable("CONDA_PREFIX"); }

@@ -11,7 +11,7 @@ static const Module NOT_FOUND = {0};
 
 Project *project_new(const char *directory, Regions *regions) {
   Project *project = must_allocate_zeroed(1, sizeof *project);
-  pthread_mutex_init(&project->lock, NULL);
+  lock_init(&project->lock);
   Arena *arena = &project->arena;
   array_push(arena, &project->tops, arena_text(arena, directory));
   project->regions = regions;
@@ -40,9 +40,9 @@ void project_delete(Project *project) {
   if (!project) return;
   array_each (state, &project->module_list) {
     drop_unit(*state);
-    pthread_mutex_destroy(&(*state)->lock);
+    lock_destroy(&(*state)->lock);
   }
-  pthread_mutex_destroy(&project->lock);
+  lock_destroy(&project->lock);
   arena_free(&project->folder_arena);
   arena_free(&project->arena);
   free(project);
@@ -102,7 +102,7 @@ ModuleState *module_at(Project *project, const char *path, bool is_bare) {
       .state = state,
   };
   state->is_bare = is_bare;
-  pthread_mutex_init(&state->lock, NULL);
+  lock_init(&state->lock);
   map_put(&project->arena, &project->modules, name_of(state->module.path), state);
   array_push(&project->arena, &project->module_list, state);
   name_module(project, state);
@@ -110,11 +110,11 @@ ModuleState *module_at(Project *project, const char *path, bool is_bare) {
 }
 
 const Module *project_module(Project *project, const char *path) {
-  pthread_mutex_lock(&project->lock);
+  lock_take(&project->lock);
   ModuleState *state = module_at(project, path, false);
   state->is_own = true;
   state->module.is_installed = false;
-  pthread_mutex_unlock(&project->lock);
+  lock_release(&project->lock);
   return &state->module;
 }
 
@@ -149,10 +149,10 @@ static const Source *known_source(ModuleState *state) {
 const Source *project_source(Project *project, const Module *module) {
   (void)project;
   ModuleState *state = module->state;
-  pthread_mutex_lock(&state->lock);
+  lock_take(&state->lock);
   if (!known_source(state)) state->source = take_source(state);
   const Source *source = known_source(state);
-  pthread_mutex_unlock(&state->lock);
+  lock_release(&state->lock);
   return source;
 }
 
@@ -161,13 +161,13 @@ const Unit *project_unit(Project *project, const Module *module) {
   ModuleState *state = module->state;
   Unit *unit = atomic_load(&state->unit);
   if (unit) return unit;
-  pthread_mutex_lock(&state->lock);
+  lock_take(&state->lock);
   unit = atomic_load(&state->unit);
   if (!unit) {
     unit = unit_new(take_source(state));
     atomic_store(&state->unit, unit);
   }
-  pthread_mutex_unlock(&state->lock);
+  lock_release(&state->lock);
   return unit;
 }
 
@@ -175,9 +175,9 @@ const Region *project_region(Project *project, const Module *module) {
   const Region *region = atomic_load(&module->state->region);
   if (region || !project->regions) return region;
   const Source *source = project_unit(project, module)->source;
-  pthread_mutex_lock(&project->lock);
+  lock_take(&project->lock);
   region = region_of_file(project->regions, source);
-  pthread_mutex_unlock(&project->lock);
+  lock_release(&project->lock);
   atomic_store(&module->state->region, region);
   return region;
 }
@@ -198,10 +198,10 @@ bool module_mentions_torch(Project *project, const Module *module) {
 
 static ImporterStyle style_of(Project *project, ModuleState *state) {
   const Unit *unit = project_unit(project, &state->module);
-  pthread_mutex_lock(&state->lock);
+  lock_take(&state->lock);
   if (!state->style.is_known) state->style = importer_style(&state->module, unit);
   ImporterStyle style = state->style;
-  pthread_mutex_unlock(&state->lock);
+  lock_release(&state->lock);
   return style;
 }
 
@@ -209,12 +209,12 @@ static const Module *resolve(Project *project, const Module *importer, uint32_t 
                              Name dotted) {
   ModuleState *state = importer->state;
   ImporterStyle style = level ? (ImporterStyle){0} : style_of(project, state);
-  pthread_mutex_lock(&project->lock);
+  lock_take(&project->lock);
   const Module *module = level ? resolve_relative(project, state, level, dotted)
                                : resolve_absolute(project, state, style, dotted);
   if (module && (importer->is_installed || enters_site(project, importer, module)))
     mark_installed(module);
-  pthread_mutex_unlock(&project->lock);
+  lock_release(&project->lock);
   return module;
 }
 
@@ -224,23 +224,23 @@ static Name lookup_key(uint32_t kind, Name name) {
 }
 
 bool recall_lookup(ModuleState *state, uint32_t kind, Name name, const Module **module) {
-  pthread_mutex_lock(&state->lock);
+  lock_take(&state->lock);
   const Module *known = map_get(&state->imports, lookup_key(kind, name));
-  pthread_mutex_unlock(&state->lock);
+  lock_release(&state->lock);
   *module = known == &NOT_FOUND ? NULL : known;
   return known != NULL;
 }
 
 void remember_lookup(ModuleState *state, uint32_t kind, Name name, const Module *module) {
   Name key = lookup_key(kind, name);
-  pthread_mutex_lock(&state->lock);
+  lock_take(&state->lock);
   if (!map_get(&state->imports, key) && state->imports.count < MAX_REMEMBERED_IMPORTS) {
     char *copy = must_allocate(key.length + 1);
     if (key.length) memcpy(copy, key.data, key.length);
     key.data = copy;
     map_put(NULL, &state->imports, key, module ? module : &NOT_FOUND);
   }
-  pthread_mutex_unlock(&state->lock);
+  lock_release(&state->lock);
 }
 
 const Module *project_import(Project *project, const Module *importer, uint32_t level,

@@ -6,10 +6,10 @@
 
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "project/project.h"
 #include "source/landmarks.h"
 
@@ -40,7 +40,7 @@ typedef struct {
 struct ModuleState {
   Module module;
   bool is_bare; // a folder without __init__.py
-  pthread_mutex_t lock;
+  Lock lock;
   _Atomic(Unit *) unit;
   FileStamp stamp; // taken before the file was read
   uint32_t revision;
@@ -54,7 +54,7 @@ struct ModuleState {
 };
 
 struct Project {
-  pthread_mutex_t lock;
+  Lock lock;
   Arena arena; // holds what lasts as long as the project
   Regions *regions;
   Strings tops; // the working directory and the named folders

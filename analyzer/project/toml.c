@@ -274,8 +274,8 @@ static void report_syntax(Reader *reader, const TSTree *tree) {
 static bool mentions_wanted(const Reader *reader) {
   if (!reader->wanted.count) return true;
   const char *word = array_last(&reader->wanted);
-  return memmem(reader->text + reader->entry.start, reader->entry.end - reader->entry.start, word,
-                strlen(word)) != NULL;
+  Name entry = {reader->text + reader->entry.start, reader->entry.end - reader->entry.start};
+  return name_contains(entry, word);
 }
 
 static void read_entry(Reader *reader) {

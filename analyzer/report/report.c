@@ -2,9 +2,11 @@
 
 #include "report/report.h"
 
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
 
 static const struct {
   const char *name;
@@ -23,30 +25,19 @@ Renderer *renderer_named(const char *format) {
   return NULL;
 }
 
-// The rest of `path` if it is `folder` or lies below it, else NULL.
-static const char *below(const char *folder, const char *path) {
-  size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-  if (strncmp(folder, path, length) != 0) return NULL;
-  if (!path[length]) return "";
-  return path[length] == '/' ? path + length + 1 : NULL;
-}
-
 static const char *resolved(const char *path, Arena *arena) {
-  char real[PATH_MAX];
-  return realpath(path, real) ? arena_text(arena, real) : path;
+  const char *real = file_real_path(arena, path);
+  return real ? real : path;
 }
 
 static const char *find_repository(const char *root, Arena *arena) {
-  char *folder = arena_text(arena, root);
-  for (char *end = folder + strlen(folder); end && end > folder; end = strrchr(folder, '/')) {
-    *end = '\0';
-    if (access(arena_printf(arena, "%s/.git", folder), F_OK) == 0) return folder;
-  }
+  for (const char *folder = root; folder && folder[1]; folder = path_parent(arena, folder))
+    if (folder_has(folder, ".git")) return folder;
   for (size_t i = 0; i < COUNT_OF(CHECKOUT_VARIABLES); i++) {
-    const char *checkout = getenv(CHECKOUT_VARIABLES[i]);
-    if (!checkout || checkout[0] != '/') continue;
+    const char *checkout = process_variable(CHECKOUT_VARIABLES[i]);
+    if (!checkout || !path_is_absolute(checkout)) continue;
     checkout = resolved(checkout, arena);
-    if (below(checkout, root)) return checkout;
+    if (path_below(checkout, root)) return checkout;
   }
   return root;
 }
@@ -101,8 +92,8 @@ FindingList results_worst_first(const Results *results, Arena *arena) {
 }
 
 const char *results_repository_path(const Results *results, const char *path, Arena *arena) {
-  const char *inside = below(results->repository, resolved(path, arena));
-  if (!inside) inside = below(results->repository, path);
+  const char *inside = path_below(results->repository, resolved(path, arena));
+  if (!inside) inside = path_below(results->repository, path);
   return inside ? inside : path;
 }
 

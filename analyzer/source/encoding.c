@@ -1,15 +1,14 @@
 // Decodes Python files as CPython does: UTF-8, unless a comment in the first two lines names
-// another encoding. Latin-1 is converted here, and the others by the C library's iconv.
+// another encoding. Latin-1 is converted here, and the others by the system.
 
 #include "source/encoding.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <iconv.h>
 
+#include "base/code_page.h"
 #include "base/utf8.h"
 
-enum { MAX_COOKIE = 40, CONVERT_CHUNK = 4096 };
+enum { MAX_COOKIE = 40 };
 
 struct Encoding {
   const char *python_names; // in lower case, without `-` and `_`
@@ -117,7 +116,7 @@ static uint32_t line_of(const char *bytes, size_t offset) {
 // The NAME of "coding: NAME" or "coding=NAME" in a comment.
 static Name cookie_in(const char *at, const char *end) {
   static const char WORD[] = "coding";
-  for (; (at = memmem(at, (size_t)(end - at), WORD, strlen(WORD)));) {
+  for (; (at = name_find((Name){at, (uint32_t)(end - at)}, name_of(WORD)));) {
     at += strlen(WORD);
     if (at == end || (*at != ':' && *at != '=')) continue;
     do at++;
@@ -178,38 +177,20 @@ static const Encoding *encoding_named(Name cookie) {
   return NULL;
 }
 
-static bool open_converter(const Encoding *encoding, bool to_utf8, iconv_t *converter) {
+// As code_page_convert, under the first of the encoding's names that the system knows.
+static size_t convert(const Encoding *encoding, Direction direction, const char *bytes,
+                      size_t length, size_t most, Buffer *out) {
   const char *names = encoding->iconv_names;
-  for (Name word; next_word(&names, &word);) {
+  size_t read = SIZE_MAX;
+  for (Name word; read == SIZE_MAX && next_word(&names, &word);) {
     char name[MAX_COOKIE] = {0};
     memcpy(name, word.data, word.length);
-    *converter = to_utf8 ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
-    if ((intptr_t)*converter != -1) return true;
+    read = code_page_convert(name, direction, bytes, length, most, out);
   }
-  return false;
+  return read;
 }
 
-// Converts until the input ends or is invalid, or `most` bytes are written. Closes the converter,
-// and returns how much was read.
-static size_t convert(iconv_t converter, const char *bytes, size_t length, size_t most,
-                      Buffer *out) {
-  char *input = (char *)bytes;
-  char chunk[CONVERT_CHUNK];
-  for (bool goes_on = true; goes_on;) {
-    char *output = chunk;
-    size_t room = most < sizeof chunk ? most : sizeof chunk;
-    bool is_done = iconv(converter, &input, &length, &output, &room) != (size_t)-1;
-    goes_on = !is_done && errno == E2BIG && output > chunk;
-    // Some converters hold back a letter, in case an accent follows.
-    if (is_done) iconv(converter, NULL, NULL, &output, &room);
-    buffer_append(out, chunk, (size_t)(output - chunk));
-    most -= (size_t)(output - chunk);
-  }
-  iconv_close(converter);
-  return (size_t)(input - bytes);
-}
-
-// As convert, from the encoding to UTF-8. SIZE_MAX if the C library lacks it.
+// As convert, to UTF-8.
 static size_t decode(const Encoding *encoding, const char *bytes, size_t length, size_t most,
                      Buffer *text) {
   if (!encoding->iconv_names) {
@@ -217,9 +198,7 @@ static size_t decode(const Encoding *encoding, const char *bytes, size_t length,
     while (i < length && text->length < most) utf8_append(text, (unsigned char)bytes[i++]);
     return i;
   }
-  iconv_t converter;
-  if (!open_converter(encoding, true, &converter)) return SIZE_MAX;
-  return convert(converter, bytes, length, most, text);
+  return convert(encoding, TO_UTF8, bytes, length, most, text);
 }
 
 void decode_if_utf16(Buffer *text) {
@@ -256,9 +235,7 @@ bool encode_text(const Encoding *encoding, const char *text, size_t length, Buff
     return true;
   }
   if (!encoding->iconv_names) return encode_latin1(text, length, bytes);
-  iconv_t converter;
-  return open_converter(encoding, false, &converter) &&
-         convert(converter, text, length, SIZE_MAX, bytes) == length;
+  return convert(encoding, FROM_UTF8, text, length, SIZE_MAX, bytes) == length;
 }
 
 static const char *signature_of(const char *bytes, size_t length) {

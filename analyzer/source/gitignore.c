@@ -2,10 +2,10 @@
 
 #include "source/gitignore.h"
 
-#include <strings.h>
-
+#include "base/caseless.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "source/encoding.h"
 #include "source/glob.h"
 
@@ -115,8 +115,8 @@ static const char *configured_excludes(Arena *arena, const char *config, const c
   bool in_core = false;
   for (const char *at = text_of(arena, config); *at; at += strcspn(at, "\n")) {
     at += strspn(at, " \t\r\n");
-    if (*at == '[') in_core = strncasecmp(at, SECTION, strlen(SECTION)) == 0;
-    if (!in_core || strncasecmp(at, KEY, strlen(KEY)) != 0) continue;
+    if (*at == '[') in_core = caseless_starts_with(at, SECTION);
+    if (!in_core || !caseless_starts_with(at, KEY)) continue;
     at += strlen(KEY);
     at += strspn(at, " \t");
     if (*at == '=') earlier = config_value(arena, at + 1);
@@ -134,12 +134,12 @@ static const char *folder_named_in(Arena *arena, const char *folder, const char 
 }
 
 static const char *variable_or(const char *name, const char *otherwise) {
-  const char *value = getenv(name);
+  const char *value = process_variable(name);
   return value && *value ? value : otherwise;
 }
 
 static const char *global_excludes(Arena *arena, const char *root, const char *git_folder) {
-  const char *home = variable_or("HOME", "/");
+  const char *home = home_folder() ? path_absolute(arena, "/", home_folder()) : "/";
   const char *configs = variable_or("XDG_CONFIG_HOME", path_join(arena, home, ".config"));
   const char *path = path_join(arena, configs, "git/ignore");
   const char *only_config = variable_or("GIT_CONFIG_GLOBAL", NULL);

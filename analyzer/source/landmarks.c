@@ -3,10 +3,10 @@
 #include "source/landmarks.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 
 static const char SITE_NAMES[] = "site-packages dist-packages";
 static const char *const PROJECT_FILES[] = {
@@ -23,10 +23,8 @@ bool is_importable(Name name) {
 }
 
 bool is_shared_folder(const char *folder) {
-  const char *home = getenv("HOME");
-  struct stat status;
-  return !folder[1] || (home && path_below(folder, home)) ||
-         (stat(folder, &status) == 0 && (status.st_mode & S_ISVTX));
+  const char *home = home_folder();
+  return !folder[1] || (home && path_below(folder, home)) || folder_is_public(folder);
 }
 
 static bool has_project_file(const char *folder) {

@@ -3,8 +3,7 @@
 
 #include "source/notebook.h"
 
-#include <strings.h>
-
+#include "base/caseless.h"
 #include "base/file.h"
 #include "source/encoding.h"
 #include "source/json.h"
@@ -25,7 +24,7 @@ static bool is_python(Name language) {
   static const char *const PREFIXES[] = {"python", "ipython", "pyspark"};
   for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
     size_t length = strlen(PREFIXES[i]);
-    if (language.length >= length && !strncasecmp(language.data, PREFIXES[i], length)) return true;
+    if (language.length >= length && caseless_starts_with(language.data, PREFIXES[i])) return true;
   }
   return !language.length;
 }

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include <regex.h>
 #include <tree_sitter/api.h>
 
+#include "base/regex.h"
 #include "syntax/known_phrases.h"
 #include "syntax/rules.h"
 
@@ -17,7 +17,7 @@ typedef struct {
   uint32_t capture;
   bool negated;
   uint32_t other_capture; // what #eq? compares with, or NO_CAPTURE
-  const regex_t *regex;
+  const Regex *regex;
   Names texts;
 } TextTest;
 
@@ -36,7 +36,7 @@ struct CompiledQuery {
   TSQuery *query;                      // of the other shapes; NULL if there are none
   Array(const CompiledShape *) shapes; // by the query's pattern index
   uint32_t *capture_numbers;           // by the query's capture id
-  Array(regex_t *) regexes;
+  Array(Regex *) regexes;
   // A user's query may look at anything, so files are then parsed whole and in full detail.
   bool needs_whole_files;
   KnownPhrases *known_phrases; // here, because all the parsers of a project have this in common

@@ -1,7 +1,6 @@
 #include "syntax/known_phrases.h"
 
-#include <pthread.h>
-
+#include "base/lock.h"
 #include "base/map.h"
 
 // All is forgotten when it outgrows this. The common phrases are soon back.
@@ -13,14 +12,14 @@ typedef struct {
 } Cutting;
 
 struct KnownPhrases {
-  pthread_mutex_t lock;
+  Lock lock;
   Map cuttings; // by the phrase's text
   Arena arena;
 };
 
 KnownPhrases *known_phrases_new(void) {
   KnownPhrases *known = must_allocate_zeroed(1, sizeof(KnownPhrases));
-  pthread_mutex_init(&known->lock, NULL);
+  lock_init(&known->lock);
   return known;
 }
 
@@ -31,16 +30,16 @@ static void forget_all(KnownPhrases *known) {
 
 void known_phrases_delete(KnownPhrases *known) {
   forget_all(known);
-  pthread_mutex_destroy(&known->lock);
+  lock_destroy(&known->lock);
   free(known);
 }
 
 bool known_phrases_recall(KnownPhrases *known, Name phrase, Tree *tree) {
-  pthread_mutex_lock(&known->lock);
+  lock_take(&known->lock);
   const Cutting *cutting = map_get(&known->cuttings, phrase);
   for (uint32_t i = 0; cutting && i < cutting->count; i++)
     array_push(NULL, &tree->twigs, cutting->twigs[i]);
-  pthread_mutex_unlock(&known->lock);
+  lock_release(&known->lock);
   return cutting != NULL;
 }
 
@@ -48,12 +47,12 @@ void known_phrases_keep(KnownPhrases *known, Name phrase, const Tree *tree, uint
   uint32_t count = tree->twigs.count - first;
   size_t size = count * sizeof(Twig);
   if (size > MAX_BYTES / 100) return;
-  pthread_mutex_lock(&known->lock);
+  lock_take(&known->lock);
   if (known->arena.reserved > MAX_BYTES) forget_all(known);
   phrase.data = arena_copy(&known->arena, phrase.data, phrase.length);
   Cutting *cutting = arena_allocate(&known->arena, sizeof(Cutting) + size);
   cutting->count = count;
   memcpy(cutting->twigs, twig_at(tree, first), size);
   map_put(NULL, &known->cuttings, phrase, cutting);
-  pthread_mutex_unlock(&known->lock);
+  lock_release(&known->lock);
 }

@@ -69,8 +69,8 @@ bool read_draft(Loader *loader, Draft *draft);
 bool apply_predicates(Loader *loader, Draft *draft, Pattern *pattern);
 bool assign_shape(Loader *loader, Draft *draft, Pattern *pattern);
 bool compile_shapes(Loader *loader);
-// Sets `regex` from the syntax that tree-sitter's users know.
-bool compile_regex(Loader *loader, Word source, regex_t *regex);
+// From the syntax that tree-sitter's users know. NULL if it is faulty.
+Regex *compile_regex(Loader *loader, Word source);
 
 // NO_CAPTURE if the pattern has none of that name.
 uint32_t capture_number(const Draft *draft, Name name);

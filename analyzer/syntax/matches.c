@@ -35,7 +35,7 @@ static bool text_passes(Search *search, const TextTest *test, Name text, const T
     Buffer *copy = &search->parser->text;
     buffer_truncate(copy, 0);
     buffer_append(copy, text.data, text.length);
-    return regexec(test->regex, buffer_text(copy), 0, NULL, 0) == 0;
+    return regex_finds(test->regex, buffer_text(copy));
   }
   if (test->other_capture != NO_CAPTURE) {
     TSNode other = captures[test->other_capture];

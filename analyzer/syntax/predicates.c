@@ -182,8 +182,8 @@ static bool add_text_test(Loader *loader, Draft *draft, const Predicate *predica
                           TextTest test) {
   Arena *arena = &loader->rules->arena;
   if (kind == TEXT_MATCHES) {
-    regex_t *regex = arena_new(arena, regex_t);
-    if (!compile_regex(loader, predicate->arguments.items[1], regex)) return false;
+    Regex *regex = compile_regex(loader, predicate->arguments.items[1]);
+    if (!regex) return false;
     array_push(arena, &loader->rules->compiled->regexes, regex);
     test.regex = regex;
   }

@@ -8,12 +8,6 @@
 // The library copies what a count or a `+` repeats, so the copies multiply.
 enum { MAX_REGEX_BYTES = 1000, MAX_REGEX_GROUPS = 16, MAX_EXPANDED_SIZE = 2000 };
 
-#ifdef REG_ENHANCED
-enum { FLAGS = REG_EXTENDED | REG_NOSUB | REG_ENHANCED }; // macOS knows \b only with this
-#else
-enum { FLAGS = REG_EXTENDED | REG_NOSUB };
-#endif
-
 typedef struct {
   const char *at;
   Buffer out;
@@ -125,7 +119,7 @@ static size_t translate_group(Translation *t, int depth) {
   return size;
 }
 
-bool compile_regex(Loader *loader, Word source, regex_t *regex) {
+Regex *compile_regex(Loader *loader, Word source) {
   static const char ignore_case[] = "(?i)";
   bool ignores_case = name_starts_with(source.text, ignore_case);
   Translation t = {.at = source.text.data + (ignores_case ? sizeof ignore_case - 1 : 0)};
@@ -135,10 +129,11 @@ bool compile_regex(Loader *loader, Word source, regex_t *regex) {
   const char *posix = t.is_anchored
                           ? buffer_text(&t.out)
                           : arena_printf(&loader->scratch, "^.*(%s)", buffer_text(&t.out));
-  char reason[128];
-  int status = t.fault ? 0 : regcomp(regex, posix, FLAGS | (ignores_case ? REG_ICASE : 0));
+  Buffer reason = {0};
+  Regex *regex = t.fault ? NULL : regex_new(posix, ignores_case, &reason);
+  if (!regex)
+    loader_fail(loader, source.line, "bad regular expression: %s", t.fault ? t.fault : reason.data);
+  buffer_free(&reason);
   buffer_free(&t.out);
-  if (status) regerror(status, regex, reason, sizeof reason);
-  if (!status && !t.fault) return true;
-  return loader_fail(loader, source.line, "bad regular expression: %s", status ? reason : t.fault);
+  return regex;
 }

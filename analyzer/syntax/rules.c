@@ -2,14 +2,11 @@
 
 #include "syntax/rules.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
+#include "base/file.h"
+#include "base/path.h"
 #include "syntax/loader.h"
 
-enum { MAX_RULE_FILE_BYTES = 1024 * 1024 };
+enum { MAX_RULE_FILE_MEBIBYTES = 1 };
 
 static const char query_suffix[] = ".scm";
 static const char name_characters[] =
@@ -52,18 +49,12 @@ static const char *fail_to_read(Loader *loader, const char *path, const char *re
 
 static const char *read_text(Loader *loader, const char *path, Arena *arena) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  struct stat status;
-  if (stat(path, &status)) return fail_to_read(loader, path, strerror(errno));
-  if (!S_ISREG(status.st_mode)) return fail_to_read(loader, path, "not a regular file");
-  if (status.st_size > MAX_RULE_FILE_BYTES)
-    return fail_to_read(loader, path, "larger than the limit of 1 MiB");
-  FILE *stream = fopen(path, "rb");
-  if (!stream) return fail_to_read(loader, path, strerror(errno));
-  char *text = arena_allocate(arena, (size_t)status.st_size + 1);
-  size_t length = fread(text, 1, (size_t)status.st_size, stream);
-  bool has_failed = ferror(stream);
-  (void)fclose(stream);
-  if (has_failed) return fail_to_read(loader, path, "cannot be read");
+  Buffer content = {0};
+  Buffer reason = {0};
+  bool is_read = file_read(path, MAX_RULE_FILE_MEBIBYTES, &content, &reason);
+  size_t length = content.length;
+  const char *text = buffer_finish(&content, arena);
+  if (!is_read) return fail_to_read(loader, path, buffer_finish(&reason, &loader->scratch));
   if (strlen(text) != length) return fail_to_read(loader, path, "not UTF-8 text");
   return name_starts_with(name_of(text), byte_order_mark) ? text + sizeof byte_order_mark - 1
                                                           : text;
@@ -81,8 +72,7 @@ static bool add_user_file(Loader *loader, const char *folder, const char *entry,
   file.query = read_text(loader, file.file, &loader->scratch);
   if (!file.query) return false;
   const char *page = arena_printf(&loader->scratch, "%s%s%s.md", folder, slash, file.name);
-  struct stat status;
-  if (stat(page, &status) == 0) {
+  if (file_kind(page) != FILE_MISSING) {
     file.page = read_text(loader, page, arena);
     if (!file.page) return false;
   }
@@ -92,18 +82,13 @@ static bool add_user_file(Loader *loader, const char *folder, const char *entry,
   return true;
 }
 
-static int by_text(const void *left, const void *right) {
-  return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static bool add_folder(Loader *loader, const char *folder, RuleFiles *files) {
-  DIR *stream = opendir(folder);
-  if (!stream) return fail_to_read(loader, folder, strerror(errno)) != NULL;
+  FolderEntries listed = {0};
+  int failure = folder_list(folder, &loader->scratch, &listed);
+  if (failure) return fail_to_read(loader, folder, strerror(failure)) != NULL;
   Strings entries = {0};
-  for (const struct dirent *entry; (entry = readdir(stream));)
-    array_push(&loader->scratch, &entries, arena_text(&loader->scratch, entry->d_name));
-  closedir(stream);
-  array_sort(&entries, by_text);
+  array_each (entry, &listed) array_push(&loader->scratch, &entries, entry->name);
+  paths_sort(&entries);
   array_each (entry, &entries)
     if (!add_user_file(loader, folder, *entry, files)) return false;
   return true;
@@ -227,7 +212,7 @@ void rule_set_delete(RuleSet *rules) {
   if (!rules) return;
   ts_query_delete(rules->compiled->query);
   known_phrases_delete(rules->compiled->known_phrases);
-  array_each (regex, &rules->compiled->regexes) regfree(*regex);
+  array_each (regex, &rules->compiled->regexes) regex_delete(*regex);
   arena_free(&rules->arena);
   free(rules);
 }

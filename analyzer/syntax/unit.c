@@ -3,9 +3,9 @@
 
 #include "syntax/unit.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/lock.h"
 #include "syntax/lower.h"
 
 // A fault that only parsing shows.
@@ -17,7 +17,7 @@ typedef struct {
 struct UnitState {
   Source *source;
   Outline outline;
-  pthread_mutex_t lock; // guards what follows
+  Lock lock; // guards what follows
   Arena arena;
   Array(LateFault) late_faults;
   DirectMatches findings; // of the whole-file parse
@@ -30,7 +30,7 @@ Unit *unit_new(Source *source) {
   unit->source = source;
   unit->state = arena_new(&arena, UnitState);
   unit->state->source = source;
-  pthread_mutex_init(&unit->state->lock, NULL);
+  lock_init(&unit->state->lock);
   outline_unit(unit, &unit->state->outline, &arena);
   unit->state->arena = arena;
   return unit;
@@ -39,7 +39,7 @@ Unit *unit_new(Source *source) {
 void unit_delete(Unit *unit) {
   if (!unit) return;
   source_delete(unit->state->source);
-  pthread_mutex_destroy(&unit->state->lock);
+  lock_destroy(&unit->state->lock);
   Arena arena = unit->state->arena;
   arena_free(&arena);
 }
@@ -99,10 +99,10 @@ static void lower_piece(const Unit *unit, const Piece *piece, Parser *parser) {
 const Node *unit_lower(const Unit *unit, const Piece *piece, Parser *parser) {
   const Node *node = atomic_load_explicit(&piece->node, memory_order_acquire);
   if (node) return node;
-  pthread_mutex_lock(&unit->state->lock);
+  lock_take(&unit->state->lock);
   lower_whole_if_needed(unit, parser);
   if (!piece->node) lower_piece(unit, piece, parser);
-  pthread_mutex_unlock(&unit->state->lock);
+  lock_release(&unit->state->lock);
   return piece->node;
 }
 
@@ -115,9 +115,9 @@ static void lower_body(const Unit *unit, const Body *body, Parser *parser) {
 
 void unit_lower_all(const Unit *unit, Parser *parser) {
   // A file of comments has no piece that would ask for this.
-  pthread_mutex_lock(&unit->state->lock);
+  lock_take(&unit->state->lock);
   lower_whole_if_needed(unit, parser);
-  pthread_mutex_unlock(&unit->state->lock);
+  lock_release(&unit->state->lock);
   lower_body(unit, &unit->body, parser);
 }
 
@@ -189,12 +189,12 @@ static void gather_faults(const Unit *unit, Parser *parser, Faults *faults) {
   if (is_whole) unit_lower_all(unit, parser);
   array_each (offset, &state->outline.suspects) lower_around(unit, *offset, parser);
   array_each (fault, &state->outline.faults) array_push(NULL, faults, *fault);
-  pthread_mutex_lock(&state->lock);
+  lock_take(&state->lock);
   array_each (late, &state->late_faults) {
     if (is_whole || is_suspect(&state->outline, late->parsed))
       array_push(NULL, faults, late->fault);
   }
-  pthread_mutex_unlock(&state->lock);
+  lock_release(&state->lock);
 }
 
 static int by_offset(const void *left, const void *right) {
