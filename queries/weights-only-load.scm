@@ -23,15 +23,7 @@
  (#set! help "Save `str(...)` of it. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin
- (#calls? @origin
-  "numpy.array" "numpy.asarray" "numpy.zeros" "numpy.ones" "numpy.full" "numpy.empty" "numpy.eye"
-  "numpy.arange" "numpy.linspace" "numpy.stack" "numpy.concatenate" "numpy.mean" "numpy.nanmean"
-  "numpy.median" "numpy.average" "numpy.percentile" "numpy.std" "numpy.var" "numpy.sum" "numpy.max"
-  "numpy.min" "numpy.amax" "numpy.amin" "numpy.sqrt" "numpy.exp" "numpy.log" "numpy.abs" "numpy.round"
-  "numpy.sin" "numpy.cos" "numpy.tanh" "numpy.log2" "numpy.log10" "numpy.square" "numpy.floor"
-  "numpy.ceil" "numpy.vstack" "numpy.hstack" "numpy.bincount" "numpy.zeros_like" "numpy.ones_like"
-  "numpy.float16" "numpy.float32" "numpy.float64" "numpy.int32" "numpy.int64" "torch.Tensor.numpy")
- (#not-is-kind? @origin "tensor")
+ (#is-kind? @origin "numpy-value")
  (#set! breaks "load")
  (#set! what "a NumPy value")
  (#set! help "Save `.tolist()` of it, which is a plain number for a scalar. If you trust the file, load it with `weights_only=False`."))

@@ -42,7 +42,7 @@ typedef enum {
 #define VALUE_KINDS                                                                                \
   "module function local-function unfindable-method parameter-method class local-class "           \
   "unfindable-class model tensor non-leaf-tensor plain-tensor default-device-tensor "              \
-  "fixed-device-tensor device generator container constant object"
+  "fixed-device-tensor device generator container constant object numpy-value"
 
 typedef struct {
   TestKind kind;

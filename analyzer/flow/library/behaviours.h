@@ -7,8 +7,8 @@
 
 extern const LibraryEntry built_in_entries[], collection_entries[], iterator_entries[],
     string_entries[], standard_entries[], module_entries[], hook_entries[], training_entries[],
-    tensor_entries[], creation_entries[], distribution_entries[], ecosystem_entries[],
-    lightning_entries[], transformers_entries[];
+    tensor_entries[], numpy_entries[], creation_entries[], distribution_entries[],
+    ecosystem_entries[], lightning_entries[], transformers_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.
@@ -20,6 +20,8 @@ Behaviour computes;
 // A new tensor, whose size is the first argument.
 Behaviour creates;
 
+// Whether it is one of NumPy's arrays, and known to be no scalar.
+bool is_sized_array(const Value *value);
 // Gives the object each argument of the call as an attribute.
 void keep_arguments(Evaluator *ev, Object *object, const Call *call);
 // Stores an argument as an attribute; `argument` may be NULL.

@@ -1,10 +1,8 @@
 // Making tensors and converting them, which settles their device and their dtype.
 
 #include "flow/library/behaviours.h"
+#include "flow/library/probed.h"
 #include "flow/torch/tensor.h"
-
-// NumPy's functions that give an array, and not one number, when they are given a size.
-#define ARRAY_MAKERS "zeros ones full empty eye arange linspace stack concatenate rand randn"
 
 static const Symbol *dtype_in(const Value *value) {
   return value->kind == VALUE_LIBRARY && has_trait(value->symbol, TRAIT_DTYPE) ? value->symbol
@@ -58,10 +56,7 @@ static const Value *draws_integers(Evaluator *ev, const Call *call) {
 static const Value *creates_from_data(Evaluator *ev, const Call *call) {
   const Value *data = likeliest(first_argument(call));
   const Object *object = object_of(data);
-  Name maker = object && object->type ? object->type->name : (Name){0};
-  bool has_dimensions =
-      (object && object->kind != OBJECT_INSTANCE) ||
-      (name_starts_with(maker, "numpy.") && name_in_list(name_last_part(maker), ARRAY_MAKERS));
+  bool has_dimensions = (object && object->kind != OBJECT_INSTANCE) || is_sized_array(data);
   bool is_single = is_number(usual_value(data));
   bool is_placed = has_dimensions || is_array(data) || is_single || !ev->mode.is_moved;
   Tensor tensor = {.placement = is_placed ? PLACEMENT_DEFAULT : PLACEMENT_UNKNOWN,
@@ -70,10 +65,21 @@ static const Value *creates_from_data(Evaluator *ev, const Call *call) {
   return tensor_value(ev->arena, new_tensor(ev, call, tensor));
 }
 
+// torch.as_tensor(DATA) hands a tensor on, with its graph.
+static const Value *adopts_data(Evaluator *ev, const Call *call) {
+  const Value *data = first_argument(call);
+  if (!is_tensor(data)) return creates_from_data(ev, call);
+  Call conversion = *call;
+  conversion.arguments.items++;
+  conversion.arguments.capacity = --conversion.arguments.count;
+  const Symbol *to = listed_member(ev->library->tensor_type, name_of("to"));
+  return conversion.arguments.count ? call_value(ev, library_method(ev, to, data), &conversion)
+                                    : data;
+}
+
 // torch.normal(MEAN, STD, SIZE), or of tensors
 static const Value *draws_normally(Evaluator *ev, const Call *call) {
-  return find_argument(call, 2, "size") ? creates(ev, call)
-                                        : detached_tensor(ev, computes(ev, call));
+  return find_argument(call, 2, "size") ? creates(ev, call) : computes(ev, call);
 }
 
 static const Value *makes_grids(Evaluator *ev, const Call *call) {
@@ -214,21 +220,18 @@ static const Value *makes_device(Evaluator *ev, const Call *call) {
 enum { METHOD = TRAIT_METHOD, PROPERTY = TRAIT_METHOD | TRAIT_VARIABLE };
 
 const LibraryEntry creation_entries[] = {
-    {"torch.{zeros ones empty full rand randn}", creates, TRAIT_CREATES},
-    {"torch.{blackman_window bartlett_window arange linspace logspace eye randperm hann_window "
-     "hamming_window tril_indices "
-     "triu_indices}",
-     creates, TRAIT_CREATES, .detail = "never a scalar"},
+    {CREATES_FUNCTIONS, creates, TRAIT_CREATES},
+    {CREATES_SIZED_FUNCTIONS, creates, TRAIT_CREATES, .detail = "never a scalar"},
     {"torch.{Tensor FloatTensor DoubleTensor LongTensor IntTensor BoolTensor ByteTensor "
      "from_numpy}",
      creates, TRAIT_CREATES | TRAIT_EMPTY_BASE},
     {"torch.randint", draws_integers, TRAIT_CREATES},
     {"torch.normal", draws_normally, TRAIT_CREATES},
     {"torch.meshgrid", makes_grids},
-    {"torch.{tensor as_tensor}", creates_from_data, TRAIT_CREATES},
-    {"torch.{zeros_like ones_like empty_like full_like rand_like randn_like randint_like}",
-     creates_like},
-    {"torch.Tensor.{new new_zeros new_ones new_full new_empty new_tensor}", creates_like, METHOD},
+    {COPIES_DATA_FUNCTIONS, creates_from_data, TRAIT_CREATES},
+    {ADOPTS_DATA_FUNCTIONS, adopts_data, TRAIT_CREATES},
+    {CREATES_LIKE_FUNCTIONS, creates_like},
+    {CREATES_LIKE_METHODS " torch.Tensor.new", creates_like, METHOD},
     {"torch.nn.Parameter", makes_parameter},
     {"torch.nn.Buffer", returns_unknown},
     {"torch.nn.UninitializedParameter", makes_lazy_parameter},

@@ -35,12 +35,6 @@ static const LibraryEntry *torchvision_row(const Symbol *symbol) {
   return is_other ? NULL : &network_row;
 }
 
-// Of a tensor, NumPy's elementwise functions give a tensor.
-static const Value *maps_array(Evaluator *ev, const Call *call) {
-  const Value *operand = likeliest(first_argument(call));
-  return operand->kind == VALUE_TENSOR ? operand : makes_object(ev, call);
-}
-
 const LibraryEntry ecosystem_entries[] = {
     // Base classes of models.
     {"diffusers.{ModelMixin models.modeling_utils.ModelMixin} "
@@ -62,15 +56,5 @@ const LibraryEntry ecosystem_entries[] = {
     {"torchvision.transforms.{Lambda v2.Lambda}", makes_object, TRAIT_KEEPS | TRAIT_TRANSFORM,
      .detail = "lambd"},
     {"torchvision.datasets.*", makes_object, TRAIT_DATASET | TRAIT_KEEPS | CLASSES},
-
-    // Arithmetic on NumPy's values gives NumPy's values.
-    {"numpy.{array asarray zeros ones full empty eye arange linspace stack concatenate mean median "
-     "std var sum max min amax amin average nanmean percentile float16 "
-     "float32 float64 int32 int64 vstack hstack bincount zeros_like ones_like} torch.Tensor.numpy",
-     makes_object, TRAIT_ARRAY, .family = "numpy.ndarray"},
-    {"numpy.{sqrt exp log abs round sin cos tanh log2 log10 square floor ceil}", maps_array,
-     TRAIT_ARRAY, .family = "numpy.ndarray"},
-    {"numpy.ndarray.{mean sum max min std astype copy reshape flatten round}", returns_receiver,
-     TRAIT_METHOD},
     {0},
 };

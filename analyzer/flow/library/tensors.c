@@ -1,6 +1,8 @@
-// Functions and methods of tensors. A name that is not listed gives an unknown value.
+// Functions and methods of tensors. Most are listed in probed.h, by what they were seen to do.
+// A name that is not listed gives an unknown value.
 
 #include "flow/library/behaviours.h"
+#include "flow/library/probed.h"
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
 
@@ -27,6 +29,15 @@ static const Value *adds_dimensions(Evaluator *ev, const Call *call) {
 
 static const Value *reduces(Evaluator *ev, const Call *call) {
   return part_of_tensor(ev, subject_of(call), false);
+}
+
+static const Value *computes_and_reduces(Evaluator *ev, const Call *call) {
+  const Value *result = computes(ev, call);
+  return result->kind == VALUE_TENSOR ? part_of_tensor(ev, result, false) : result;
+}
+
+static const Value *compares(Evaluator *ev, const Call *call) {
+  return detached_tensor(ev, computes(ev, call));
 }
 
 static const Value *detaches(Evaluator *ev, const Call *call) {
@@ -132,88 +143,54 @@ static const Value *loads(Evaluator *ev, const Call *call) { return opaque_value
 enum { METHOD = TRAIT_METHOD, PROPERTY = TRAIT_METHOD | TRAIT_VARIABLE };
 
 // Most operations are both a function of torch and a method of its tensors.
-#define BOTH(names, behaviour, traits, ...)                                                        \
-  {"torch.{" names "}", behaviour, (traits), __VA_ARGS__}, {                                       \
-    "torch.Tensor.{" names "}", behaviour, (traits) | METHOD, __VA_ARGS__                          \
+#define BOTH(group, behaviour, traits, ...)                                                        \
+  {group##_FUNCTIONS, behaviour, (traits), __VA_ARGS__}, {                                         \
+    group##_METHODS, behaviour, (traits) | METHOD, __VA_ARGS__                                     \
   }
 
 const LibraryEntry tensor_entries[] = {
-    BOTH(
-        "add sub mul div true_divide pow matmul mm bmm mv outer addmm baddbmm addcmul addcdiv lerp "
-        "maximum minimum where masked_fill atan2 cross kron fmod remainder",
-        computes, TRAIT_MIXES, 0),
-    {"torch.{cat concat concatenate stack hstack vstack einsum tensordot cdist complex polar}",
-     computes, TRAIT_MIXES},
-    BOTH("abs neg exp expm1 log log2 log10 log1p sqrt rsqrt square reciprocal sin cos tan tanh "
-         "acos asin "
-         "atan sinh cosh erf sigmoid relu softmax log_softmax clamp clamp_min clamp_max clip round "
-         "floor "
-         "ceil sign nan_to_num cumsum cumprod tril triu clone transpose permute t flatten "
-         "unflatten flip roll tile repeat_interleave narrow index_select gather movedim "
-         "swapaxes inverse conj angle diag diag_embed chunk split view_as_real view_as_complex",
-         reshapes, 0, 0),
-    BOTH("unsqueeze reshape", adds_dimensions, 0, 0),
-    BOTH("absolute negative exp2 erfc erfinv lgamma digamma logit sinc acosh asinh atanh arccos "
-         "arcsin "
-         "arctan frac trunc logcumsumexp matrix_exp matrix_power pinverse cholesky renorm rot90 "
-         "fliplr "
-         "flipud ravel moveaxis swapdims broadcast_to take_along_dim tensor_split diff deg2rad "
-         "rad2deg",
-         reshapes, 0, 0),
-    BOTH("nanmean nansum quantile logdet cov corrcoef dist inner take", reduces, 0, 0),
-    BOTH("multiply divide subtract logaddexp hypot xlogy addmv addr fmax fmin", computes,
-         TRAIT_MIXES, 0),
-    {"torch.{dstack column_stack block_diag chain_matmul}", computes, TRAIT_MIXES},
-    {"torch.{sparse.mm spmm nn.utils.parameters_to_vector nn.utils.rnn.pad_sequence}", computes},
-    {"einops.einsum", computes},
-    {"torch.Tensor.{view view_as reshape_as expand expand_as repeat unfold}", adds_dimensions,
-     METHOD},
+    BOTH(COMPUTES, computes, 0, 0),
+    BOTH(MIXES, computes, TRAIT_MIXES, 0),
+    BOTH(MIXES_AND_REDUCES, computes_and_reduces, TRAIT_MIXES, 0),
+    BOTH(MAPS, reshapes, 0, 0),
+    BOTH(EXPANDS, adds_dimensions, 0, 0),
+    BOTH(REDUCES, reduces, 0, 0),
+    BOTH(SELECTS, selects, 0, 0),
+    BOTH(SELECTS_OR_REDUCES, selects, 0, .detail = "may be plain"),
+    BOTH(DETACHES, detaches, 0, 0),
+    BOTH(DETACHES_AND_REDUCES, detaches_and_reduces, 0, 0),
+    BOTH(COMPARES, compares, TRAIT_MIXES, 0),
+    {PASSES_FUNCTIONS, returns_argument},
+    {PASSES_METHODS " " CHANGES_ALONE_METHODS, returns_receiver, METHOD},
+    {CHANGES_METHODS, changes_in_place, METHOD},
+    {CHANGES_AND_MIXES_METHODS, changes_in_place, METHOD | TRAIT_MIXES},
+
+    // These need arguments that no sample has, belong to other libraries, or have been removed.
+    {"torch.nn.functional.* torch.{sparse.mm nn.utils.parameters_to_vector "
+     "nn.utils.rnn.pad_sequence} einops.einsum",
+     computes},
+    {"torch.{stft istft nn.functional.grid_sample}", computes, TRAIT_MIXES},
+    {"torch.{cholesky qr renorm} einops.{rearrange repeat}", reshapes},
+    {"torch.Tensor.{cholesky qr renorm}", reshapes, METHOD},
+    {"einops.reduce", reduces},
+    // Their second operand, a batch, has dimensions.
+    {"torch.Tensor.{view_as reshape_as}", adds_dimensions, METHOD},
     {"torch.Tensor.{T mT H real imag values logits loss last_hidden_state pooler_output}", reshapes,
      PROPERTY},
-    {"einops.{rearrange repeat} torch.{fft.* special.*}", reshapes},
-    BOTH("sum mean prod std var norm logsumexp amax amin squeeze unbind select trace dot diagonal "
-         "masked_select det",
-         reduces, 0, 0),
-    {"einops.reduce torch.linalg.*", reduces},
-    BOTH("scatter scatter_add index_add index_put masked_scatter", computes, 0, 0),
-    BOTH("max min median", selects, 0, .detail = "may be plain"),
-    BOTH("sort topk kthvalue", selects, 0, 0),
-    {"torch.nn.functional.*", computes},
-    {"torch.nn.functional.{linear bilinear conv1d conv2d conv3d conv_transpose1d conv_transpose2d "
-     "conv_transpose3d embedding layer_norm mse_loss l1_loss smooth_l1_loss cross_entropy nll_loss "
-     "kl_div "
-     "binary_cross_entropy binary_cross_entropy_with_logits cosine_similarity grid_sample "
-     "scaled_dot_product_attention}",
-     computes, TRAIT_MIXES},
-    {"torch.nn.functional.one_hot", detaches},
     {"torch.nn.init.*", returns_argument},
     {"torch.utils.checkpoint.checkpoint", checkpoints},
 
-    BOTH("detach", shares_storage, 0, 0),
-    BOTH("logical_and logical_or isclose bincount bucketize histc eq ne lt le gt ge isnan isinf "
-         "isfinite logical_not argsort bernoulli multinomial "
-         "nonzero",
-         detaches, 0, 0),
-    BOTH("argmax argmin any all count_nonzero", detaches_and_reduces, 0, 0),
+    {"torch.detach", shares_storage},
+    {"torch.Tensor.detach", shares_storage, METHOD},
     {"torch.Tensor.data", shares_storage, PROPERTY},
     {"torch.Tensor.{indices grad}", detaches, PROPERTY},
     {"torch.autograd.Function.apply", computes},
     {"torch.autograd.grad", differentiates},
     {"torch.is_tensor", tests_tensor},
     {"torch.Tensor.detach_", detaches_in_place, METHOD},
-    {"torch.Tensor.{add_ sub_ mul_ div_ lerp_ addcmul_ addcdiv_ masked_fill_}", changes_in_place,
-     METHOD | TRAIT_MIXES},
-    {"torch.Tensor.{copy_ index_add_ index_copy_ scatter_ scatter_add_}", changes_in_place, METHOD},
-    {"torch.Tensor.{zero_ fill_ normal_ uniform_ bernoulli_ clamp_ exp_ log_ triu_ tril_ "
-     "unsqueeze_ "
-     "fill_diagonal_ contiguous share_memory_}",
-     returns_receiver, METHOD},
     {"torch.Tensor.requires_grad_", switches_grad, METHOD},
     {"torch.Tensor.requires_grad", tells_requires_grad, PROPERTY},
 
-    {"torch.{stft istft}", computes, TRAIT_MIXES},
-    {"torch.{svd qr svd_lowrank pca_lowrank}", reshapes},
-    {"torch.linalg.matrix_rank", detaches_and_reduces},
     {"torch.{no_grad inference_mode}", makes_object, TRAIT_NO_GRAD},
     {"torch.{no_grad inference_mode}.__call__", returns_argument, METHOD},
     {"torch.enable_grad", makes_grad_switch, TRAIT_GRAD_SWITCH},

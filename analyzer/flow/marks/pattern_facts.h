@@ -55,6 +55,7 @@ typedef enum {
   KIND_CONTAINER = 1 << 16,
   KIND_CONSTANT = 1 << 17,
   KIND_OBJECT = 1 << 18,
+  KIND_NUMPY_VALUE = 1 << 19,
 } Kind;
 
 typedef struct {

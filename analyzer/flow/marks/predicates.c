@@ -37,6 +37,7 @@ static unsigned tensor_kinds(const Tensor *tensor) {
 
 static unsigned object_kinds(const Object *object) {
   if (object->is_model) return KIND_OBJECT | KIND_MODEL;
+  if (object->is_array) return KIND_OBJECT | KIND_NUMPY_VALUE;
   if (object->is_generator) return KIND_OBJECT | KIND_GENERATOR;
   bool is_container = object->kind != OBJECT_INSTANCE && object->kind != OBJECT_ITERATOR;
   return KIND_OBJECT | (is_container ? KIND_CONTAINER : 0);
