@@ -85,8 +85,10 @@ static bool has_package(const Search *search, Name package) {
   const char *marker = as_path(search->file->arena, package, "/");
   // The files are sorted, so the first and the last show which folder holds them all.
   const char *top = search->files.items[0];
-  while (!path_below(top, array_last(&search->files)) || top == search->files.items[0])
-    top = path_parent(search->file->arena, top);
+  do top = path_parent(search->file->arena, top);
+  while (top && !path_below(top, array_last(&search->files)));
+  if (!top) return false;
+  if (name_is(package, path_name(top))) return true;
   array_each (path, &search->files)
     if (strstr(path_below(top, *path) - 1, marker)) return true;
   return false;

@@ -113,7 +113,7 @@ typedef struct {
   uint32_t at[MAX_MATCHED_WORDS]; // the words of the user's text that it explains, in order
   uint32_t count;
   uint32_t score;
-  bool has_wildcard;
+  bool has_wildcard, has_name;
   bool is_unlikely; // it takes a name in lower case for that of a class
 } Fit;
 
@@ -151,7 +151,8 @@ static bool match_run(const Tokens *wanted, uint32_t *from, const Tokens *text, 
   uint32_t count = fit->count;
   while (w < wanted->count && wanted->items[w].text.length) {
     const Token *word = &wanted->items[w];
-    if (count > TELLING_WORDS && w > *from && is_optional_rest(wanted, w)) {
+    bool is_cut_off = t == text->count && count >= TELLING_PART_WORDS;
+    if (count > TELLING_WORDS && w > *from && (is_cut_off || is_optional_rest(wanted, w))) {
       w = wanted->count;
       break;
     }
@@ -181,6 +182,7 @@ static bool match_at(const Forecast *forecast, const Tokens *text, uint32_t at, 
     const Token *token = &wanted->items[from];
     if (!token->text.length) {
       fit->has_wildcard = true;
+      fit->has_name |= token->is_name;
       if (at == text->count && fit->count > TELLING_WORDS) return true;
       if (token->is_name && at < text->count && is_about_classes(forecast->pattern)) {
         char initial = text->items[at].text.data[0];
@@ -248,7 +250,7 @@ static void add_forecasts(Arena *arena, const Pattern *pattern, const char *text
   }
 }
 
-// `<locals>` and `<lambda>` do not count, as a wildcard stands for just such names.
+// `<locals>` is in every local name, and `<lambda>` is a name that `{}` can stand for.
 static bool gives_way(const Fit *fit, const Fit *other, const Tokens *text) {
   uint32_t shared = 0;
   bool has_more = false;
@@ -259,7 +261,8 @@ static bool gives_way(const Fit *fit, const Fit *other, const Tokens *text) {
     if (shared < fit->count && fit->at[shared] == other->at[i])
       shared++;
     else
-      has_more |= !is_marker(text->items[other->at[i]].text);
+      has_more |= !name_in_list(text->items[other->at[i]].text,
+                                fit->has_name ? "<locals> <lambda>" : "<locals>");
   }
   return fit->has_wildcard && shared == fit->count && has_more;
 }

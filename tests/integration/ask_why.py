@@ -53,7 +53,9 @@ def compare(build, operations=OPERATIONS):
     wrong = [] if layout(value) == before else ["the object was changed"]
     for operation, culprits in answers.items():
         raised = failure(lambda operation=operation: OPERATIONS[operation](value))
-        if bool(raised) != bool(culprits):
+        # Sending a generator fails only when a real new process reads it.
+        is_unjudged = operation == "send" and {it.rule for it in culprits} == {"torch-generator"}
+        if bool(raised) != bool(culprits) and not is_unjudged:
             wrong.append(f"{operation} raised {raised}, but: {culprits}")
         wrong += [
             f"{culprit.path} gives {error}"
@@ -94,11 +96,7 @@ def compare_sample(sample, is_entry):
     Path("holder.py").write_text(source)
     sys.path.insert(0, ".")
     build = importlib.import_module("holder").Holder
-    # Sending one fails only when the new process reads it.
-    skipped = "send" if "Generator" in source or "_generator" in source or "seed" in source else ""
-    if is_entry:
-        return compare(lambda: {"value": build().value}, ["load"])
-    return compare(build, [operation for operation in OPERATIONS if operation != skipped])
+    return compare(lambda: {"value": build().value}, ["load"]) if is_entry else compare(build)
 
 
 def values(version):

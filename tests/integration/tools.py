@@ -136,6 +136,8 @@ KITS = {
     "emacs": Kit(conda, "emacs=30.2", "emacs"),
     "extension": Kit(npm_locked, digest(EXTENSION / "package-lock.json")),
     "torch-2.14": Kit(conda, "python=3.13 pytorch=2.14.1=cpu* numpy", sees="safetensors"),
+    # The first to load with `weights_only` unasked.
+    "torch-2.6": Kit(conda, "python=3.12 pytorch=2.6.0=cpu* numpy"),
     "torch-2.3": Kit(conda, "python=3.11 pytorch=2.3.1=cpu* numpy<2", sees="safetensors"),
     "safetensors": Kit(pip_sources, "safetensors==0.8.0"),  # one wheel serves every Python
     "projects": Kit(

@@ -76,14 +76,9 @@ static void refuse(const Save *save, const Mark *mark, const Path *path, const D
     array_push(&in->result->arena, &save->checkpoint->refused, (Refusal){fault, family});
 }
 
-static Name full_name(Arena *arena, const Symbol *symbol) {
-  bool is_top = !symbol->parent || !symbol->parent->parent;
-  return is_top ? symbol->name : name_join(arena, full_name(arena, symbol->parent), symbol->name);
-}
-
 // torch.save({"kind": torch.Tensor, "container": OrderedDict}, path)
 static bool is_on_allow_list(Arena *arena, const Symbol *symbol) {
-  const char *name = name_text(arena, full_name(arena, symbol));
+  const char *name = name_text(arena, symbol->name);
   return weights_only_allows_from(name) != ANY_FUTURE_TORCH ||
          weights_only_allows_from(arena_printf(arena, "builtins.%s", name)) != ANY_FUTURE_TORCH;
 }

@@ -8,6 +8,7 @@ they are hidden places, and their parts become visible again once they are known
 from __future__ import annotations
 
 import keyword
+import types
 from functools import cached_property
 from typing import Any
 
@@ -51,6 +52,15 @@ def member_step(model: object, name: str, position: int) -> Step:
     return attribute_step(name)
 
 
+def is_machinery(holder: object, name: str) -> bool:
+    """Whether the attribute is none of the user's doing, though the class may be."""
+    if is_instance_of(holder, "torch.jit", "ScriptModule"):
+        return True
+    if is_a(holder, types.BuiltinMethodType):
+        return is_a(getattr(holder, "__self__", None), type)
+    return name.startswith("_") and is_instance_of(holder, "threading", "Thread")
+
+
 class Place:
     def __init__(self, value: object, parent: Place | None, step: Step) -> None:
         self.value = value
@@ -76,7 +86,11 @@ class Place:
 
     def blamed(self) -> Place:
         """`model.queue`, not the three locks in it."""
-        return next((place for place in self.chain() if is_sealed(place.value)), self.visible)
+        chain = self.chain()
+        for holder, part in zip(chain, chain[1:]):
+            if is_sealed(holder.value) or is_machinery(holder.value, part.step[1][1:]):
+                return holder
+        return self.visible
 
     def inside(self, value: object) -> Place:
         """For a part that the object handed to the operation."""

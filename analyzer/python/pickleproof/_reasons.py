@@ -53,6 +53,8 @@ KINDS = (
     ),
 )
 
+HOOK_HANDLE = "torch.utils.hooks.RemovableHandle"
+
 # The attribute that each of these leaves beside the weight that it computes.
 COMPUTED_WEIGHTS = (
     ("_g", "weight-norm", "`weight_norm`"),
@@ -119,7 +121,10 @@ def judge_function(function: Any, place: Place) -> Verdict:
     if not is_local:
         return f"a function that is not what its name, `{name}`, leads to", "unpicklable-callable"
     what = "a lambda" if name.endswith("<lambda>") else f"the local function `{name}`"
-    is_hook = any(link.step[1].endswith("_hooks") for link in place.chain())
+    is_hook = any(
+        link.step[1].endswith("_hooks") or HOOK_HANDLE in lineage(link.value)
+        for link in place.chain()
+    )
     rule = "unpicklable-hook" if is_hook else "local-function"
     reason = f"{what}, which pickle cannot find by name"
     return reason, "unpicklable-callable" if is_from_torch and not is_hook else rule
@@ -130,7 +135,8 @@ def judge_class(cls: type, place: Place) -> Verdict:
     what = "an instance of" if type(place.visible.value) is cls else "the class"
     if "<locals>" in name:
         return f"{what} `{name}`, which is defined inside a function", "local-class"
-    return f"{what} `{name}`, which its module does not have under that name", "misnamed-class"
+    rule = "unpicklable-object" if module_of(cls).startswith("torch.") else "misnamed-class"
+    return f"{what} `{name}`, which its module does not have under that name", rule
 
 
 def judge_kind(value: object) -> Verdict | None:
@@ -183,7 +189,7 @@ def judge(value: Any, place: Place, error: BaseException) -> Verdict:
     if is_a(value, types.MethodType):
         return "a method that its object does not have under its name", "unpicklable-callable"
     if is_parametrized(value):
-        return "a parametrized layer, which only `state_dict()` can save", "parametrization"
+        return "a parametrized tensor, whose layer only `state_dict()` can save", "parametrization"
     if callable(value) and not is_model(value) and not judge_kind(value):
         what = f"a callable (`{short_name(type(value))}`) that pickle cannot find by name"
         if not definer(type(value), "__getattr__") or module_of(type(value)).startswith("torch."):

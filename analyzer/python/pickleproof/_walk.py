@@ -37,7 +37,7 @@ from ._looking import (
     module_of,
     own_dict,
 )
-from ._places import Hidden, Place
+from ._places import Hidden, Place, attribute_step
 from ._reasons import describe, is_parametrized
 
 Visit = Generator[Place, Any, Any]
@@ -286,7 +286,8 @@ class Walk:
             if not is_parametrized(value):
                 raise
             self.copies[id(value)] = GAP
-            self.report(place, failure)
+            for name in value.parametrizations:
+                self.report(Place(value, place.visible, attribute_step(name)), failure)
             yield Hidden(own_dict(value), place.visible)
             return self.gap()
 
