@@ -130,8 +130,9 @@ static int compare_rules(const void *left, const void *right) {
   return strcmp(((const PickleproofRule *)left)->name, ((const PickleproofRule *)right)->name);
 }
 
-static bool load_rules(Setup *setup, Buffer *error) {
-  setup->rule_set = rule_set_new(embedded_queries, &setup->queries, error);
+static bool load_rules(Setup *setup, bool is_eager, Buffer *error) {
+  setup->rule_set =
+      (is_eager ? rule_set_new_reference : rule_set_new)(embedded_queries, &setup->queries, error);
   if (!setup->rule_set) return false;
   const Rule *namesake = rule_set_find(setup->rule_set, name_of(UNUSED_SUPPRESSION.name));
   if (namesake) {
@@ -185,7 +186,7 @@ bool setup_complete(Setup *setup, const PickleproofOptions *options, Buffer *err
   setup->values = options_in_effect(options, setup->settings, &setup->arena);
   setup->inputs_digest = inputs_digest(setup);
   Baselines unused = {0};
-  return load_rules(setup, error) &&
+  return load_rules(setup, options->eager, error) &&
          setup_add_baselines(setup, setup->settings, &setup->arena, &unused, error);
 }
 

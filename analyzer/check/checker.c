@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "check/direct.h"
 #include "check/merge.h"
-#include "check/schedule.h"
+#include "check/plan/plan.h"
 
 struct Checker {
   Scheduler scheduler;
@@ -93,7 +93,7 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
   Arena scratch = {0};
   RootResults results = {0};
   *result = (CheckResult){0};
-  if (!schedule_roots(scheduler, request, &scratch, &results)) return false;
+  if (!run_planned_roots(scheduler, request, &scratch, &results)) return false;
   FileChecks checks = check_files(scheduler, &request->named, &scratch);
   IdMap named = {0};
   for (uint32_t i = 0; i < request->named.count; i++) {

@@ -66,7 +66,7 @@ static bool holds_at(const Worker *worker, RootResult *result, const Pattern *pa
                   .torch_version = versions.torch.newest,
                   .python = versions.python,
                   .root_module = result->root.module};
-  evaluator_start(&ev);
+  evaluator_start(&ev, NULL);
   enter_body(&(Locals){&ev, match->span.start}, ev.frame->scope->body);
   bool holds = tests_hold(&ev, pattern, match->match, &(Trigger){.node = match->node}, NULL);
   record_reads(result, &ev);

@@ -51,7 +51,11 @@ typedef struct {
 
 } Worker;
 
-RootResult *run_root(const Worker *worker, Root root);
+// Runs roots of one module, and fills in a result for each. `is_reference` takes no shortcut.
+void run_roots(const Worker *worker, const Root *roots, uint32_t count, bool is_reference,
+               RootResult **results);
+// Whether a decorator of the definition puts it where other code can find it without its name.
+bool is_registered(const Worker *worker, Root definition, IdMap *known, Arena *arena);
 // Notes the files that the evaluation depended on, so that a change to one outdates the result.
 void record_reads(RootResult *result, const Evaluator *ev);
 

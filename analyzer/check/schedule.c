@@ -1,4 +1,4 @@
-// Roots share nothing, so the number of threads changes nothing.
+// The tasks are cut before any runs and share nothing, so the number of threads changes nothing.
 
 #include "check/schedule.h"
 
@@ -7,14 +7,17 @@
 #include "base/lock.h"
 #include "base/parallel.h"
 
+// Neighbours share their imports, but a large file must still keep several threads busy.
+enum { MAX_ROOTS_IN_TASK = 32 };
+
 typedef struct {
   Scheduler *scheduler;
   const CheckRequest *request;
-  Roots roots;        // on the heap, in order
-  Roots due;          // those among them that have no result yet
-  RootResult **fresh; // by `due`
+  Roots due;             // those that have no result yet
+  Array(uint32_t) tasks; // where each starts in `due`, and where the last ends
+  RootResult **fresh;    // by `due`
   Lock progress_lock;
-  size_t done, total;
+  size_t done;
   atomic_bool is_cancelled;
 } Run;
 
@@ -35,6 +38,7 @@ void scheduler_free(Scheduler *scheduler) {
   for (uint32_t i = 0; i < scheduler->results.capacity; i++)
     root_result_delete(scheduler->results.entries[i].value);
   id_map_free(&scheduler->results);
+  import_graph_free(&scheduler->graph);
 }
 
 static uint64_t key_of(Root root) { return root.piece ? id_of(root.piece) : id_of(root.module); }
@@ -46,7 +50,7 @@ static bool is_current(const RootResult *result) {
   return true;
 }
 
-static void forget_outdated_results(Scheduler *scheduler) {
+void forget_outdated_results(Scheduler *scheduler) {
   bool has_same_files = scheduler->layout_revision == project_layout_revision(scheduler->project);
   IdMap old = scheduler->results;
   scheduler->results = (IdMap){0};
@@ -61,61 +65,44 @@ static void forget_outdated_results(Scheduler *scheduler) {
   scheduler->layout_revision = project_layout_revision(scheduler->project);
 }
 
-static void list_roots_of(Run *run, const Module *module) {
-  bool has_statements = false;
-  array_each (piece, &project_unit(run->scheduler->project, module)->body.pieces) {
-    if (piece->kind == PIECE_IMPORT) continue;
-    if (piece->kind == PIECE_STATEMENT)
-      has_statements = true;
-    else
-      array_push(NULL, &run->roots, (Root){module, piece});
-  }
-  if (has_statements) array_push(NULL, &run->roots, (Root){module, NULL});
-}
-
-static RootResult *result_of(const Run *run, Root root) {
-  return id_map_get(&run->scheduler->results, key_of(root));
-}
-
 static void run_task(void *context, size_t index, unsigned thread) {
   Run *run = context;
   const CheckRequest *request = run->request;
   if (run->is_cancelled) return;
-  Worker *worker = worker_for(run->scheduler, thread);
-
-  run->fresh[index] = run_root(worker, run->due.items[index]);
+  uint32_t first = run->tasks.items[index];
+  uint32_t count = run->tasks.items[index + 1] - first;
+  run_roots(worker_for(run->scheduler, thread), run->due.items + first, count,
+            run->scheduler->options.eager, run->fresh + first);
   if (!request->progress) return;
   lock_take(&run->progress_lock);
-  if (!request->progress(request->progress_context, ++run->done, run->total))
+  run->done += count;
+  if (!request->progress(request->progress_context, run->done, run->due.count))
     run->is_cancelled = true;
   lock_release(&run->progress_lock);
 }
 
-static void run_due_roots(Run *run) {
-  Scheduler *scheduler = run->scheduler;
-  array_each (root, &run->roots) {
-    if (!result_of(run, *root)) array_push(NULL, &run->due, *root);
-  }
-  run->total += run->due.count;
-  run->fresh = must_allocate_zeroed(run->due.count, sizeof(RootResult *));
-  parallel_for(run->due.count, scheduler->options.threads, run_task, run);
-  for (uint32_t i = 0; i < run->due.count; i++)
-    if (run->fresh[i])
-      id_map_put(NULL, &scheduler->results, key_of(run->due.items[i]), run->fresh[i]);
-  free((void *)run->fresh);
-  array_free(&run->due);
+static void add_due(Run *run, Root root, Arena *arena) {
+  if (!run->due.count || array_last(&run->due).module != root.module ||
+      run->due.count - array_last(&run->tasks) == MAX_ROOTS_IN_TASK)
+    array_push(arena, &run->tasks, run->due.count);
+  array_push(arena, &run->due, root);
 }
 
-bool schedule_roots(Scheduler *scheduler, const CheckRequest *request, Arena *arena,
-                    RootResults *results) {
-  Run run = {.scheduler = scheduler, .request = request};
+bool results_of(Scheduler *scheduler, const CheckRequest *request, const Roots *roots, Arena *arena,
+                RootResults *results) {
+  Run run = {scheduler, request};
+  array_each (root, roots) {
+    if (!id_map_get(&scheduler->results, key_of(*root))) add_due(&run, *root, arena);
+  }
+  array_push(arena, &run.tasks, run.due.count);
+  run.fresh = arena_new_array(arena, RootResult *, run.due.count);
   lock_init(&run.progress_lock);
-  forget_outdated_results(scheduler);
-  array_each (module, &request->all) list_roots_of(&run, *module);
-  run_due_roots(&run);
-  for (uint32_t i = 0; i < run.roots.count && !run.is_cancelled; i++)
-    array_push(arena, results, result_of(&run, run.roots.items[i]));
-  array_free(&run.roots);
+  parallel_for(run.tasks.count - 1, scheduler->options.threads, run_task, &run);
   lock_destroy(&run.progress_lock);
+  for (uint32_t i = 0; i < run.due.count; i++)
+    if (run.fresh[i]) id_map_put(NULL, &scheduler->results, key_of(run.due.items[i]), run.fresh[i]);
+  results->count = 0;
+  array_each (root, roots)
+    array_push(arena, results, id_map_get(&scheduler->results, key_of(*root)));
   return !run.is_cancelled;
 }

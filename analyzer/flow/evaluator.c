@@ -5,11 +5,26 @@
 // Journal entries are far cheaper than steps.
 enum { WORK_PER_STEP = 8 };
 
-void evaluator_start(Evaluator *ev) {
+static void keep_imports(Evaluator *ev, const Evaluator *earlier) {
+  ev->heap.clock = earlier->heap.clock;
+  ev->heap.stamp = earlier->heap.stamp;
+  ev->patches = earlier->patches;
+  ev->scopes = earlier->scopes;
+  ev->imports_run = earlier->imports_run;
+  ev->units = earlier->units;
+  ev->modules_read = earlier->modules_read;
+  ev->asked_version = ev->import_asked_version = earlier->import_asked_version;
+  array_each (layer, &earlier->marked_layers) {
+    if ((*layer)->is_global) array_push(ev->arena, &ev->marked_layers, *layer);
+  }
+}
+
+void evaluator_start(Evaluator *ev, const Evaluator *earlier) {
   ev->heap.arena = ev->arena;
   ev->step_limit = MAX_STEPS;
   ev->mode.grad_enabled = true;
   ev->patches = table_new(&ev->heap);
+  if (earlier) keep_imports(ev, earlier);
   ev->frame = arena_new(ev->arena, Frame);
   ev->frame->scope = module_scope(ev, ev->root_module);
 }
@@ -25,11 +40,24 @@ bool take_step(Evaluator *ev) {
 }
 
 const Unit *unit_of(Evaluator *ev, const Module *module) {
-  return project_unit(ev->project, module);
+  const Unit *unit = id_map_get(&ev->units, id_of(module));
+  return unit ? unit : project_unit(ev->project, module);
+}
+
+static bool is_method(const Unit *unit, const Piece *piece) {
+  uintptr_t offset = (uintptr_t)piece - (uintptr_t)unit->body.pieces.items;
+  return piece->kind == PIECE_FUNCTION && offset >= unit->body.pieces.count * sizeof(Piece);
 }
 
 const Node *lower_piece(Evaluator *ev, const Module *module, const Piece *piece) {
-  return unit_lower(unit_of(ev, module), piece, ev->parser);
+  PrivateMethods *methods = module == ev->root_module ? ev->private_methods : NULL;
+  const Node *node = methods ? id_map_get(&methods->nodes, id_of(piece)) : NULL;
+  if (node || (node = piece->node)) return node;
+  const Unit *unit = unit_of(ev, module);
+  if (!methods || !is_method(unit, piece)) return unit_lower(unit, piece, ev->parser);
+  node = unit_lower_into(unit, piece, ev->parser, &methods->arena);
+  id_map_put(&methods->arena, &methods->nodes, id_of(piece), node);
+  return node;
 }
 
 const Doubt *path_doubt(const Evaluator *ev) {
@@ -62,8 +90,13 @@ const Value *stepped(Evaluator *ev, const Value *value, Step step) {
   return with_step(ev->arena, value, step);
 }
 
+void ask_version(Evaluator *ev) {
+  ev->asked_version = true;
+  ev->import_asked_version |= ev->mode.importing;
+}
+
 bool torch_has(Evaluator *ev, const Symbol *symbol) {
-  ev->asked_version |= symbol->since != 0;
+  if (symbol->since) ask_version(ev);
   return symbol->since <= ev->torch_version;
 }
 

@@ -4,7 +4,7 @@
 // removed hook and forwarded **kwargs need no theory of their own. Doubt is silent: an unknown
 // value has no mark, and an unknown call neither keeps nor repairs its arguments.
 //
-// One Evaluator serves one root. All that it makes lives in that root's arena.
+// One Evaluator serves one root. All that it makes lives in its arena.
 
 #pragma once
 
@@ -14,8 +14,9 @@
 #include "flow/python/control.h"
 #include "flow/python/objects.h"
 
-// Fills in the rest, once the fields down to `root_module` are set.
-void evaluator_start(Evaluator *ev);
+// Fills in the rest, once the fields down to `private_methods` are set. `earlier` may be NULL, or
+// an evaluator for the same module and arena whose root has been undone: its imports then stay.
+void evaluator_start(Evaluator *ev, const Evaluator *earlier);
 // Counts a step. False once a limit has been reached.
 bool take_step(Evaluator *ev);
 uint64_t steps_spent(const Evaluator *ev);
@@ -26,6 +27,8 @@ const Doubt *path_doubt(const Evaluator *ev);
 const Doubt *doubt_saying(Evaluator *ev, const char *text);
 // Records a step, except while probing.
 const Value *stepped(Evaluator *ev, const Value *value, Step step);
+// Notes that the outcome may differ under another PyTorch.
+void ask_version(Evaluator *ev);
 // Whether the PyTorch that is being assumed has this name.
 bool torch_has(Evaluator *ev, const Symbol *symbol);
 // An unknown value that remembers what is done to it.

@@ -172,6 +172,13 @@ typedef struct {
   bool is_closed; // no package is read
 } PackageState;
 
+// Methods that are parsed for one task only. Most are needed by no other, and would fill the
+// memory.
+typedef struct {
+  Arena arena;
+  IdMap nodes; // by Piece
+} PrivateMethods;
+
 struct Evaluator {
   Arena *arena;
   Heap heap;
@@ -182,6 +189,7 @@ struct Evaluator {
   unsigned torch_version;
   VersionRange python; // that the root's file may run under: see PYTHON_VERSION
   const Module *root_module;
+  PrivateMethods *private_methods; // for those of `root_module`; or NULL
 
   const Node *root_definition; // the function or class that is being tried, or NULL
   Frame *frame;
@@ -198,7 +206,7 @@ struct Evaluator {
   IdMap entered;     // the nodes of the functions and classes that were called
   Modules modules_read;
   Array(Object *) marked_layers;
-  bool asked_version;
+  bool asked_version, import_asked_version;
   uint32_t mark_count; // of those made since import time
   uint32_t removals;   // items taken out of containers
 

@@ -28,6 +28,7 @@ typedef struct {
   Match shared; // serves every match where the role is the only capture
   uint32_t capture_count;
   TextTests tests;
+  bool has_optional_parts; // so a capture may have no node, and pass its tests
 } CompiledShape;
 
 struct CompiledQuery {

@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
   RuleSet *rules;
   Buffer *error;
+  bool is_reference; // see rule_set_new_reference
   Arena scratch;
   const char *file;
   const char *at; // in the file's text

@@ -85,9 +85,25 @@ static void keep_match(Search *search, const TSQueryMatch *match) {
     parser->captures.count = first;
 }
 
+static bool has_some_text(const TextTest *test, const Source *source) {
+  array_each (wanted, &test->texts) {
+    if (source_contains(source, *wanted)) return true;
+  }
+  return test->negated || !test->texts.count;
+}
+
+bool query_may_match(const CompiledQuery *compiled, const Source *source) {
+  array_each (shape, &compiled->shapes) {
+    bool may_match = true;
+    array_each (test, &(*shape)->tests) may_match &= has_some_text(test, source);
+    if (may_match || (*shape)->has_optional_parts) return true;
+  }
+  return false;
+}
+
 const char *parser_query(Parser *parser, const Source *source) {
   parser->matches.count = parser->captures.count = 0;
-  if (!parser->compiled->query) return NULL;
+  if (!parser->runs_query) return NULL;
   TSNode root = ts_tree_root_node(parser->queried);
   if (!parser->query_cursor) {
     parser->query_cursor = ts_query_cursor_new();

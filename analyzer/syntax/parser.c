@@ -99,7 +99,7 @@ TSTree *parse_text(Parser *parser, Name text, ParseProgress *progress) {
 static bool parse_whole(Parser *parser, ParseProgress *progress) {
   TSTree *tree = parse_text(parser, (Name){parser->digest.text, parser->digest.length}, progress);
   if (!tree) return false;
-  bool is_queried = parser->compiled->query != NULL;
+  bool is_queried = parser->runs_query;
   tree_clear(&parser->tree);
   tree_copy(&parser->tree, ts_tree_root_node(tree), parser->constructs, is_queried);
   ts_tree_delete(is_queried ? parser->queried : tree);
@@ -110,10 +110,12 @@ static bool parse_whole(Parser *parser, ParseProgress *progress) {
 bool parser_parse(Parser *parser, DigestRequest request, Faults *faults) {
   uint32_t refused[MAX_ATTEMPTS];
   request.refused = refused;
+  parser->runs_query =
+      parser->compiled->query && (request.is_complete || !parser->compiled->needs_whole_files);
   for (request.refused_count = 0; request.refused_count < MAX_ATTEMPTS; request.refused_count++) {
     digest_write(&parser->digest, &request);
     ParseProgress progress = {((int64_t)parser->digest.length + SPARE_BYTES) * MAX_PARSE_STEPS};
-    bool may_graft = !parser->compiled->query && !request.is_complete && !request.refused_count;
+    bool may_graft = !parser->runs_query && !request.is_complete && !request.refused_count;
     if (may_graft && graft_lines(parser, progress)) return true;
     if (parse_whole(parser, &progress)) return true;
     uint32_t offset = digest_span(&parser->digest, progress.error_byte, 0).start;

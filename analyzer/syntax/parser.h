@@ -35,6 +35,7 @@ struct Parser {
   uint8_t *constructs; // by symbol
   Digest digest;
   Tree tree;       // of the digest
+  bool runs_query; // on the present digest
   TSTree *queried; // the same as tree-sitter gave it, if there is a query
   Buffer text;     // scratch
   Array(char) phrase;
@@ -47,6 +48,8 @@ struct Parser {
 // Fills Parser.tree, without errors. A line that tree-sitter cannot read becomes a hole. Appends
 // what was lost to `faults`, which is on the heap. False if all was.
 bool parser_parse(Parser *parser, DigestRequest request, Faults *faults);
+// False if the file lacks a text that each pattern of the query asks for.
+bool query_may_match(const CompiledQuery *compiled, const Source *source);
 // Fills Parser.matches. Returns the limit that cut the query short, or NULL.
 const char *parser_query(Parser *parser, const Source *source);
 Span parser_span(const Parser *parser, TSNode node);

@@ -193,19 +193,29 @@ static bool load_all(Loader *loader, const EmbeddedFile *built_in, const Strings
   return compile_shapes(loader);
 }
 
-RuleSet *rule_set_new(const EmbeddedFile *built_in, const Strings *folders, Buffer *error) {
+static RuleSet *load_rule_set(const EmbeddedFile *built_in, const Strings *folders,
+                              bool is_reference, Buffer *error) {
   RuleSet *rules = must_allocate_zeroed(1, sizeof(RuleSet));
   rules->compiled = arena_new(&rules->arena, CompiledQuery);
   rules->compiled->known_phrases = known_phrases_new();
   rules->compiled->by_symbol =
       arena_new_array(&rules->arena, const Match *, ts_language_symbol_count(tree_sitter_python()));
-  Loader loader = {.rules = rules, .error = error};
+  Loader loader = {.rules = rules, .error = error, .is_reference = is_reference};
   bool is_loaded = load_all(&loader, built_in, folders);
   buffer_free(&loader.query);
   arena_free(&loader.scratch);
   if (is_loaded) return rules;
   rule_set_delete(rules);
   return NULL;
+}
+
+RuleSet *rule_set_new(const EmbeddedFile *built_in, const Strings *folders, Buffer *error) {
+  return load_rule_set(built_in, folders, false, error);
+}
+
+RuleSet *rule_set_new_reference(const EmbeddedFile *built_in, const Strings *folders,
+                                Buffer *error) {
+  return load_rule_set(built_in, folders, true, error);
 }
 
 void rule_set_delete(RuleSet *rules) {

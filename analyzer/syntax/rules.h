@@ -126,5 +126,8 @@ extern const EmbeddedFile embedded_queries[];
 // Loads `built_in`, and each NAME.scm (with its NAME.md, if any) of the `folders`. On failure it
 // returns NULL and writes "FILE:LINE: reason" to `error`.
 RuleSet *rule_set_new(const EmbeddedFile *built_in, const Strings *folders, Buffer *error);
+// The same without shortcuts: each file is parsed whole, and tree-sitter matches every pattern.
+RuleSet *rule_set_new_reference(const EmbeddedFile *built_in, const Strings *folders,
+                                Buffer *error);
 void rule_set_delete(RuleSet *rules);
 const Rule *rule_set_find(const RuleSet *rules, Name name);

@@ -81,9 +81,13 @@ static CompiledShape *add_shape(Loader *loader, const Draft *draft, Shape model)
   CompiledShape *shape = arena_new(&rules->arena, CompiledShape);
   *shape = (CompiledShape){model, {&shape->shape}, draft->captures.count, draft->text_tests};
   shape->shape.index = rules->shapes.count;
+  shape->has_optional_parts = loader->is_reference;
+  array_each (word, &draft->structure)
+    shape->has_optional_parts |= name_in_list(word->text, "? * [");
   array_push(&rules->arena, &rules->shapes, &shape->shape);
   // A user's @finding may be on a node that is never lowered, such as a comment.
-  TSSymbol symbol = model.role == ROLE_FINDING && rules->has_user_rules ? 0 : sole_symbol(draft);
+  bool needs_query = loader->is_reference || (model.role == ROLE_FINDING && rules->has_user_rules);
+  TSSymbol symbol = needs_query ? 0 : sole_symbol(draft);
   const Match **matches = &rules->compiled->by_symbol[symbol];
   if (symbol)
     *matches = with_match(&rules->arena, *matches, &shape->shared);
@@ -146,6 +150,6 @@ bool compile_shapes(Loader *loader) {
     const char *name = ts_query_capture_name_for_id(compiled->query, id, &length);
     compiled->capture_numbers[id] = (uint32_t)strtoul(name, NULL, 10);
   }
-  compiled->needs_whole_files = loader->rules->has_user_rules;
+  compiled->needs_whole_files = loader->rules->has_user_rules || loader->is_reference;
   return true;
 }

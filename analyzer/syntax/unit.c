@@ -14,6 +14,8 @@ typedef struct {
   Span parsed; // what was being parsed
 } LateFault;
 
+enum { QUERIED = 1, NOT_QUERIED }; // whether a user's query could match in the file
+
 struct UnitState {
   Source *source;
   Outline outline;
@@ -22,6 +24,7 @@ struct UnitState {
   Array(LateFault) late_faults;
   DirectMatches findings; // of the whole-file parse
   bool was_parsed_whole;
+  atomic_int queried;
 };
 
 Unit *unit_new(Source *source) {
@@ -49,26 +52,38 @@ static void publish(const Piece *piece, const Node *node) {
     atomic_store_explicit(&((Piece *)piece)->node, node, memory_order_release);
 }
 
+static void free_lists(Lowering *l) {
+  array_free(&l->pieces);
+  array_free(&l->faults);
+  array_free(&l->findings);
+}
+
+static bool is_parsed_whole(const Unit *unit, const Parser *parser) {
+  const CompiledQuery *compiled = parser->compiled;
+  if (!compiled->needs_whole_files) return false;
+  if (!unit->state->queried)
+    unit->state->queried = query_may_match(compiled, unit->source) ? QUERIED : NOT_QUERIED;
+  return unit->state->queried == QUERIED;
+}
+
 // Parses `span`, which holds the given pieces, and publishes what can be lowered.
 static void parse_and_lower(Lowering l, Span span, const Piece *pieces, uint32_t count) {
   UnitState *state = l.unit->state;
   l.outline = &state->outline;
   l.arena = &state->arena;
   DigestRequest request = {.source = l.unit->source, .outline = l.outline, .span = span};
-  request.is_complete = l.parser->compiled->needs_whole_files;
+  request.is_complete = is_parsed_whole(l.unit, l.parser);
   if (parser_parse(l.parser, request, &l.faults)) lower_tree(&l, pieces, count);
   array_each (fault, &l.faults) array_push(l.arena, &state->late_faults, (LateFault){*fault, span});
   for (uint32_t i = l.findings.count; i-- > 0;)
     array_push(l.arena, &state->findings, l.findings.items[i]);
   // The pieces of a class come before the class, so whoever sees it finds them lowered.
   array_each (lowered, &l.pieces) publish(lowered->piece, lowered->node);
-  array_free(&l.pieces);
-  array_free(&l.faults);
-  array_free(&l.findings);
+  free_lists(&l);
 }
 
 static void lower_whole_if_needed(const Unit *unit, Parser *parser) {
-  if (!parser->compiled->needs_whole_files || unit->state->was_parsed_whole) return;
+  if (!is_parsed_whole(unit, parser) || unit->state->was_parsed_whole) return;
   unit->state->was_parsed_whole = true;
   const Outline *outline = &unit->state->outline;
   bool is_cut = outline->faults.count && array_last(&outline->faults).ends_file;
@@ -147,7 +162,7 @@ static int by_place(const void *left, const void *right) {
 void unit_direct_matches(const Unit *unit, Parser *parser, Arena *arena, DirectMatches *matches) {
   unit_lower_all(unit, parser);
   DirectMatches found = {0};
-  if (parser->compiled->needs_whole_files) {
+  if (is_parsed_whole(unit, parser)) {
     array_each (match, &unit->state->findings) array_push(NULL, &found, *match);
   } else {
     gather_in_body(&unit->body, &found);
@@ -181,11 +196,31 @@ static bool is_suspect(const Outline *outline, Span span) {
       offsets[index_at_offset(offsets, outline->suspects.count, sizeof *offsets, 0, span.end - 1)]);
 }
 
+// Lowering a class fills in the pieces of its Body, which belongs to the unit.
+static bool holds_class(const Outline *outline, Span span) {
+  if (!outline->classes.count) return false;
+  uint32_t last = INDEX_AT(&outline->classes, OutlinedClass, span.start, span.end - 1);
+  return holds(span, outline->classes.items[last].span.start);
+}
+
+const Node *unit_lower_into(const Unit *unit, const Piece *piece, Parser *parser, Arena *arena) {
+  const Outline *outline = &unit->state->outline;
+  if (is_parsed_whole(unit, parser) || holds_class(outline, piece->span) ||
+      is_suspect(outline, piece->span))
+    return unit_lower(unit, piece, parser);
+  Lowering l = {.unit = unit, .parser = parser, .outline = outline, .arena = arena};
+  DigestRequest request = {.source = unit->source, .outline = outline, .span = piece->span};
+  if (parser_parse(parser, request, &l.faults)) lower_tree(&l, piece, 1);
+  const Node *node = l.pieces.count ? array_last(&l.pieces).node : NULL;
+  free_lists(&l);
+  return node ? node : unit_lower(unit, piece, parser);
+}
+
 // Late faults count only for what this function itself has parsed, so that the answer does not
 // depend on what others happened to lower.
 static void gather_faults(const Unit *unit, Parser *parser, Faults *faults) {
   UnitState *state = unit->state;
-  bool is_whole = parser->compiled->needs_whole_files;
+  bool is_whole = is_parsed_whole(unit, parser);
   if (is_whole) unit_lower_all(unit, parser);
   array_each (offset, &state->outline.suspects) lower_around(unit, *offset, parser);
   array_each (fault, &state->outline.faults) array_push(NULL, faults, *fault);

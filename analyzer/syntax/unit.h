@@ -79,6 +79,8 @@ void unit_delete(Unit *unit);
 // its decorators and header. Any piece may give NODE_UNKNOWN, if it is past a limit. `pass`,
 // docstrings and IPython's magics are no pieces.
 const Node *unit_lower(const Unit *unit, const Piece *piece, Parser *parser);
+// The same for a function, whose nodes go into `arena` unless others may need them.
+const Node *unit_lower_into(const Unit *unit, const Piece *piece, Parser *parser, Arena *arena);
 // Lowers every piece, those of classes included.
 void unit_lower_all(const Unit *unit, Parser *parser);
 

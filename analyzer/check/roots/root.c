@@ -1,6 +1,28 @@
-// Runs one root, under each PyTorch version that its code asks about, and records what it read.
+// Runs roots, under each PyTorch version that their code asks about, and records what they read.
+//
+// Neighbours in a file import the same things. So a root runs in a trial, and leaves what it has
+// imported to the next. That shows in one way only: the next seems to have read more modules. A
+// root for which this could matter is run again on its own, as every root is under `--eager`.
 
 #include "check/pass.h"
+
+// Beyond this, what earlier roots have left behind costs more than their imports save.
+enum { MAX_SHARED_BYTES = 4 * 1024 * 1024 };
+
+// The evaluation under one version of PyTorch.
+typedef struct {
+  unsigned version;
+  Arena arena;
+  const Evaluator *earlier; // or NULL
+} Track;
+
+typedef struct {
+  const Worker *worker;
+  Versions versions;
+  Track newest, oldest;
+  PrivateMethods *private_methods; // or NULL
+  bool has_read_too_much;          // the present root searched the modules that others had read
+} Batch;
 
 // Not through its name, which a later definition may have taken.
 static void check_definition(Inspection *in, const Piece *piece) {
@@ -26,35 +48,60 @@ void record_reads(RootResult *result, const Evaluator *ev) {
     array_push(&result->arena, &result->reads, (ModuleRead){*module, module_revision(*module)});
 }
 
-// Returns whether the code asked for the version.
-static bool run_under(const Worker *worker, RootResult *result, Versions versions, unsigned version,
-                      bool reads_packages) {
-  Arena arena = {0};
-  Inspection in = {.torch = versions.torch,
-                   .result = result,
-                   .ev = {.arena = &arena,
-                          .project = worker->project,
-                          .parser = worker->parser,
-                          .library = worker->library,
-                          .observer = {&in, observe},
-                          .torch_version = version,
-                          .python = versions.python,
-                          .root_module = result->root.module,
-                          .packages = {.is_closed = !reads_packages}}};
-  evaluator_start(&in.ev);
-  if (result->root.piece)
-    check_definition(&in, result->root.piece);
-  else
-    check_script(&in, in.ev.frame->scope);
-  EACH_PASS(finish_root, &in);
-  record_reads(result, &in.ev);
+static void restart(Track *track) {
+  arena_free(&track->arena);
+  track->earlier = NULL;
+}
 
-  arena_free(&arena);
+static void check_root(Inspection *in) {
+  if (!in->result->root.piece) {
+    check_script(in, in->ev.frame->scope);
+    EACH_PASS(finish_root, in);
+    return;
+  }
+  Trial trial = trial_begin(&in->ev);
+  check_definition(in, in->result->root.piece);
+  EACH_PASS(finish_root, in);
+  trial_end(&in->ev, &trial);
+}
+
+// No undoing takes back a script's statements, a registration or a visit to a package.
+static bool can_hand_on(const Inspection *in) {
+  const Evaluator *ev = &in->ev;
+  return in->result->root.piece && !ev->cut_short && !ev->registered.count &&
+         !ev->packages.visits.count && !ev->updates && !ev->has_unseen_hooks &&
+         ev->arena->reserved < MAX_SHARED_BYTES;
+}
+
+// Returns whether the code asked for the version.
+static bool run_on(Batch *batch, Track *track, RootResult *result, bool reads_packages) {
+  const Worker *worker = batch->worker;
+  if (!result->root.piece) restart(track);
+  Inspection start = {.torch = batch->versions.torch,
+                      .result = result,
+                      .ev = {.arena = &track->arena,
+                             .project = worker->project,
+                             .parser = worker->parser,
+                             .library = worker->library,
+                             .torch_version = track->version,
+                             .python = batch->versions.python,
+                             .root_module = result->root.module,
+                             .private_methods = batch->private_methods,
+                             .packages = {.is_closed = !reads_packages}}};
+  Inspection *in = arena_copy(&track->arena, &start, sizeof start);
+  Evaluator *ev = &in->ev;
+  ev->observer = (Observer){in, observe};
+  evaluator_start(ev, track->earlier);
+  check_root(in);
+  record_reads(result, ev);
+  batch->has_read_too_much |= track->earlier && (ev->registered.count || ev->cut_short);
+  bool asked_version = ev->asked_version;
   // Models from packages are large. They must not cost the project what is found without them.
-  if (in.ev.cut_short && in.ev.packages.visits.count)
-    return run_under(worker, result, versions, version, false);
-  if (in.ev.cut_short) result->cut_short = in.ev.cut_short;
-  return in.ev.asked_version;
+  bool needs_retry = ev->cut_short && ev->packages.visits.count;
+  if (ev->cut_short && !needs_retry) result->cut_short = ev->cut_short;
+  track->earlier = ev;
+  if (!can_hand_on(in)) restart(track);
+  return needs_retry ? run_on(batch, track, result, false) : asked_version;
 }
 
 static unsigned known_version(unsigned version) {
@@ -63,15 +110,47 @@ static unsigned known_version(unsigned version) {
   return version > NEWEST_KNOWN_TORCH ? NEWEST_KNOWN_TORCH : version;
 }
 
-RootResult *run_root(const Worker *worker, Root root) {
+static RootResult *run_in(Batch *batch, Root root) {
   RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
   result->root = root;
-  Versions versions = project_versions(worker->project, root.module);
-  unsigned newest = known_version(versions.torch.newest);
-  unsigned oldest = known_version(versions.torch.oldest);
-  if (run_under(worker, result, versions, newest, true) && oldest != newest)
-    run_under(worker, result, versions, oldest, true);
+  batch->has_read_too_much = false;
+  if (run_on(batch, &batch->newest, result, true) && batch->oldest.version != batch->newest.version)
+    run_on(batch, &batch->oldest, result, true);
   return result;
+}
+
+static Batch batch_for(const Worker *worker, const Module *module, PrivateMethods *methods) {
+  Versions versions = project_versions(worker->project, module);
+  return (Batch){worker,
+                 versions,
+                 {known_version(versions.torch.newest)},
+                 {known_version(versions.torch.oldest)},
+                 methods};
+}
+
+static RootResult *run_alone(const Worker *worker, Root root) {
+  Batch batch = batch_for(worker, root.module, NULL);
+  RootResult *result = run_in(&batch, root);
+  restart(&batch.newest);
+  restart(&batch.oldest);
+  return result;
+}
+
+void run_roots(const Worker *worker, const Root *roots, uint32_t count, bool is_reference,
+               RootResult **results) {
+  PrivateMethods methods = {0};
+  Batch batch = batch_for(worker, roots->module, &methods);
+  for (uint32_t i = 0; i < count; i++) {
+    bool is_alone = is_reference || !roots[i].piece;
+    results[i] = is_alone ? NULL : run_in(&batch, roots[i]);
+    // A record may point at nodes, and a pass may ask which modules its root has read.
+    if (results[i] && !results[i]->records.count && !batch.has_read_too_much) continue;
+    root_result_delete(results[i]);
+    results[i] = run_alone(worker, roots[i]);
+  }
+  restart(&batch.newest);
+  restart(&batch.oldest);
+  arena_free(&methods.arena);
 }
 
 void root_result_delete(RootResult *result) {

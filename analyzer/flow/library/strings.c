@@ -162,7 +162,7 @@ static const Value *gives_other_path(Evaluator *ev, const Call *call) {
 
 static const Value *gives_torch_version(Evaluator *ev, const Call *call) {
   (void)call;
-  ev->asked_version = true;
+  ask_version(ev);
   unsigned unit = TORCH_VERSION(1, 0);
   return string_value(ev->arena,
                       name_of(arena_printf(ev->arena, "%u.%u.0", ev->torch_version / unit,

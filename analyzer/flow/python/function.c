@@ -25,6 +25,15 @@ const FunctionSyntax *function_syntax(Evaluator *ev, Function *function) {
   return node->kind == NODE_FUNCTION || node->kind == NODE_LAMBDA ? node->function : NULL;
 }
 
+static const Value *evaluate_at_import(Evaluator *ev, Scope *scope, const Node *node) {
+  if (node->kind > NODE_NAME && node->kind <= NODE_STRING) return evaluate(ev, node);
+  ImportTime import;
+  import_time_begin(ev, &import, scope);
+  const Value *value = evaluate(ev, node);
+  import_time_end(ev, &import);
+  return value;
+}
+
 const Value *default_of(Evaluator *ev, Function *function, uint32_t index) {
   const FunctionSyntax *syntax = function_syntax(ev, function);
   const Node *node = syntax->parameters.items[index].default_value;
@@ -33,7 +42,8 @@ const Value *default_of(Evaluator *ev, Function *function, uint32_t index) {
     function->defaults = arena_new_array(ev->arena, const Value *, syntax->parameters.count);
   if (!function->defaults[index]) {
     function->defaults[index] = UNKNOWN;
-    function->defaults[index] = evaluate_in(ev, function->scope, node);
+    function->defaults[index] = function->is_local ? evaluate_in(ev, function->scope, node)
+                                                   : evaluate_at_import(ev, function->scope, node);
   }
   return function->defaults[index];
 }
