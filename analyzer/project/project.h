@@ -24,6 +24,11 @@ typedef struct {
 
 typedef Array(const Module *) Modules;
 
+// The first part of its name: "vision".
+static inline Name module_package(const Module *module) {
+  return name_of_bytes(module->name.data, strcspn(module->name.data, "."));
+}
+
 // `directory` is the absolute working directory. The Regions must outlive the project, and are used
 // under its lock. Without them there are no settings, and all known versions count.
 Project *project_new(const char *directory, Regions *regions);

@@ -39,8 +39,7 @@ static void settle(Conclusion *conclusion) {
     sighting->is_withdrawn |= !finding->anchor.module || finding->anchor.module->is_installed ||
                               (is_inside && !is_worth_telling(fault));
     if (!is_inside) continue;
-    fault->package =
-        name_text(conclusion->arena, name_of_bytes(home->name.data, strcspn(home->name.data, ".")));
+    fault->package = name_text(conclusion->arena, module_package(home));
     fault->help = way_round(fault);
     if (finding->use.module) continue;
     finding->level = LEVEL_NOTE;

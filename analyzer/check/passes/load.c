@@ -31,13 +31,19 @@ static const char *package_of(Arena *arena, const Symbol *symbol) {
   return name_text(arena, symbol->name);
 }
 
+// The project names a package's class as a library name, whose family is the package.
+static const char *family_of_class(Arena *arena, const Class *class) {
+  const Module *home = class->site.module;
+  return name_text(arena, home && home->is_installed ? module_package(home) : class->name);
+}
+
 // The family of a class or of an instance, or NULL.
 static const char *family_of(Arena *arena, const Value *value) {
-  if (value->kind == VALUE_CLASS) return name_text(arena, value->class->name);
+  if (value->kind == VALUE_CLASS) return family_of_class(arena, value->class);
   if (value->kind == VALUE_LIBRARY) return package_of(arena, value->symbol);
   const Object *object = object_of(value);
   if (!object || !(object->class || object->type)) return NULL;
-  return object->class ? name_text(arena, object->class->name) : package_of(arena, object->type);
+  return object->class ? family_of_class(arena, object->class) : package_of(arena, object->type);
 }
 
 static void allow_items(Inspection *in, const Value *list) {
@@ -95,6 +101,8 @@ static const char *refused_as(Evaluator *ev, const Value *value) {
                    !is_on_allow_list(ev->arena, value->symbol)
                ? "a function or class"
                : NULL;
+  const Class *unbuilt = value->kind == VALUE_UNKNOWN ? package_class_of(ev, value) : NULL;
+  if (unbuilt) return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(unbuilt->name));
   if (!object || !(object->class || object->is_model)) return NULL;
   if (object->is_model) return "a whole model";
   return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(object->class->name));

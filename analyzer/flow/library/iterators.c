@@ -2,8 +2,9 @@
 
 #include "flow/library/behaviours.h"
 
-// A longer range runs as one pass.
-enum { MAX_UNROLLED_RANGE = 3 };
+// A longer range runs as one pass. A package builds the stages of a backbone in such a loop, and no
+// root of its own tries those that the first pass does not.
+enum { MAX_UNROLLED_RANGE = 3, MAX_UNROLLED_IN_PACKAGE = 5 };
 
 static const Value *makes_range(Evaluator *ev, const Call *call) {
   bool has_start = call->arguments.count > 1;
@@ -12,8 +13,8 @@ static const Value *makes_range(Evaluator *ev, const Call *call) {
   const Value *range = new_container(ev, OBJECT_LIST, NULL);
   range->object->type = call->symbol;
   const Value *count = binary_operation(ev, OP_SUBTRACT, stop, start, NULL);
-  if (count->kind == VALUE_INTEGER && count->integer <= MAX_UNROLLED_RANGE &&
-      call->arguments.count < 3) {
+  int64_t most = is_in_package(ev) ? MAX_UNROLLED_IN_PACKAGE : MAX_UNROLLED_RANGE;
+  if (count->kind == VALUE_INTEGER && count->integer <= most && call->arguments.count < 3) {
     for (int64_t i = 0; i < count->integer; i++)
       append_item(ev, range->object,
                   binary_operation(ev, OP_ADD, start, integer_value(ev->arena, i), NULL), NULL);

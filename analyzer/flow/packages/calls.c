@@ -32,9 +32,7 @@ static bool is_worth_running(Evaluator *ev, const Value *callee, const Call *cal
   if (callee->kind == VALUE_CLASS && (callee->class->traits & (TRAIT_MODEL | TRAIT_DATASET)))
     return true;
   if (has_trait(call->symbol, TRAIT_MODEL) || touches_models(ev, call)) return true;
-  Name package = {home->name.data, (uint32_t)strcspn(home->name.data, ".")};
-  package = name_of_bytes(package.data, package.length);
-  const Module *top = project_package(ev->project, ev->root_module, package);
+  const Module *top = project_package(ev->project, ev->root_module, module_package(home));
   return module_mentions_torch(ev->project, home) ||
          (top && module_mentions_torch(ev->project, top));
 }

@@ -16,6 +16,8 @@ static inline bool is_in_package(const Evaluator *ev) {
 const Value *package_source(Evaluator *ev, const Symbol *symbol);
 // The same for a value that may be such a name; otherwise the value itself.
 const Value *source_or_name(Evaluator *ev, const Value *value);
+// The class of what a call into a package gave, if its constructor was not worth running; or NULL.
+const Class *package_class_of(Evaluator *ev, const Value *value);
 // A name that an installed module has by a star import, or loads on demand; or ABSENT.
 const Value *package_export(Evaluator *ev, const Module *module, Name name);
 // What the table or the rules list for a class of a package, or NULL.

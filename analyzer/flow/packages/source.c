@@ -68,6 +68,17 @@ const Value *source_or_name(Evaluator *ev, const Value *value) {
   return source ? source : value;
 }
 
+const Class *package_class_of(Evaluator *ev, const Value *value) {
+  const Symbol *type = value->object ? value->object->type : NULL;
+  const Value *source = type ? package_source(ev, type) : NULL;
+  if (!source || source->kind != VALUE_CLASS || source->class->has_unknown_base) return NULL;
+  // With one of these it may give, or be saved as, anything.
+  const char *ways_out = "__new__ __reduce__ __reduce_ex__";
+  for (Name name; next_word(&ways_out, &name);)
+    if (class_member(ev, source->class, name, NULL)->kind == VALUE_FUNCTION) return NULL;
+  return source->class;
+}
+
 void note_unread_package(Evaluator *ev, const Symbol *symbol) {
   if (is_in_package(ev) || !may_have_source(symbol)) return;
   Name package = package_of(symbol)->name;

@@ -266,6 +266,9 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   if (object->class && class_member(ev, object->class, name, NULL)->kind != VALUE_ABSENT)
     return (Truth){YES, YES};
   if (slot && slot->value->kind != VALUE_ABSENT) return (Truth){MAYBE, doubt ? NO : YES};
+  if (value->kind == VALUE_OBJECT && object->is_model && !object->class &&
+      listed_member(ev->library->module_type, name))
+    return (Truth){MAYBE, YES};
   if (object->is_model && model_attribute(ev, value->object, name)->kind != VALUE_ABSENT)
     return (Truth){MAYBE, YES};
   bool is_open = is_open_here(ev, object) || object->attributes->is_inexact || !object->class ||
