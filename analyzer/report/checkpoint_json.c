@@ -1,4 +1,4 @@
-// Checkpoints as JSON. The fields are a contract: see docs/already-failed.md.
+// Checkpoints as JSON. The fields are a contract: see docs/checkpoints.md.
 
 #include "report/checkpoint.h"
 #include "report/json.h"

@@ -1,4 +1,4 @@
-"""`pickleproof.why` without PyTorch. tests/integration/test_why.py compares it with the operations."""
+"""`pickleproof.why` without PyTorch. Its twin in tests/integration compares it with PyTorch."""
 
 import os
 import queue

@@ -36,7 +36,14 @@ class Comparison:
         return answers
 
     def test_awkward_objects(self):
-        self.answers("awkward", 40)
+        answers = self.answers("awkward", 40)
+        refused = {
+            name: [culprit["path"] for culprit in answers[name]["culprits"]["load"]]
+            for name in ("namespace", "transformer")
+        }
+        self.assertEqual(
+            refused, {"namespace": ["it['args']", "it['args'].folder"], "transformer": ["it"]}
+        )
 
 
 class NewestTorch(Comparison, ProjectTest):

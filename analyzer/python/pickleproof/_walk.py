@@ -78,10 +78,10 @@ class Walk:
         self.copies: dict[int, Any] = {}
         self.failures: dict[int, Failure] = {}
         self.with_gaps: set[int] = set()
+        self.refused: set[int] = set()
         self.endless_classes: set[int] = set()
         self.gaps = 0
         self.depth = 0
-        self.refused_models = 0
 
     def run(self, value: object, name: str) -> list[Culprit]:
         place = Place(value, None, ("", name))
@@ -126,9 +126,23 @@ class Walk:
         return cost
 
     def report(self, place: Place, failure: Failure | None) -> None:
-        if failure and not (self.refused_models and isinstance(failure, _pytorch.Refusal)):
+        if isinstance(failure, _pytorch.Refusal):
+            if self.goes_with_its_holder(place):
+                return
+            self.refused.add(id(place.visible.value))
+        if failure and place.blamed().path() not in self.culprits:
             culprit = describe(place.value, place, failure)
-            self.culprits.setdefault(culprit.path, culprit)
+            self.culprits[culprit.path] = culprit
+
+    def goes_with_its_holder(self, place: Place) -> bool:
+        """A path in a namespace is refused even after `vars()`, but the layers of a model and the
+        private parts of any object are not saved once their holder is cured."""
+        chain = place.chain()
+        return any(
+            id(holder.value) in self.refused
+            and (is_model(holder.value) or part.step[1][:2] == "._")
+            for holder, part in zip(chain, chain[1:])
+        )
 
     def ask_loader(self, place: Place, sample: object) -> None:
         if self.loader:
@@ -320,12 +334,7 @@ class Walk:
             return value if self.operation == "deepcopy" else self.find_by_name(place)
         made = yield from self.make(place, recipe)
         self.copies[id(value)] = made
-        is_refused_model = bool(self.loader) and is_model(value) and place.path() in self.culprits
-        self.refused_models += is_refused_model
-        try:
-            yield from self.complete(place, recipe, made)
-        finally:
-            self.refused_models -= is_refused_model
+        yield from self.complete(place, recipe, made)
         return made
 
     def make(self, place: Place, recipe: _recipe.Recipe) -> Visit:
