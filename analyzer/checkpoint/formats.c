@@ -97,8 +97,9 @@ static bool is_whole(SavedFile *file, const Pickle *pickle) {
   if (pickle->end == PICKLE_TOO_LARGE)
     file->limit = arena_printf(
         file->arena,
-        "its pickle is past the limit of %d MiB of items, %d remembered items or %d instructions",
-        MAX_PICKLE_MEBIBYTES, MAX_PICKLE_MEMO, MAX_PICKLE_INSTRUCTIONS);
+        "its pickle is past the limit of %d MiB of items, %d items at hand, %d names or %d "
+        "instructions",
+        MAX_PICKLE_MEBIBYTES, MAX_PICKLE_MEMO, MAX_PICKLE_NAMES, MAX_PICKLE_INSTRUCTIONS);
   return pickle->end == PICKLE_WHOLE;
 }
 
@@ -206,7 +207,7 @@ static void name_stranger(SavedFile *file, const Head *head) {
   else if (is_text(head))
     name_text_file(file, head);
   else
-    add_stranger(file, "in no format that PyTorch writes", NULL);
+    add_stranger(file, "in no format that `torch.load` reads", NULL);
 }
 
 // Protocols 0 and 1 have no signature. Prose can be a pickle by chance, but does not end with it.

@@ -5,7 +5,13 @@
 
 #include "checkpoint/saved.h"
 
-enum { MAX_ENTRIES = 100, MAX_SHOWN_TEXT = 48, MAX_SHOWN_KEYS = 6, MAX_DEVICES = 16 };
+enum {
+  MAX_ENTRIES = 100,
+  MAX_STEPS = 20000000,
+  MAX_SHOWN_TEXT = 48,
+  MAX_SHOWN_KEYS = 6,
+  MAX_DEVICES = 16
+};
 
 // What DataParallel, DDP and torch.compile put before the keys.
 #define WRAPPER_NAMES "module _orig_mod"
@@ -134,27 +140,41 @@ static KeyedTensors weights_in(Arena *arena, const Item *item) {
 
 /* Other entries */
 
-static void count_tensors(Item *item, uint32_t visit, int depth, PickleproofEntry *sum);
+typedef struct {
+  uint32_t visit;
+  size_t steps, count;
+  uint64_t bytes;
+} Tally;
 
-static void count_in_all(const Items *items, uint32_t visit, int depth, PickleproofEntry *sum) {
-  array_each (item, items) count_tensors(*item, visit, depth, sum);
+static void count_tensors(Item *item, int depth, Tally *tally);
+
+static void count_in_all(const Items *items, int depth, Tally *tally) {
+  tally->steps += items->count;
+  array_each (item, items) count_tensors(*item, depth, tally);
 }
 
-static void count_tensors(Item *item, uint32_t visit, int depth, PickleproofEntry *sum) {
-  if (!item || item->kind < ITEM_TUPLE || item->visit == visit || depth > MAX_ITEM_DEPTH) return;
-  item->visit = visit;
+static void count_tensors(Item *item, int depth, Tally *tally) {
+  if (!item || item->kind < ITEM_TUPLE || item->visit == tally->visit || depth > MAX_ITEM_DEPTH)
+    return;
+  item->visit = tally->visit;
   uint64_t bytes = 0;
   if (tensor_size(item, &bytes)) {
-    sum->tensor_count++;
-    sum->tensor_bytes += bytes;
+    tally->count++;
+    tally->bytes += bytes;
   } else if (item->kind <= ITEM_DICT) {
-    count_in_all(&item->items, visit, depth + 1, sum);
+    count_in_all(&item->items, depth + 1, tally);
   } else if (item->kind == ITEM_OBJECT) {
-    count_tensors(item->made->arguments, visit, depth + 1, sum);
-    count_tensors(item->made->state, visit, depth + 1, sum);
-    count_in_all(&item->made->items, visit, depth + 1, sum);
-    count_in_all(&item->made->entries, visit, depth + 1, sum);
+    count_tensors(item->made->arguments, depth + 1, tally);
+    count_tensors(item->made->state, depth + 1, tally);
+    count_in_all(&item->made->items, depth + 1, tally);
+    count_in_all(&item->made->entries, depth + 1, tally);
   }
+}
+
+static Tally tally_of(SavedFile *file, Item *item) {
+  Tally tally = {++file->pickle.visits};
+  count_tensors(item, 0, &tally);
+  return tally;
 }
 
 static void add_keys(Buffer *out, const Items *entries) {
@@ -198,17 +218,24 @@ static const char *summary_of(SavedFile *file, const Item *item) {
   return buffer_finish(&text, file->arena);
 }
 
-static void describe_entry(SavedFile *file, const Item *key, Item *value) {
+// Entries may all share one huge value, so `steps` counts the work on them together.
+static void describe_entry(SavedFile *file, const Item *key, Item *value, size_t *steps) {
+  if (*steps > MAX_STEPS || file->entries.count == MAX_ENTRIES) {
+    file->record.more_entries++;
+    return;
+  }
   Buffer path = {0};
   add_key_to_path(&path, key);
   PickleproofEntry *entry = add_entry(file, buffer_finish(&path, file->arena));
-  if (!entry) return;
   Arena scratch = {0};
   KeyedTensors weights = weights_in(&scratch, value);
   entry->prefix = prefix_of(file->arena, &weights);
   entry->summary = weights.count ? "a state dict" : summary_of(file, value);
   arena_free(&scratch);
-  count_tensors(value, ++file->pickle.visits, 0, entry);
+  Tally tally = tally_of(file, value);
+  entry->tensor_count = tally.count;
+  entry->tensor_bytes = tally.bytes;
+  *steps += tally.steps;
   if (key->kind == ITEM_TEXT && strcmp(key->text, "pytorch-lightning_version") == 0 &&
       file->format == FORMAT_ZIP)
     file->record.description = "a Lightning checkpoint";
@@ -237,10 +264,9 @@ static bool is_only_weights(const Item *root, const KeyedTensors *weights) {
 
 void describe_layout(SavedFile *file) {
   Item *root = file->pickle.root;
-  PickleproofEntry whole = {0};
-  count_tensors(root, ++file->pickle.visits, 0, &whole);
-  file->record.tensor_count = whole.tensor_count;
-  if (!file->record.tensor_bytes) file->record.tensor_bytes = whole.tensor_bytes;
+  Tally whole = tally_of(file, root);
+  file->record.tensor_count = whole.count;
+  if (!file->record.tensor_bytes) file->record.tensor_bytes = whole.bytes;
   sum_storages(file);
 
   KeyedTensors weights = weights_in(file->arena, root);
@@ -249,11 +275,12 @@ void describe_layout(SavedFile *file) {
     return;
   }
   const Items *entries = entries_of(root);
+  size_t steps = 0;
   const char *summary = entries ? "a dictionary" : summary_of(file, root);
   file->record.content = summary ? summary : "a tensor";
   for (uint32_t i = 0; entries && i < entries->count; i += 2)
-    describe_entry(file, entries->items[i], entries->items[i + 1]);
+    describe_entry(file, entries->items[i], entries->items[i + 1], &steps);
   bool is_sequence = root->kind == ITEM_TUPLE || root->kind == ITEM_LIST;
-  for (uint32_t i = 0; is_sequence && whole.tensor_count && i < root->items.count; i++)
-    describe_entry(file, &(Item){ITEM_INTEGER, .integer = i}, root->items.items[i]);
+  for (uint32_t i = 0; is_sequence && whole.count && i < root->items.count; i++)
+    describe_entry(file, &(Item){ITEM_INTEGER, .integer = i}, root->items.items[i], &steps);
 }

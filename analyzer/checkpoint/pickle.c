@@ -444,7 +444,8 @@ static void step(Machine *m) {
 
 static bool is_too_large(const Machine *m) {
   return m->arena->reserved > (size_t)MAX_PICKLE_MEBIBYTES * MEBIBYTE ||
-         m->stack.count + m->marks.count > MAX_PICKLE_STACK || m->memo.count > MAX_PICKLE_MEMO;
+         m->stack.count + m->marks.count > MAX_PICKLE_STACK || m->memo.count > MAX_PICKLE_MEMO ||
+         m->globals.count > MAX_PICKLE_NAMES;
 }
 
 Pickle pickle_read(Stream *stream, Arena *arena) {

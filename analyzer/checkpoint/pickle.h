@@ -11,6 +11,7 @@ enum {
   MAX_PICKLE_MEBIBYTES = 256, // of items
   MAX_PICKLE_STACK = 4000000,
   MAX_PICKLE_MEMO = 4000000,
+  MAX_PICKLE_NAMES = 20000,
   MAX_PICKLE_TEXT = 512, // bytes that are kept of a string; the rest is stepped over
   MAX_ITEM_DEPTH = 200,  // that walks follow; a pickle itself may nest without limit
 };
