@@ -156,6 +156,12 @@ static void do_text(Machine *m) {
   item->length = m->line ? strlen(m->line) : m->number;
 }
 
+static void do_quoted_text(Machine *m) {
+  size_t length = strlen(m->line);
+  if (length >= 2) m->line = name_text(m->arena, (Name){m->line + 1, (uint32_t)length - 2});
+  do_text(m);
+}
+
 static void do_old_text(Machine *m) {
   do_text(m);
   const char *text = top(m)->text;
@@ -369,7 +375,7 @@ static const struct {
     [0x8b] = {do_long, 4, 3},           // LONG4
     ['F'] = {do_real, LINE},            // FLOAT
     ['G'] = {do_real, 8},               // BINFLOAT
-    ['S'] = {do_text, LINE},            // STRING
+    ['S'] = {do_quoted_text, LINE},     // STRING
     ['T'] = {do_old_text, 4},           // BINSTRING
     ['U'] = {do_old_text, 1},           // SHORT_BINSTRING
     ['V'] = {do_text, LINE},            // UNICODE

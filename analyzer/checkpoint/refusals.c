@@ -160,10 +160,11 @@ static void visit_parts(Walk *walk, Item *parts, int depth, bool is_inner) {
 
 static void visit_object(Walk *walk, Item *item, int depth, bool is_inner) {
   Made *made = item->made;
-  const Named *named = maker_of(item) ? &walk->file->named[maker_of(item)->index] : NULL;
-  bool is_blamed = named && is_refused(walk->file, named);
-  bool is_closed = is_blamed && (is_model(item) || (named->kind && !named->kind->holds_entries));
-  if (!named) visit(walk, made->maker, depth + 1, is_inner);
+  const Global *maker = maker_of(item);
+  const KnownKind *kind = maker ? walk->file->named[maker->index].kind : NULL;
+  bool is_blamed = maker && is_refused(walk->file, &walk->file->named[maker->index]);
+  bool is_closed = is_blamed && (is_model(item) || (kind && !kind->holds_entries));
+  if (!maker) visit(walk, made->maker, depth + 1, is_inner);
   bool is_tuple = is_blamed && !made->is_call && made->arguments->kind == ITEM_TUPLE;
   if (is_tuple)
     visit(walk, made->arguments, depth + 1, is_inner || is_closed);

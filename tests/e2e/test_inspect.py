@@ -74,6 +74,10 @@ class Layout(InspectTest):
         file = self.inspect(saved_safely(a=3, b=5), name="model.safetensors")
         self.assertEqual((file["loads"], file["tensors"], file["tensor_bytes"]), (True, 2, 16))
 
+    def test_a_pickle_from_python_2(self):
+        file = self.inspect(b"(dp0\nS'epoch'\np1\nI3\ns.")
+        self.assertEqual([(it["key"], it["summary"]) for it in file["entries"]], [("epoch", "3")])
+
     def test_prefixes(self):
         for prefix in ("module.", "_orig_mod.module.", "model._orig_mod.", "model."):
             self.assertEqual(self.inspect(saved(weights(prefix)))["prefix"], prefix)

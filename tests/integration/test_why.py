@@ -63,6 +63,9 @@ class NewestTorch(Comparison, ProjectTest):
                     differing.append((case, operation, finding["attribute"], paths))
         self.assertEqual(differing, [])
 
+    def test_every_listed_value(self):
+        self.answers("values", 400)
+
     def test_no_weights_are_copied(self):
         code = """
             import copy, resource, torch, pickleproof
