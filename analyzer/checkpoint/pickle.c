@@ -270,6 +270,21 @@ static Item *class_behind(Item *maker) {
   return class ? maker->id->items.items[1] : maker;
 }
 
+// Python 2 wrote a state dict as OrderedDict([[key, value], ...]).
+static void take_pairs(Machine *m, Made *made) {
+  const Item *pairs = item_at(made->arguments, 0, ITEM_LIST);
+  if (!pairs) return;
+  array_each (each, &pairs->items) {
+    const Item *pair = *each;
+    if ((pair->kind != ITEM_LIST && pair->kind != ITEM_TUPLE) || pair->items.count != 2) {
+      end(m, PICKLE_BROKEN);
+      return;
+    }
+    array_each (part, &pair->items) array_push(m->arena, &made->entries, *part);
+  }
+  made->arguments = new_item(m, ITEM_TUPLE);
+}
+
 static void push_made(Machine *m, Item *maker, Item *arguments, bool is_call) {
   Item *item = push(m, new_item(m, ITEM_OBJECT));
   item->made = arena_new(m->arena, Made);
@@ -277,6 +292,7 @@ static void push_made(Machine *m, Item *maker, Item *arguments, bool is_call) {
   array_push(m->arena, &m->pickle.objects, item);
   Global *global = maker_of(item);
   if (!global) return;
+  if (strcmp(global->full_name, "collections.OrderedDict") == 0) take_pairs(m, item->made);
   const Items *given = arguments->kind == ITEM_TUPLE ? &arguments->items : NULL;
   bool is_simple =
       given && (!given->count || (given->count == 1 && is_word_or_number(*given->items)));

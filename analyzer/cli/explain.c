@@ -50,8 +50,7 @@ static int explain_exception(Invocation *invocation, const PickleproofProject *p
     array_push(arena, &rules, rule);
   }
   if (!rules.count) return complain("no rule foretells that exception; %s", OTHER_WAYS);
-  buffer_add(&command, " --min-level note");
-  if (pickleproof_project_setting(project, "baseline")) buffer_add(&command, " --no-baseline");
+  buffer_add(&command, " --min-level note --no-baseline");
 
   Buffer out = {0};
   Style style = style_for(invocation, STANDARD_OUTPUT);
@@ -75,6 +74,7 @@ static int explain_standard_input(Invocation *invocation, const PickleproofProje
   for (size_t i = 0; i < text.length; i++)
     if (text.data[i]) text.data[kept++] = text.data[i];
   buffer_truncate(&text, kept);
+  if (!status && !kept) status = complain("standard input is empty; a traceback needs `2>&1`");
   if (!status) status = explain_exception(invocation, project, buffer_text(&text));
   buffer_free(&text);
   return status;

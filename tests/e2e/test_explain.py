@@ -52,7 +52,7 @@ class Wordings(ProjectTest):
         self.assertEqual(rules_for("cannot pickle 'generator' object"), ["stored-generator"])
 
     def test_other_exceptions_have_no_rule(self):
-        for text in ("ZeroDivisionError: division by zero", "CUDA out of memory.", ""):
+        for text in ("ZeroDivisionError: division by zero", "CUDA out of memory."):
             result = run("explain", "-", stdin=text)
             self.assertEqual((result.status, result.stdout), (2, ""))
             self.assertIn("no rule foretells", result.stderr)
@@ -84,7 +84,7 @@ class Wordings(ProjectTest):
                     if debug:
                         self.math = math
         """
-        settings = 'min-level = "error"\nignore = ["stored-module"]\n'
+        settings = 'min-level = "error"\nignore = ["stored-module"]\nbaseline = "gone.json"\n'
         project = self.project({"net.py": code, "pickleproof.toml": settings})
         said = project.run("explain", "cannot pickle 'module' object").stdout
         arguments = shlex.split(re.search(r"pickleproof check (.*)", said)[1])

@@ -78,6 +78,11 @@ class Layout(InspectTest):
         file = self.inspect(b"(dp0\nS'epoch'\np1\nI3\ns.")
         self.assertEqual([(it["key"], it["summary"]) for it in file["entries"]], [("epoch", "3")])
 
+    def test_a_state_dict_from_python_2(self):
+        pairs = [list(pair) for pair in weights("module.").items()]
+        file = self.inspect(saved_legacy(Call(collections.OrderedDict, pairs)))
+        self.assertEqual((file["loads"], file["prefix"]), (True, "module."))
+
     def test_prefixes(self):
         for prefix in ("module.", "_orig_mod.module.", "model._orig_mod.", "model."):
             self.assertEqual(self.inspect(saved(weights(prefix)))["prefix"], prefix)
