@@ -1,10 +1,13 @@
 # `make` builds build/pickleproof. `make help` lists the other targets, and docs/install.md the
 # variables. This file keeps to what GNU make 3.81, the one in macOS, understands.
 
-# These three ignore the environment, where conda, for one, sets BUILD to something else.
+include analyzer/sources.mk
+
+# These four ignore the environment, where conda, for one, sets BUILD to something else.
 BUILD = build
 DEPS = .deps
 SYSTEM =
+TARGET := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
@@ -16,7 +19,7 @@ PYTHON ?= python3
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
 
-.PHONY: all help deps example install uninstall clean distclean FORCE
+.PHONY: all help deps windows example install uninstall clean distclean FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -26,10 +29,12 @@ help:
 	@printf 'make %-12s %s\n' \
 	  ''          'build $(BUILD)/pickleproof and $(BUILD)/libpickleproof.a' \
 	  example     'build, then check the faulty example and its cured twin' \
+	  windows     'build $(BUILD)/windows/pickleproof.exe, with MinGW-w64 or Zig' \
 	  install     'install under PREFIX ($(PREFIX)); uninstall undoes it' \
 	  deps        'only fetch the dependencies, into $(DEPS)' \
 	  test        'run the tests; ONLY=PART picks some by name' \
 	  integration 'run the tests that install real tools and PyTorch' \
+	  test-windows 'run the tests on the Windows program, under wine' \
 	  bench       'measure speed and memory; ONLY=ROW picks rows, QUICK=1 is brief' \
 	  lint        'run the linters; FILES=... picks files or folders' \
 	  format      'format the C and Python sources' \
@@ -43,12 +48,13 @@ step = @mkdir -p $(@D)$(if $(V),,; printf '  %-7s %s\n' '$(1)' '$(2)')
 remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
   [ "$$(cat $@ 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" >$@
 
-IS_MACOS := $(filter Darwin,$(shell uname -s))
+EXE := $(if $(filter windows,$(TARGET)),.exe)
 VERSION := $(shell sed -n 's/.*define PICKLEPROOF_VERSION "\(.*\)"/\1/p' include/pickleproof.h)
 
 # Dependencies. Those named in SYSTEM come from pkg-config, and the rest are fetched.
 
-DEPENDENCIES := tree-sitter tree-sitter-python tree-sitter-toml cjson minizip utf8proc
+ALL_DEPENDENCIES := $(sort $(foreach file,$(DEPENDENCY_FILES),$(firstword $(subst /, ,$(file)))))
+DEPENDENCIES := $(filter-out $(OTHER_DEPENDENCIES_$(TARGET)),$(ALL_DEPENDENCIES))
 FETCHED := $(if $(filter all,$(SYSTEM)),,$(filter-out $(SYSTEM),$(DEPENDENCIES)))
 PACKAGES := $(filter-out $(FETCHED),$(DEPENDENCIES))
 PACKAGES := $(patsubst cjson,libcjson,$(patsubst utf8proc,libutf8proc,$(PACKAGES)))
@@ -63,15 +69,10 @@ ifneq ($(PACKAGES),)
   PACKAGE_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 endif
 
-DEPENDENCY_SOURCES := $(filter $(FETCHED:=/%),tree-sitter/src/lib.c cjson/cJSON.c utf8proc/utf8proc.c \
-  tree-sitter-python/src/parser.c tree-sitter-python/src/scanner.c \
-  tree-sitter-toml/src/parser.c tree-sitter-toml/src/scanner.c \
-  $(patsubst %,minizip/%.c,adler32 crc32 inffast inflate inftrees zutil contrib/minizip/ioapi \
-  contrib/minizip/unzip))
-DEPENDENCY_HEADERS := $(filter $(FETCHED:=%),tree-sitter/include cjson utf8proc minizip \
-  minizip/contrib/minizip)
+DEPENDENCY_SOURCES := $(filter $(FETCHED:=/%),$(DEPENDENCY_FILES))
+DEPENDENCY_HEADERS := $(filter $(FETCHED) $(FETCHED:=/%),$(DEPENDENCY_INCLUDES))
 DEPENDENCY_OBJECTS := $(DEPENDENCY_SOURCES:%.c=$(BUILD)/deps/%.o)
-LICENCES := $(FETCHED:=/LICENSE) $(filter $(FETCHED:=/%),tree-sitter/src/unicode/LICENSE)
+LICENCES := $(FETCHED:=/LICENSE) $(filter $(FETCHED:=/%),$(FURTHER_LICENCES))
 CHECKED := $(FETCHED:%=$(DEPS)/%/.checked)
 
 deps: $(CHECKED)
@@ -84,18 +85,17 @@ $(CHECKED): $(DEPS)/%/.checked: analyzer/tools/fetch_dependencies.py
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
   -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-COMMON := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -DUTF8PROC_STATIC $(CPPFLAGS) \
+COMMON := $(COMMON_FLAGS) $(FLAGS_$(TARGET)) $(CPPFLAGS) \
   $(DEPENDENCY_HEADERS:%=-isystem $(DEPS)/%) $(PACKAGE_FLAGS)
-OWN := $(COMMON) $(WARNINGS) -Iinclude -Ianalyzer
-# tree-sitter's arrays are read through pointers of another type.
-FOREIGN := $(COMMON) -w -fno-strict-aliasing -DTREE_SITTER_HIDE_SYMBOLS
-SYSTEM_LIBS := -pthread -lm $(if $(IS_MACOS),-liconv)
+OWN := $(COMMON) $(WARNINGS) $(OWN_FLAGS)
+FOREIGN := $(COMMON) $(DEPENDENCY_FLAGS)
+SYSTEM_LIBS := $(LIBS_$(TARGET))
 link = $(CC) $(1) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c %.o %.a,$^) \
   $(PACKAGE_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
 
 CLIENT_SOURCES := $(sort $(wildcard analyzer/cli/*.c analyzer/lsp/*.c analyzer/report/*.c))
-SOURCES := $(sort $(wildcard analyzer/*/*.c analyzer/*/*/*.c))
-QUERIES := $(sort $(wildcard queries/*.scm queries/*.md))
+SOURCES := $(filter-out $(OTHER_FOLDER_$(TARGET))/%,$(sort $(wildcard $(SOURCE_PATTERNS))))
+QUERIES := $(sort $(wildcard $(QUERY_PATTERNS)))
 CLIENT_OBJECTS := $(CLIENT_SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY_OBJECTS := $(filter-out $(CLIENT_OBJECTS),$(SOURCES:%.c=$(BUILD)/%.o)) \
   $(BUILD)/queries.o $(DEPENDENCY_OBJECTS)
@@ -121,7 +121,7 @@ $(BUILD)/queries.o: $(QUERIES) analyzer/tools/embed_queries.py $(BUILD)/flags.tx
 	$(Q)$(PYTHON) analyzer/tools/embed_queries.py $(BUILD)/queries.c $(QUERIES)
 	$(Q)$(CC) $(OWN) $(CFLAGS) -MMD -MP -c -o $@ $(BUILD)/queries.c
 
-$(BUILD)/pickleproof: $(CLIENT_OBJECTS) $(LIBRARY_OBJECTS)
+$(BUILD)/pickleproof$(EXE): $(CLIENT_OBJECTS) $(LIBRARY_OBJECTS)
 	$(call step,link,$@)
 	$(Q)$(call link)
 
@@ -129,7 +129,7 @@ $(BUILD)/pickleproof: $(CLIENT_OBJECTS) $(LIBRARY_OBJECTS)
 # clash with a program's own, or with its own copy of tree-sitter or cJSON.
 $(BUILD)/libpickleproof.a: $(LIBRARY_OBJECTS)
 	$(call step,ar,$@)
-ifneq ($(IS_MACOS),)
+ifeq ($(TARGET),macos)
 	$(Q)$(CC) -r -nostdlib '-Wl,-exported_symbol,_pickleproof_*' -o $(BUILD)/pickleproof.o $^
 else
 	$(Q)$(CC) -r -nostdlib -o $(BUILD)/pickleproof.o $^
@@ -139,6 +139,18 @@ endif
 	$(Q)$(AR) rcs $@ $(BUILD)/pickleproof.o
 
 -include $(wildcard $(addprefix $(BUILD)/,*.d */*.d */*/*.d */*/*/*.d))
+
+# Windows. This is the same build for another target.
+
+MINGW := x86_64-w64-mingw32-gcc
+WINDOWS_CC ?= $(strip $(if $(shell command -v $(MINGW)),$(MINGW), \
+  $(if $(shell $(PYTHON) -m ziglang version 2>/dev/null), \
+  $(PYTHON) -m ziglang cc -target x86_64-windows-gnu, \
+  $(error building for Windows needs $(MINGW), or Zig: `pip install ziglang`))))
+FOR_WINDOWS = --no-print-directory TARGET=windows BUILD=$(BUILD)/windows SYSTEM= CC='$(WINDOWS_CC)'
+
+windows:
+	$(Q)$(MAKE) $(FOR_WINDOWS) $(BUILD)/windows/pickleproof.exe
 
 # Examples. The C programs see only what an installation has.
 

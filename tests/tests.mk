@@ -1,12 +1,12 @@
 # Testing, fuzzing and linting. docs/contributing.md shows how to use each target.
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%$(EXE),$(wildcard tests/unit/*_test.c))
 FUZZ_TARGETS := $(filter-out replay,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 FUZZ_REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/%)
-TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/integration/*.c))
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%$(EXE),$(wildcard tests/e2e/*.c tests/integration/*.c))
 RUN_TESTS = $(PYTHON) -B tests/run.py --build $(BUILD) $(TEST_FLAGS)
 
-.PHONY: test test-programs integration
+.PHONY: test test-programs test-windows test-under-wine integration
 
 test-programs: all $(EXAMPLE_PROGRAMS) $(UNIT_TESTS) $(FUZZ_REPLAYS) $(TEST_TOOLS)
 
@@ -16,12 +16,18 @@ test: test-programs
 integration: test-programs
 	$(Q)$(RUN_TESTS) --integration $(ONLY)
 
+test-windows:
+	$(Q)$(MAKE) $(FOR_WINDOWS) test-under-wine
+
+test-under-wine: $(BUILD)/pickleproof.exe $(UNIT_TESTS) $(TEST_TOOLS)
+	$(Q)$(RUN_TESTS) --wine $(ONLY)
+
 # Everything but main(), with every name visible.
 $(BUILD)/internals.a: $(filter-out %/cli/main.o,$(CLIENT_OBJECTS)) $(LIBRARY_OBJECTS)
 	@rm -f $@
 	$(Q)$(AR) qcs $@ $^
 
-$(UNIT_TESTS) $(TEST_TOOLS): %: %.o $(BUILD)/internals.a
+$(UNIT_TESTS) $(TEST_TOOLS): %$(EXE): %.o $(BUILD)/internals.a
 	$(Q)$(call link)
 
 $(FUZZ_REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/internals.a
@@ -76,8 +82,14 @@ lint: lint-format lint-tidy lint-python
 lint-format:
 	$(Q)$(if $(C_FILES),$(CLANG_FORMAT) --dry-run --Werror $(C_FILES))
 
+TIDIED = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+TIDIED_FOR_WINDOWS = $(filter tidy/analyzer/base/windows/%,$(TIDIED))
+TIDIED_HERE = $(filter-out $(TIDIED_FOR_WINDOWS),$(TIDIED))
+
 lint-tidy: deps
-	$(Q)$(if $(filter %.c,$(C_FILES)),$(MAKE) -k -s $(addprefix tidy/,$(filter %.c,$(C_FILES))))
+	$(Q)$(if $(TIDIED_HERE),$(MAKE) -k -s $(TIDIED_HERE))
+	$(Q)$(if $(TIDIED_FOR_WINDOWS),$(MAKE) -k -s TARGET=windows \
+	  CPPFLAGS=--target=x86_64-w64-mingw32 $(TIDIED_FOR_WINDOWS))
 
 # Even when it passes, clang-tidy counts aloud the warnings that it hid.
 tidy/%:

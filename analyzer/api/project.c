@@ -61,7 +61,8 @@ bool project_take_on(PickleproofProject *project, const SettingsList *list, Buff
 // Absolute, and to be freed. NULL if there is no such folder.
 static char *find_directory(const char *directory, Buffer *error) {
   Arena arena = {0};
-  const char *base = directory && directory[0] == '/' ? "/" : path_working_directory(&arena);
+  const char *base = path_working_directory(&arena);
+  if (!base && directory && path_is_absolute(directory)) base = "/";
   const char *path = base ? path_absolute(&arena, base, directory ? directory : ".") : NULL;
   char *found = path && file_kind(path) == FILE_FOLDER ? must_duplicate(path) : NULL;
   if (!path)

@@ -6,8 +6,12 @@
 
 #include "base/memory.h"
 
-#define PRINTF_LIKE(format_index, first_index)                                                     \
-  __attribute__((format(printf, format_index, first_index)))
+// For Windows, gcc takes `printf` to mean Microsoft's old one, which is not the one that is linked.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(format_index, first) __attribute__((format(gnu_printf, format_index, first)))
+#else
+#define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#endif
 
 typedef struct {
   char *data;

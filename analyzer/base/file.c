@@ -6,9 +6,13 @@
 #include <errno.h>
 
 #include "base/descriptor.h"
+#include "base/path.h"
 #include "base/system.h"
 
-enum { READ_CHUNK = 16384 };
+enum {
+  READ_CHUNK = 16384,
+  COARSEST_CLOCK_SECONDS = 2, // some file systems keep times no finer
+};
 
 void describe_errno(int number, Buffer *out) {
   const char *words = strerror(number);
@@ -18,6 +22,21 @@ void describe_errno(int number, Buffer *out) {
 bool fail_with_errno(int number, Buffer *error) {
   if (error) describe_errno(number, error);
   return false;
+}
+
+void refuse_special_file(bool is_pipe, Buffer *error) {
+  if (error) buffer_printf(error, "%s, not a regular file", is_pipe ? "a pipe" : "a device");
+}
+
+FileStamp stamp_of(const int64_t *facts, size_t count, int64_t age_seconds) {
+  uint64_t hash = HASH_SEED;
+  for (size_t i = 0; i < count; i++) hash = hash_word(hash, (uint64_t)facts[i]);
+  return (FileStamp){hash | 1, llabs(age_seconds) <= COARSEST_CLOCK_SECONDS};
+}
+
+const char *temporary_beside(Arena *arena, const char *path, unsigned long process, int attempt) {
+  return arena_printf(arena, "%.*s.pickleproof-%lu-%d.tmp", (int)(path_name(path) - path), path,
+                      process, attempt);
 }
 
 bool folder_has(const char *folder, const char *name) {

@@ -9,7 +9,7 @@
 
 enum { MEBIBYTE = 1 << 20 };
 
-// Both follow symbolic links.
+// Both follow symbolic links. For FILE_MISSING, errno says why.
 typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
 FileKind file_kind(const char *path);
 bool folder_has(const char *folder, const char *name);

@@ -1,33 +1,102 @@
-// Path arithmetic.
+// Path arithmetic, by the rules of the system that the program is built for.
 
 #include "base/path.h"
 
+#include <ctype.h>
+
 #include "base/buffer.h"
 #include "base/caseless.h"
+#include "base/system.h"
 
-// Appends the parts of `path` to `out`, in which the root is the empty text.
-static void add_parts(Buffer *out, const char *path) {
+#ifdef _WIN32
+static const bool HAS_VOLUMES = true;
+#else
+static const bool HAS_VOLUMES = false;
+#endif
+
+bool path_is_separator(char c) { return c == '/' || (HAS_VOLUMES && c == '\\'); }
+
+static size_t part_length(const char *path) { return strcspn(path, HAS_VOLUMES ? "/\\" : "/"); }
+
+static bool starts_with_drive(const char *path) {
+  return HAS_VOLUMES && ascii_lower(path[0]) >= 'a' && ascii_lower(path[0]) <= 'z' &&
+         path[1] == ':';
+}
+
+static bool starts_with_server(const char *path) {
+  return HAS_VOLUMES && path_is_separator(path[0]) && path_is_separator(path[1]);
+}
+
+// Of `server/share`; 0 if either is missing.
+static size_t share_length(const char *path) {
+  size_t server = part_length(path);
+  size_t share = server && path[server] ? part_length(path + server + 1) : 0;
+  return share ? server + 1 + share : 0;
+}
+
+size_t path_volume_length(const char *path) {
+  if (starts_with_drive(path)) return 2;
+  return starts_with_server(path) && share_length(path + 2) ? 2 + share_length(path + 2) : 0;
+}
+
+bool path_is_absolute(const char *path) {
+  if (starts_with_drive(path)) return !path[2] || path_is_separator(path[2]);
+  return path_is_separator(path[0]);
+}
+
+bool path_is_root(const char *path) {
+  return strcmp(path, "/") == 0 || (*path && !path[path_volume_length(path)]);
+}
+
+// Appends the volume that `path` starts with, in its one spelling, and returns what follows.
+static const char *add_volume(Buffer *out, const char *path) {
+  // `\\?\C:\a` is `C:\a`, and `\\?\UNC\server\share` is `\\server\share`.
+  bool is_long = starts_with_server(path) && path[2] == '?' && path_is_separator(path[3]);
+  if (is_long && starts_with_drive(path + 4)) path += 4;
+  if (starts_with_drive(path)) {
+    buffer_printf(out, "%c:", ascii_lower(path[0]) - 'a' + 'A');
+    return path + 2;
+  }
+  if (!path_volume_length(path)) return path;
+  bool is_long_share =
+      is_long && caseless_starts_with(path + 4, "UNC") && part_length(path + 4) == 3;
+  path += is_long_share && path[7] ? 8 : 2;
+  buffer_add(out, "//");
+  for (const char *end = path + share_length(path); path < end; path++)
+    buffer_add_char(out, (char)(path_is_separator(*path) ? '/' : ascii_lower(*path)));
+  return path;
+}
+
+// Appends the parts of `path` to `out`, in which a root has no `/` at its end.
+static void add_parts(Buffer *out, const char *path, bool respells) {
+  size_t volume = path_volume_length(buffer_text(out));
   while (*path) {
-    size_t length = strcspn(path, "/");
+    size_t length = part_length(path);
     if (length == 2 && path[0] == '.' && path[1] == '.') {
-      if (out->length) buffer_truncate(out, (size_t)(strrchr(out->data, '/') - out->data));
+      if (out->length > volume) buffer_truncate(out, (size_t)(strrchr(out->data, '/') - out->data));
     } else if (length > 1 || (length == 1 && path[0] != '.')) {
       buffer_add_char(out, '/');
       buffer_append(out, path, length);
+      if (respells && volume) respell_last_part(out);
     }
-    path += length + (path[length] == '/');
+    path += length + (path[length] != '\0');
   }
 }
 
 char *path_absolute(Arena *arena, const char *directory, const char *path) {
   Buffer out = {0};
-  if (path[0] != '/') add_parts(&out, directory);
-  add_parts(&out, path);
+  Buffer base = {0};
+  const char *folders = add_volume(&base, directory);
+  const char *rest = add_volume(&out, path);
+  if (!out.length) buffer_add(&out, buffer_text(&base));
+  // `D:a.py` is relative only for someone who works on D.
+  if (!path_is_absolute(path) && strcmp(buffer_text(&out), buffer_text(&base)) == 0)
+    add_parts(&out, folders, false);
+  add_parts(&out, rest, true);
   if (!out.length) buffer_add_char(&out, '/');
+  buffer_free(&base);
   return buffer_finish(&out, arena);
 }
-
-bool path_is_absolute(const char *path) { return path[0] == '/'; }
 
 static size_t length_without_root(const char *folder) {
   return strcmp(folder, "/") == 0 ? 0 : strlen(folder);
@@ -69,7 +138,7 @@ char *path_relative(Arena *arena, const char *directory, const char *path) {
 
 char *path_parent(Arena *arena, const char *path) {
   const char *slash = strrchr(path, '/');
-  if (!slash || !path[1]) return NULL;
+  if (!slash || path_is_root(path)) return NULL;
   size_t length = slash == path ? 1 : (size_t)(slash - path);
   return memcpy(arena_allocate(arena, length + 1), path, length);
 }
@@ -88,6 +157,20 @@ bool path_is_notebook(const char *path) { return has_extension(path, ".ipynb"); 
 
 bool path_is_source(const char *path) {
   return has_extension(path, ".py") || path_is_notebook(path);
+}
+
+char *path_as_uri(Arena *arena, const char *path) {
+  Buffer uri = {0};
+  size_t drive = starts_with_drive(path) ? 2 : 0;
+  if (drive) buffer_printf(&uri, "file:///%.2s%s", path, path[2] ? "" : "/");
+  if (path[0] == '/') buffer_add(&uri, path_volume_length(path) ? "file:" : "file://");
+  for (const unsigned char *at = (const unsigned char *)path + drive; *at; at++) {
+    if (*at < 0x80 && (isalnum(*at) || strchr("/-._~", *at)))
+      buffer_add_char(&uri, (char)*at);
+    else
+      buffer_printf(&uri, "%%%02X", *at);
+  }
+  return buffer_finish(&uri, arena);
 }
 
 static int compare_paths(const void *a, const void *b) {

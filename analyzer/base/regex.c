@@ -1,7 +1,16 @@
 #include "base/regex.h"
 
-#include <regex.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <tre.h>
+#define regcomp tre_regcomp
+#define regerror tre_regerror
+#define regexec tre_regexec
+#define regfree tre_regfree
+#else
+#include <regex.h>
+#endif
 
 #ifdef REG_ENHANCED
 enum { FLAGS = REG_EXTENDED | REG_NOSUB | REG_ENHANCED }; // macOS knows \b only with this

@@ -1,4 +1,4 @@
-// POSIX extended regular expressions over bytes, with \b as well.
+// POSIX extended regular expressions over bytes, with \b as well, and without collating symbols.
 
 #pragma once
 

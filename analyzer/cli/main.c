@@ -1,5 +1,6 @@
 // Finds the command that was asked for, and runs it.
 
+#include "base/crash.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "base/nearest.h"
@@ -46,6 +47,7 @@ static int dispatch(Invocation *invocation, int count, char **arguments) {
 
 int main(int argc, char **argv) {
   process_prepare(&argc, &argv);
+  crash_install_handlers(pickleproof_version());
   Invocation invocation = {.options = pickleproof_options_new()};
   int status = dispatch(&invocation, argc - 1, argv + 1);
   pickleproof_options_delete(invocation.options);

@@ -10,13 +10,13 @@
 
 static const char SCHEME[] = "file:";
 
-// NULL if the URI has another scheme, or names another host.
+// NULL if the URI has another scheme, or names a host whose files have no path here.
 static const char *skip_to_path(const char *uri) {
   if (!caseless_starts_with(uri, SCHEME)) return NULL;
   const char *at = uri + strlen(SCHEME);
   if (at[0] == '/' && at[1] == '/') {
     Name host = name_of_bytes(at + 2, strcspn(at + 2, "/"));
-    if (host.length && !name_is(host, "localhost")) return NULL;
+    if (host.length && !name_is(host, "localhost")) return path_volume_length(at) ? at : NULL;
     at = host.data + host.length;
   }
   return *at == '/' ? at : NULL;
@@ -40,6 +40,8 @@ char *uri_to_path(const char *uri) {
   Buffer decoded = {0};
   decode(encoded, &decoded);
   const char *text = buffer_text(&decoded);
+  // `/c:/a.py` stands for `c:/a.py`.
+  if (!path_is_separator(text[1]) && path_volume_length(text + 1)) text++;
   Arena arena = {0};
   bool has_nul = strlen(text) < decoded.length;
   char *path = has_nul ? NULL : must_duplicate(path_absolute(&arena, "/", text));
@@ -49,13 +51,8 @@ char *uri_to_path(const char *uri) {
 }
 
 char *path_to_uri(const char *path) {
-  Buffer uri = {0};
-  buffer_printf(&uri, "%s//", SCHEME);
-  for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
-    if (*at < 0x80 && (isalnum(*at) || strchr("/-._~", *at)))
-      buffer_add_char(&uri, (char)*at);
-    else
-      buffer_printf(&uri, "%%%02X", *at);
-  }
-  return uri.data;
+  Arena arena = {0};
+  char *uri = must_duplicate(path_as_uri(&arena, path));
+  arena_free(&arena);
+  return uri;
 }

@@ -70,7 +70,7 @@ Folder *folder_child(Project *project, Folder *folder, Name name) {
   const char *listed = map_get(&folder->folders, name);
   if (!listed) return NULL;
   Buffer path = {0};
-  buffer_printf(&path, "%s/%s", folder->parent ? folder->path : "", listed);
+  buffer_printf(&path, "%s/%s", folder->path[1] ? folder->path : "", listed);
   Folder *child = folder_at(project, path.data);
   buffer_free(&path);
   return child;

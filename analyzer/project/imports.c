@@ -86,7 +86,7 @@ ImporterStyle importer_style(const Module *importer, const Unit *unit) {
 
 static const Module *file_module(Project *project, const Folder *folder, Name name) {
   Buffer path = {0};
-  buffer_printf(&path, "%s/%.*s.py", folder->parent ? folder->path : "", NAME_ARG(name));
+  buffer_printf(&path, "%s/%.*s.py", folder->path[1] ? folder->path : "", NAME_ARG(name));
   const Module *module = &module_at(project, path.data, false)->module;
   buffer_free(&path);
   return module;
@@ -169,7 +169,7 @@ static Folder *project_top(Project *project, Folder *start) {
   const char *highest = top->path;
   if (marks->project && path_below(marks->project, highest)) highest = marks->project;
   array_each (named, &project->tops) {
-    if (path_below(*named, highest) && (*named)[1]) highest = *named;
+    if (path_below(*named, highest) && !path_is_root(*named)) highest = *named;
   }
   return folder_at(project, highest);
 }

@@ -42,10 +42,10 @@ const Module *project_package(Project *project, const Module *user, Name name) {
   if (!region || !region->environment || region->settings->skips_packages) return NULL;
   const Module *module = NULL;
   if (recall_lookup(user->state, LOOKUP_PACKAGE, name, &module)) return module;
-  pthread_mutex_lock(&project->lock);
+  lock_take(&project->lock);
   module = module_in_environment(project, region->environment, name);
   if (module) mark_installed(module);
-  pthread_mutex_unlock(&project->lock);
+  lock_release(&project->lock);
   remember_lookup(user->state, LOOKUP_PACKAGE, name, module);
   return module;
 }
@@ -103,7 +103,7 @@ static bool is_lazy(const Unit *unit) {
 static void add_submodules(ExportSearch *search, const Module *package, Candidates *candidates) {
   Project *project = search->project;
   Strings names = {0};
-  pthread_mutex_lock(&project->lock);
+  lock_take(&project->lock);
   const Folder *folder = module_folder(project, package->state);
   const Map *listings[] = {&folder->files, &folder->folders};
   for (size_t i = 0; i < COUNT_OF(listings); i++) {
@@ -112,7 +112,7 @@ static void add_submodules(ExportSearch *search, const Module *package, Candidat
       if (is_importable(name)) array_push(&search->arena, &names, name_text(&search->arena, name));
     }
   }
-  pthread_mutex_unlock(&project->lock);
+  lock_release(&project->lock);
   paths_sort(&names);
   array_each (name, &names) add_candidate(search, candidates, 1, name_of(*name));
 }

@@ -1,6 +1,7 @@
 // The table of modules, their Units, and what drops them again. When a file appears or goes, all
 // that is known of folders and imports is forgotten: that is rare, and cheap to learn again.
 
+#include "base/crash.h"
 #include "base/path.h"
 #include "project/state.h"
 
@@ -164,7 +165,9 @@ const Unit *project_unit(Project *project, const Module *module) {
   lock_take(&state->lock);
   unit = atomic_load(&state->unit);
   if (!unit) {
+    const char *earlier = crash_note_file(module->path);
     unit = unit_new(take_source(state));
+    crash_note_file(earlier);
     atomic_store(&state->unit, unit);
   }
   lock_release(&state->lock);
@@ -267,7 +270,7 @@ static void change_layout(Project *project) {
 
 void project_add_folder(Project *project, const char *folder) {
   array_each (top, &project->tops) {
-    if (path_below(*top, folder) && (*top)[1]) return;
+    if (path_below(*top, folder) && !path_is_root(*top)) return;
   }
   array_push(&project->arena, &project->tops, arena_text(&project->arena, folder));
   if (project->module_list.count) change_layout(project);

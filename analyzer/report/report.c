@@ -31,7 +31,8 @@ static const char *resolved(const char *path, Arena *arena) {
 }
 
 static const char *find_repository(const char *root, Arena *arena) {
-  for (const char *folder = root; folder && folder[1]; folder = path_parent(arena, folder))
+  for (const char *folder = root; folder && !path_is_root(folder);
+       folder = path_parent(arena, folder))
     if (folder_has(folder, ".git")) return folder;
   for (size_t i = 0; i < COUNT_OF(CHECKOUT_VARIABLES); i++) {
     const char *checkout = process_variable(CHECKOUT_VARIABLES[i]);

@@ -2,10 +2,9 @@
 // paths start at the top of the repository. Findings that were silenced never get here, as GitHub
 // would show a suppressed result as an open alert.
 
-#include <ctype.h>
-
 #include "base/file.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "report/json.h"
 #include "report/line_hash.h"
 
@@ -37,24 +36,12 @@ typedef struct {
   Arena arena;
 } Writer;
 
-static const char *uri_of(const char *path, Arena *arena) {
-  Buffer uri = {0};
-  if (path[0] == '/') buffer_add(&uri, "file://");
-  for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
-    if ((*at < 0x80 && isalnum(*at)) || strchr("-._~/", *at))
-      buffer_add_char(&uri, (char)*at);
-    else
-      buffer_printf(&uri, "%%%02X", *at);
-  }
-  return buffer_finish(&uri, arena);
-}
-
 static Artifact *artifact_at(Writer *writer, const char *path) {
   Arena *arena = &writer->arena;
   Artifact *artifact = map_get(&writer->artifacts, name_of(path));
   if (artifact) return artifact;
   artifact = arena_new(arena, Artifact);
-  artifact->uri = uri_of(results_repository_path(writer->results, path, arena), arena);
+  artifact->uri = path_as_uri(arena, results_repository_path(writer->results, path, arena));
   map_put(arena, &writer->artifacts, name_of(path), artifact);
   return artifact;
 }

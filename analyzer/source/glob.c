@@ -112,9 +112,9 @@ bool glob_matches(const char *pattern, const char *path) { return matches(patter
 // Leading `/`, `./` and `../` move the base, whose own characters are never wildcards.
 static void add_plain(Arena *arena, PathPatterns *patterns, const char *base, const char *text) {
   bool is_anchored = strchr(text, '/') != NULL;
-  const char *inside = text[0] == '/' ? path_below(base, text) : NULL;
+  const char *inside = path_is_absolute(text) ? path_below(base, text) : NULL;
   if (inside) text = inside;
-  size_t moves = 0;
+  size_t moves = path_volume_length(text);
   for (size_t dots; (dots = strspn(text + moves, ".")) <= 2 && text[moves + dots] == '/';)
     moves += dots + 1;
   base = path_absolute(arena, base, name_text(arena, name_of_bytes(text, moves)));
@@ -140,12 +140,20 @@ static const char *find_choice(const char *text, const char **open, const char *
   return *open ? "a `{` is not closed" : NULL;
 }
 
+// Where a backslash separates folders, it escapes only what a name may hold as well.
+static const char *with_slashes(Arena *arena, const char *pattern) {
+  char *copy = arena_text(arena, pattern);
+  for (char *at = copy; *at; at++)
+    if (path_is_separator(*at) && !(at[1] && strchr("[]{},", at[1]))) *at = '/';
+  return copy;
+}
+
 const char *path_patterns_add(Arena *arena, PathPatterns *patterns, const char *base,
                               const char *text) {
   if (!*text) return "it is empty";
   if (strlen(text) > MAX_PATTERN_LENGTH) return "it is too long";
   Strings pending = {0};
-  array_push(arena, &pending, text);
+  array_push(arena, &pending, with_slashes(arena, text));
   for (uint32_t i = 0; i < pending.count; i++) {
     const char *whole = pending.items[i];
     const char *open = NULL;

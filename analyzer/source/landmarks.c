@@ -24,7 +24,10 @@ bool is_importable(Name name) {
 
 bool is_shared_folder(const char *folder) {
   const char *home = home_folder();
-  return !folder[1] || (home && path_below(folder, home)) || folder_is_public(folder);
+  Arena arena = {0};
+  bool holds_home = home && *home && path_below(folder, path_absolute(&arena, "/", home));
+  arena_free(&arena);
+  return path_is_root(folder) || holds_home || folder_is_public(folder);
 }
 
 static bool has_project_file(const char *folder) {
@@ -77,13 +80,9 @@ Landmarks *landmarks_below(Arena *arena, Landmarks *parent, const char *folder) 
 }
 
 Landmarks *landmarks_of(Arena *arena, const char *folder) {
-  Landmarks *landmarks = landmarks_below(arena, NULL, "/");
-  for (const char *end = folder; *end && end[1];) {
-    end += 1 + strcspn(end + 1, "/");
-    const char *next = name_text(arena, name_of_bytes(folder, (size_t)(end - folder)));
-    landmarks = landmarks_below(arena, landmarks, next);
-  }
-  return landmarks;
+  const char *parent = path_parent(arena, folder);
+  return landmarks_below(arena, parent ? landmarks_of(arena, parent) : NULL,
+                         arena_text(arena, folder));
 }
 
 const char *common_folder(Arena *arena, const Strings *paths, const char *otherwise) {

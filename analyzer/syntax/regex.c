@@ -2,6 +2,7 @@
 // C library take exponential time or memory is refused.
 
 #include <ctype.h>
+#include <limits.h>
 
 #include "syntax/loader.h"
 
@@ -41,33 +42,67 @@ static void translate_escape(Translation *t) {
     buffer_add_char(&t->out, letter);
 }
 
-// POSIX has no escapes between brackets, but collating symbols do the same.
-static void translate_set_escape(Translation *t, char letter) {
-  if (class_for(letter) && islower((unsigned char)letter))
-    buffer_add(&t->out, class_for(letter));
-  else if (letter == 'n' || letter == 't')
-    buffer_add_char(&t->out, letter == 'n' ? '\n' : '\t');
-  else if (isalnum((unsigned char)letter))
-    t->fault = "between brackets, only the escapes \\d \\w \\s \\n and \\t are known";
+// Reads one member of a set. Returns its byte, or -1 for a class, which is added to `classes`.
+static int take_member(Translation *t, Buffer *classes) {
+  const char *at = t->at++;
+  const char *class_end = strncmp(at, "[:", 2) == 0 ? strstr(at + 2, ":]") : NULL;
+  if (class_end) {
+    t->at = class_end + 2;
+    buffer_append(classes, at, (size_t)(t->at - at));
+    return -1;
+  }
+  // `[.-.]` and `[=a=]` are the character inside.
+  if (at[0] == '[' && at[1] && strchr(".=", at[1]) && at[2] && at[3] == at[1] && at[4] == ']') {
+    t->at += 4;
+    return (unsigned char)at[2];
+  }
+  if (at[0] != '\\' || !at[1]) return (unsigned char)at[0];
+  unsigned char letter = (unsigned char)*t->at++;
+  if (letter == 'n' || letter == 't') return letter == 'n' ? '\n' : '\t';
+  if (!isalnum(letter)) return letter;
+  if (class_for((char)letter) && islower(letter))
+    buffer_add(classes, class_for((char)letter));
   else
-    buffer_printf(&t->out, "[.%c.]", letter);
+    t->fault = "between brackets, only the escapes \\d \\w \\s \\n and \\t are known";
+  return -1;
+}
+
+// POSIX has no escapes between brackets: `]`, `[`, `^` and `-` are plain only in certain places.
+static void write_set(Buffer *out, bool is_negated, const bool *members, const char *classes) {
+  Buffer set = {0};
+  buffer_printf(&set, "%s%s", members[']'] ? "]" : "", classes);
+  for (int c = 1; c <= UCHAR_MAX; c++)
+    if (members[c] && !strchr("][^-", c)) buffer_add_char(&set, (char)c);
+  if (members['[']) buffer_add_char(&set, '[');
+  if (!set.length && !is_negated && members['^'])
+    buffer_add(out, members['-'] ? "[-^]" : "\\^");
+  else
+    buffer_printf(out, "[%s%s%s%s]", is_negated ? "^" : "", buffer_text(&set),
+                  members['^'] ? "^" : "", members['-'] ? "-" : "");
+  buffer_free(&set);
 }
 
 static void translate_set(Translation *t) {
-  buffer_add_char(&t->out, '[');
-  if (*t->at == '^') buffer_add_char(&t->out, *t->at++);
-  if (*t->at == ']') buffer_add_char(&t->out, *t->at++);
-  while (*t->at && *t->at != ']') {
-    const char *class_end = strncmp(t->at, "[:", 2) == 0 ? strstr(t->at, ":]") : NULL;
-    bool is_escape = t->at[0] == '\\' && t->at[1];
-    size_t length = class_end ? (size_t)(class_end + 2 - t->at) : 1U + is_escape;
-    if (is_escape)
-      translate_set_escape(t, t->at[1]);
-    else
-      buffer_append(&t->out, t->at, length);
-    t->at += length;
+  bool members[UCHAR_MAX + 1] = {0};
+  Buffer classes = {0};
+  bool is_negated = *t->at == '^';
+  t->at += is_negated;
+  for (const char *start = t->at; *t->at && (*t->at != ']' || t->at == start);) {
+    int first = take_member(t, &classes);
+    int last = first;
+    if (first >= 0 && t->at[0] == '-' && t->at[1] && t->at[1] != ']') {
+      t->at++;
+      last = take_member(t, &classes);
+    }
+    if (last < first) t->fault = "a range between brackets ends before it starts";
+    for (int c = first; c >= 0 && c <= last; c++) members[c] = true;
   }
-  if (*t->at) buffer_add_char(&t->out, *t->at++);
+  if (*t->at)
+    t->at++;
+  else
+    t->fault = "a `[` is not closed";
+  write_set(&t->out, is_negated, members, buffer_text(&classes));
+  buffer_free(&classes);
 }
 
 // Returns how many copies the repetition that follows makes. A lazy one matches the same texts.

@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "base/crash.h"
 #include "base/lock.h"
 #include "syntax/lower.h"
 
@@ -73,7 +74,9 @@ static void parse_and_lower(Lowering l, Span span, const Piece *pieces, uint32_t
   l.arena = &state->arena;
   DigestRequest request = {.source = l.unit->source, .outline = l.outline, .span = span};
   request.is_complete = is_parsed_whole(l.unit, l.parser);
+  const char *earlier = crash_note_file(l.unit->source->path);
   if (parser_parse(l.parser, request, &l.faults)) lower_tree(&l, pieces, count);
+  crash_note_file(earlier);
   array_each (fault, &l.faults) array_push(l.arena, &state->late_faults, (LateFault){*fault, span});
   for (uint32_t i = l.findings.count; i-- > 0;)
     array_push(l.arena, &state->findings, l.findings.items[i]);

@@ -13,6 +13,7 @@ import http.client
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -44,9 +45,13 @@ class UnavailableError(Exception):
 def run_client(*command: str, cwd: str | None = None) -> bytes:
     # Inside pip's isolated build, PYTHONPATH hides every installed package, pip included.
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    # On Windows, npm is a script that only this search finds.
+    program = shutil.which(command[0])
+    if not program:
+        raise UnavailableError(f"{command[0]} is not installed")
     try:
         done = subprocess.run(
-            command,
+            [program, *command[1:]],
             cwd=cwd,
             env=env,
             stdin=subprocess.DEVNULL,
@@ -54,8 +59,6 @@ def run_client(*command: str, cwd: str | None = None) -> bytes:
             timeout=CLIENT_SECONDS,
             check=False,
         )
-    except FileNotFoundError:
-        raise UnavailableError(f"{command[0]} is not installed") from None
     except subprocess.TimeoutExpired:
         raise UnavailableError(f"no answer in {CLIENT_SECONDS} seconds") from None
     if done.returncode:
@@ -140,14 +143,16 @@ DEPENDENCIES = (
         "tree-sitter",
         r"(include|src)/((tree_sitter|portable|unicode)/)?(\w+\.[ch]|LICENSE)",
         "d5b74228a2282283cc19948e3fa4e1123113c07cc666b5f11ec30abbfcbafa86",
-        # The bindings for Python 0.25.2 and for Node 0.25.1 hold the same runtime.
+        # The bindings for Python 0.25.2 and for Node 0.25.1 hold the same runtime. pip comes last,
+        # as it sets up a build of what it downloads.
         (
+            npm("tree-sitter@0.25.1"),
+            github("tree-sitter/tree-sitter", "v0.25.10"),
             pip(
                 "tree-sitter",
                 "0.25.2",
                 "fe43c158555da46723b28b52e058ad444195afd1db3ca7720c59a254544e9c20",
             ),
-            npm("tree-sitter@0.25.1"),
         ),
         folder=".*/lib/",
     ),
@@ -186,6 +191,15 @@ DEPENDENCIES = (
             github("madler/zlib", "v1.3.1"),
             apt_mirror("z/zlib/zlib_1.3.dfsg+really1.3.1.orig.tar.gz"),
         ),
+    ),
+    # Regular expressions for Windows, whose C library has none.
+    Dependency(
+        "tre",
+        r"lib/(reg(comp|error|exec)|xmalloc"
+        r"|tre-(ast|compile|internal|match-(backtrack|parallel|utils)|mem|parse|stack))\.[ch]"
+        r"|local_includes/tre\.h",
+        "3ced5bc08d5a00e39999c5e247f7d39ba0d6172aa56372183bf83e293f1371fa",
+        (github("laurikari/tre", "v0.9.0"), apt_mirror("t/tre/tre_0.9.0.orig.tar.gz")),
     ),
     Dependency(
         "utf8proc",
@@ -274,7 +288,7 @@ def provide(root: Path, dependency: Dependency) -> None:
         return
     raise UnavailableError(
         f"could not get {dependency.name}\n{failures}"
-        f"Save one of these archives as {folder}.tar.gz and run make again,\n"
+        f"Save one of these archives as {folder}.tar.gz and build again,\n"
         f"or use an installed copy with `make SYSTEM={dependency.name}`."
     )
 

@@ -78,8 +78,7 @@ static const char *short_path(Fingerprinter *fingerprinter, const char *path) {
   const char *root = fingerprinter->root;
   if (!root) {
     root = path_parent(arena, path);
-    while (folder_has(root, "__init__.py") && strcmp(root, "/") != 0)
-      root = path_parent(arena, root);
+    while (folder_has(root, "__init__.py") && !path_is_root(root)) root = path_parent(arena, root);
   }
   known = path_relative(arena, root, path);
   map_put(arena, &fingerprinter->short_paths, name_of(path), known);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -51,15 +52,15 @@ char *path_working_directory(Arena *arena) {
   return copy;
 }
 
+// Names are taken as they are written.
+void respell_last_part(Buffer *path) { (void)path; }
+
 FileStamp file_stamp(const char *path) {
   struct stat status;
   if (stat(path, &status) != 0) return (FileStamp){0};
   int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-  int64_t age = (int64_t)time(NULL) - status.st_ctim.tv_sec;
-  uint64_t hash = HASH_SEED;
-  for (size_t i = 0; i < COUNT_OF(facts); i++) hash = hash_word(hash, (uint64_t)facts[i]);
-  return (FileStamp){hash | 1, llabs(age) <= COARSEST_CLOCK_SECONDS};
+  return stamp_of(facts, COUNT_OF(facts), (int64_t)time(NULL) - status.st_ctim.tv_sec);
 }
 
 static bool measure_regular(int file, uint64_t *size, Buffer *error) {
@@ -67,9 +68,7 @@ static bool measure_regular(int file, uint64_t *size, Buffer *error) {
   if (fstat(file, &status) != 0) return fail_with_errno(errno, error);
   if (S_ISDIR(status.st_mode)) return fail_with_errno(EISDIR, error);
   *size = (uint64_t)status.st_size;
-  if (error && !S_ISREG(status.st_mode))
-    buffer_printf(error, "%s, not a regular file",
-                  S_ISFIFO(status.st_mode) ? "a pipe" : "a device");
+  if (!S_ISREG(status.st_mode)) refuse_special_file(S_ISFIFO(status.st_mode), error);
   return S_ISREG(status.st_mode);
 }
 
@@ -106,8 +105,7 @@ static const char *follow_links(Arena *arena, const char *path) {
 
 static int create_beside(Arena *arena, const char *path, mode_t mode, const char **created) {
   for (int attempt = 0; attempt < MAX_TEMPORARY_NAMES; attempt++) {
-    *created = arena_printf(arena, "%.*s.pickleproof-%ld-%d.tmp", (int)(path_name(path) - path),
-                            path, (long)getpid(), attempt);
+    *created = temporary_beside(arena, path, (unsigned long)getpid(), attempt);
     int file = open(*created, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file >= 0 || errno != EEXIST) return file;
   }
@@ -144,7 +142,13 @@ bool file_write(const char *path, const void *bytes, size_t length, Buffer *erro
     failure = file < 0 ? errno : write_all(file, bytes, length, false);
   } else {
     Arena arena = {0};
+    // Ctrl-C waits until the temporary file is gone.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
     failure = replace(&arena, path, exists ? &old : NULL, bytes, length);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     arena_free(&arena);
   }
   return !failure || fail_with_errno(failure, error);

@@ -19,7 +19,7 @@ struct Thread {
 
 static void *enter(void *argument) {
   const Thread *thread = argument;
-  thread->run(thread->argument);
+  run_with_crash_stack(thread->run, thread->argument);
   return NULL;
 }
 

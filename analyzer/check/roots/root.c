@@ -4,6 +4,7 @@
 // imported to the next. That shows in one way only: the next seems to have read more modules. A
 // root for which this could matter is run again on its own, as every root is under `--eager`.
 
+#include "base/crash.h"
 #include "check/pass.h"
 
 // Beyond this, what earlier roots have left behind costs more than their imports save.
@@ -113,9 +114,11 @@ static unsigned known_version(unsigned version) {
 static RootResult *run_in(Batch *batch, Root root) {
   RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
   result->root = root;
+  const char *earlier = crash_note_file(root.module->path);
   batch->has_read_too_much = false;
   if (run_on(batch, &batch->newest, result, true) && batch->oldest.version != batch->newest.version)
     run_on(batch, &batch->oldest, result, true);
+  crash_note_file(earlier);
   return result;
 }
 
