@@ -14,18 +14,21 @@
  (#calls? @origin "argparse.Namespace" "argparse.ArgumentParser.parse_args" "types.SimpleNamespace")
  (#set! breaks "load")
  (#set! what "a namespace")
+ (#set! conversion "vars")
  (#set! help "Save `vars(...)` of it. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin
  (#calls? @origin "pathlib.Path" "pathlib.Path.cwd" "pathlib.Path.home")
  (#set! breaks "load")
  (#set! what "a path")
+ (#set! conversion "str")
  (#set! help "Save `str(...)` of it. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin
  (#is-kind? @origin "numpy-value")
  (#set! breaks "load")
  (#set! what "a NumPy value")
+ (#set! conversion ".tolist")
  (#set! help "Save `.tolist()` of it, which is a plain number for a scalar. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin
@@ -88,6 +91,7 @@
  (#resolves-to? @origin "torch.__version__")
  (#set! breaks "load")
  (#set! what "`torch.__version__`, which is no plain string")
+ (#set! conversion "str")
  (#set! help "Save `str(torch.__version__)`."))
 
 ; The project has told the loader what else to accept.

@@ -5,8 +5,9 @@
 #include "base/file.h"
 #include "base/path.h"
 
-// A fix that overlaps another, or that another makes possible, waits for the next round.
-enum { MAX_ROUNDS = 20 };
+// A fix that overlaps another, or that another makes possible, waits for the next round. The limit
+// only ends fixes that would go on for ever.
+enum { MAX_ROUNDS = 500 };
 
 typedef struct {
   const char *path;
@@ -24,6 +25,29 @@ typedef struct {
   Arena arena;
 } Job;
 
+// The folder that a write to `path` must stay in: the project, or else what the user named.
+static const char *bounds_of(Job *job, const char *path) {
+  const PickleproofProject *project = job->project;
+  const char *root = project->engine.setup->root;
+  if (root && path_below(root, path)) return root;
+  if (path_below(project->directory, path)) return project->directory;
+  array_each (named, &project->selection->paths)
+    if (file_kind(*named) == FILE_FOLDER && path_below(*named, path)) return *named;
+  return path_parent(&job->arena, path);
+}
+
+static bool leads_outside(Job *job, const char *path) {
+  const char *real = file_real_path(&job->arena, path);
+  const char *bounds = file_real_path(&job->arena, bounds_of(job, path));
+  return real && bounds && !path_below(bounds, real);
+}
+
+static const UnsavedText *unsaved_text(const PickleproofProject *project, const char *path) {
+  array_each (unsaved, &project->unsaved)
+    if (strcmp(unsaved->path, path) == 0) return unsaved;
+  return NULL;
+}
+
 static Revision *revision_of(Job *job, const Source *source) {
   Revision *revision = map_get(&job->by_path, name_of(source->path));
   if (revision) return revision;
@@ -34,13 +58,9 @@ static Revision *revision_of(Job *job, const Source *source) {
   Buffer error = {0};
   if (!source_file_bytes(source, &revision->before, &error))
     revision->refusal = buffer_finish(&error, &job->arena);
+  else if (!unsaved_text(job->project, source->path) && leads_outside(job, source->path))
+    revision->refusal = "a link leads out of the project";
   return revision;
-}
-
-static const UnsavedText *unsaved_text(const PickleproofProject *project, const char *path) {
-  array_each (unsaved, &project->unsaved)
-    if (strcmp(unsaved->path, path) == 0) return unsaved;
-  return NULL;
 }
 
 // Gives the analysis the file as the caller has it.

@@ -2,8 +2,8 @@
 // checkpoints stay as they are. A buffer is also cast with the model, is made equal across
 // distributed workers, takes only tensors and None, and cannot replace another attribute.
 
-#include "fix/consumers.h"
 #include "fix/cures.h"
+#include "fix/holder.h"
 #include "fix/layout.h"
 
 enum { MAX_DERIVATIONS = 12, LINE_WIDTH = 88 };
@@ -12,7 +12,6 @@ enum { MAX_DERIVATIONS = 12, LINE_WIDTH = 88 };
 #define WEIGHT_WORDS "Parameter requires_grad requires_grad_ weight bias"
 // It is on the CPU on purpose, or differs between workers.
 #define DELIBERATE_WORDS "cpu pin_memory rand randn randint randperm rand_like randn_like"
-#define CASTS "half bfloat16 float16 double float64 to_empty"
 #define EXACT_TYPES "long bool int64 int32 uint8 LongTensor BoolTensor"
 #define MOVING_METHODS "to cuda type_as"
 #define LEAVING_METHODS "item tolist numpy size dim numel"
@@ -38,7 +37,7 @@ static bool is_surely_tensor(const Spot *value, int depth) {
 // Looks through the local variables that the value is made from as well.
 static bool is_made_with(const Spot *value, const char *words, int depth) {
   if (!value || !depth) return false;
-  if (spot_has_word(value, words)) return true;
+  if (spot_names(value, words)) return true;
   Spots spots = spots_within(value);
   array_each (spot, &spots)
     if (is_made_with(sole_value_of(*spot), words, depth / 4)) return true;
@@ -54,14 +53,11 @@ static bool has_exact_type(const Spot *value) {
 }
 
 static bool is_refused_by_buffer(const Spot *value) {
-  if (!value) return false;
-  NodeKind kind = value->node->kind;
-  return (kind > NODE_NONE && kind <= NODE_FSTRING) ||
-         (kind >= NODE_TUPLE && kind <= NODE_COMPREHENSION);
+  return is_literal(value) && !spot_is(value, NODE_NONE);
 }
 
 // Returns false if the buffer would surely raise.
-static bool weigh_stores(Draft *draft, const Spot *target, const AttributeUses *uses) {
+static bool weigh_stores(FixDraft *draft, const Spot *target, const AttributeUses *uses) {
   array_each (store, &uses->stores) {
     if ((*store)->node == target->node || are_exclusive(*store, target)) continue;
     const Spot *scope = scope_around(*store);
@@ -76,11 +72,10 @@ static bool weigh_stores(Draft *draft, const Spot *target, const AttributeUses *
 }
 
 // With no failure in sight, the tensor may be wanted on the CPU, unless each read moves it.
-static void weigh_reads(Draft *draft, const AttributeUses *uses) {
+static void weigh_reads(FixDraft *draft, const AttributeUses *uses) {
   array_each (read, &uses->reads) {
     Name method = spot_is_child(*read, NODE_ATTRIBUTE, 0) ? (*read)->parent->node->name : (Name){0};
     draft_doubt(draft, !draft->use && !name_in_list(method, MOVING_METHODS));
-    draft_doubt(draft, spot_has_word(spot_statement(*read), "numpy np cpu"));
   }
 }
 
@@ -100,7 +95,7 @@ static const char *registration_arguments(const Spot *target, Span value) {
                       reindented(file, value, outer, inner), inner, outer);
 }
 
-static void write_registration(Draft *draft, const Spot *target) {
+static void write_registration(FixDraft *draft, const Spot *target) {
   File *file = target->file;
   Span statement = target->parent->node->span;
   Tokens head = tokens_in(file, (Span){target->node->span.end, value_of(target)->node->span.start});
@@ -115,7 +110,8 @@ static void write_registration(Draft *draft, const Spot *target) {
 }
 
 // A tensor that a later call caches is registered where `__init__` sets it to None.
-static const Spot *first_store(const Draft *draft, const Spot *target, const AttributeUses *uses) {
+static const Spot *first_store(const FixDraft *draft, const Spot *target,
+                               const AttributeUses *uses) {
   if (follows_base_init(target)) return target;
   array_each (store, &uses->stores)
     if (draft->use && follows_base_init(*store) && spot_is(value_of(*store), NODE_NONE) &&
@@ -124,7 +120,7 @@ static const Spot *first_store(const Draft *draft, const Spot *target, const Att
   return NULL;
 }
 
-bool cure_plain_tensor(Draft *draft) {
+bool cure_plain_tensor(FixDraft *draft) {
   const Spot *value = draft->anchor;
   const Spot *target = target_of(value);
   const Spot *class = class_of_attribute(target);
@@ -139,8 +135,9 @@ bool cure_plain_tensor(Draft *draft) {
   weigh_reads(draft, &uses);
   draft_doubt(draft, !is_surely_tensor(value, MAX_DERIVATIONS) ||
                          is_made_with(value, DELIBERATE_WORDS, MAX_DERIVATIONS));
-  draft_doubt(draft, !has_exact_type(value) && (family_has_word(family_of(class), CASTS) ||
-                                                project_reaches_for(target->file->round, CASTS)));
+  unsigned changes = CHANGES_BUFFERS | (has_exact_type(value) ? 0 : CHANGES_CASTS);
+  draft_doubt(draft,
+              !draft->fix.is_safe || !has_only_harmless_uses(value, works_on_any_device, changes));
   write_registration(draft, target);
   return draft_title(draft, "Register `%.*s` as a buffer that is not persistent",
                      NAME_ARG(target->node->name));

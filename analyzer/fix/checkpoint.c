@@ -1,38 +1,26 @@
 // What goes into a checkpoint or a snapshot. A value is made plain where it is put into its
 // container, so that other uses of it stay as they are; whoever reads that key may notice.
 
-#include "fix/consumers.h"
 #include "fix/cures.h"
 #include "fix/layout.h"
 
 #define NUMPY_REDUCTIONS "numpy.mean numpy.median numpy.std numpy.var"
 
-typedef struct {
-  const char *what;     // as the rule's pattern calls the value
-  const char *function; // or NULL
-  const char *method;
-} Conversion;
+// `model.load_state_dict(snapshot)` did nothing while the snapshot followed that model. Any other
+// reader may mean to see the weights as they are now.
+static bool only_restores(Trail *trail, const Spot *use, Nesting nesting) {
+  const Spot *call = call_taking(use);
+  if (nesting || !name_is(called_method(call), "load_state_dict"))
+    return !nesting && is_only_tested(use);
+  const Spot *taken = trail->context;
+  return name_equals(spot_text(spot_child(spot_child(call, 0), 0)),
+                     spot_text(spot_child(spot_child(taken, 0), 0)));
+}
 
-static const Conversion CONVERSIONS[] = {
-    {"a namespace", "vars"},
-    {"a path", "str"},
-    {"`torch.__version__`", "str"},
-    {"a NumPy value", NULL, "tolist"},
-};
-
-// Unlike `tolist`, it also takes the plain number that a best score starts as.
-static const Conversion TO_FLOAT = {NULL, "float"};
-
-bool cure_snapshot(Draft *draft) {
+bool cure_snapshot(FixDraft *draft) {
   const Spot *call = draft->origin;
-  if (!spot_is(call, NODE_CALL) || call_keyword(call->node, "destination")) return false;
-  draft_doubt(draft, call->node->count > 1);
-  // Code that reaches for the tensors may mean to follow the model's weights, or to write them.
-  Uses consumers = consumers_of(call);
-  array_each (each, &consumers.spots)
-    draft_doubt(draft, spot_is_child(*each, NODE_SUBSCRIPT, 0) ||
-                           spot_is_child(*each, NODE_ATTRIBUTE, 0) ||
-                           spot_is((*each)->parent, NODE_RETURN));
+  if (!called_method(call).length || call_keyword(call->node, "destination")) return false;
+  draft_doubt(draft, call->node->count > 1 || !has_only_uses(call, only_restores, (void *)call));
   draft_wrap(draft, call, draft_spell(draft, call, "copy.deepcopy"));
   return draft_title(draft, "Keep a deep copy of the state dict");
 }
@@ -46,86 +34,126 @@ static Name key_of(const Spot *value) {
   return spot_is(key, NODE_STRING) ? key->node->name : (Name){0};
 }
 
-// What the project does with the value when it has loaded it.
-static Uses uses_after_loading(const Spot *value) {
-  Name key = key_of(value);
-  if (!key.length) return (Uses){.is_partial = true};
-  Uses readers = readers_of_key(value->file->round, key);
-  Uses uses = {.is_partial = readers.is_partial};
-  array_each (reader, &readers.spots) {
-    Uses consumers = consumers_of(*reader);
-    uses.is_partial |= consumers.is_partial;
-    array_each (each, &consumers.spots) array_push(arena_of(value), &uses.spots, *each);
-  }
-  return uses;
+static bool is_saved(Trail *trail, const Spot *use, Nesting nesting) {
+  (void)trail, (void)nesting;
+  return name_in_list(called_name_of(call_taking(use)), "torch.save pickle.dump");
 }
 
-bool cure_uncalled_method(Draft *draft) {
+// `checkpoint["epoch"]`, `checkpoint.get("epoch")`, `"epoch" in checkpoint`
+static bool picks_by_key(Trail *trail, const Spot *use, Nesting nesting) {
+  (void)trail;
+  const Spot *parent = use->parent;
+  if (name_in_list(attribute_taken_of(use), "get pop") && spot_called(parent))
+    parent = parent->parent;
+  return !nesting && (is_only_tested(use) || spot_is_child(use, NODE_COMPARE, 1) ||
+                      (!spot_is(parent, NODE_BINARY) && !call_taking(use) &&
+                       spot_is(spot_child(parent, 1), NODE_STRING)));
+}
+
+// Whether a load that works today takes the checkpoint as a whole, and so sees each value.
+static bool is_loaded_whole(Round *round) {
+  Spots mentions = project_mentions(round, "load");
+  array_each (mention, &mentions) {
+    const Spot *call = spot_called(*mention);
+    if (!name_is(called_name_of(call), "torch.load")) continue;
+    const Node *weights_only = call_keyword(call->node, "weights_only");
+    if (weights_only && weights_only->kind != NODE_TRUE && !has_only_uses(call, picks_by_key, NULL))
+      return true;
+  }
+  return false;
+}
+
+// Whether the value is only saved, and what the project does with it after loading is harmless.
+static bool is_only_checkpointed(const Spot *value, UseTest *is_harmless) {
+  Name key = key_of(value);
+  if (!key.length) return false;
+  Uses readers = readers_of_key(value->file->round, key);
+  array_each (reader, &readers.spots)
+    if (!has_only_uses(*reader, is_harmless, NULL)) return false;
+  return !readers.is_partial && has_only_uses(value, is_saved, NULL) &&
+         !is_loaded_whole(value->file->round);
+}
+
+static bool is_restored(Trail *trail, const Spot *use, Nesting nesting) {
+  (void)trail;
+  return !nesting && name_is(called_method(call_taking(use)), "load_state_dict");
+}
+
+bool cure_uncalled_method(FixDraft *draft) {
   const Spot *method = draft->origin;
   if (!spot_is(method, NODE_ATTRIBUTE) || !name_is(method->node->name, "state_dict")) return false;
-  Uses consumers = consumers_of(method);
-  array_each (each, &consumers.spots) {
-    if (spot_called(*each)) return false;
-    Uses later = uses_after_loading(*each);
-    array_each (use, &later.spots)
-      draft_doubt(draft, spot_called(*use) || name_is(attribute_taken_of(*use), "__self__"));
-  }
+  Trail trail = {is_saved};
+  trail_add(&trail, method, 0);
+  bool is_only_saved = trail_is_clear(&trail);
+  array_each (use, &trail.uses)
+    if (spot_called(*use)) return false;
+  draft_doubt(draft, key_of(method).length
+                         ? !is_only_checkpointed(method, is_restored)
+                         : !is_only_saved || is_loaded_whole(method->file->round));
   draft_replace(draft, method, arena_printf(draft->arena, "%.*s()", NAME_ARG(spot_text(method))));
   return draft_title(draft, "Call `state_dict()`");
-}
-
-static const Conversion *conversion_for(const Draft *draft) {
-  const Spot *origin = draft->origin;
-  if (name_in_list(called_name_of(origin), NUMPY_REDUCTIONS) && origin->node->count == 2)
-    return &TO_FLOAT;
-  for (size_t i = 0; i < COUNT_OF(CONVERSIONS); i++)
-    if (name_starts_with(name_of(draft->finding->pattern->what), CONVERSIONS[i].what))
-      return &CONVERSIONS[i];
-  return NULL;
 }
 
 static bool is_number(const Spot *value) {
   if (spot_is(value, NODE_UNARY)) value = spot_child(value, 0);
   return spot_is(value, NODE_INTEGER) || spot_is(value, NODE_FLOAT) ||
-         name_is(called_name_of(value), "float");
+         name_in_list(called_name_of(value), "float int len");
 }
 
-// Whether the expression may also be something that the conversion would refuse or spoil.
-static bool may_be_other(const Spot *value, const Conversion *conversion) {
-  Spots stores = {0};
-  if (class_of_attribute(value)) {
-    stores = attribute_uses(value, REACH_ASSIGN).stores;
-  } else if (spot_is(value, NODE_NAME)) {
-    Variable variable = variable_at(value, value->node->name);
-    if (variable.parameter)
-      return variable.parameter->default_value || variable.bindings.count ||
-             references_to(scope_owning(value, value->node->name)).spots.count > 1;
-    stores = variable.bindings;
-  }
-  uint32_t kinds = 0;
-  array_each (store, &stores) {
-    const Spot *stored = value_of(*store);
-    if (spot_is(stored, NODE_CONDITIONAL) || spot_is(stored, NODE_OR)) return true;
-    kinds += conversion != &TO_FLOAT || !is_number(stored);
-  }
-  return kinds > 1 || spot_is(value, NODE_SUBSCRIPT);
+// `float` also takes the plain number that a best score starts as, which `tolist` does not.
+static const char *conversion_for(const FixDraft *draft) {
+  const Spot *origin = draft->origin;
+  bool is_float =
+      name_in_list(called_name_of(origin), NUMPY_REDUCTIONS) && origin->node->count == 2;
+  return is_float ? "float" : draft->finding->pattern->conversion;
 }
 
-bool cure_refused_value(Draft *draft) {
-  const Conversion *conversion = conversion_for(draft);
+// `best + 1`, `loss < best`: a float does these as NumPy's does.
+static bool takes_any_number(Trail *trail, const Spot *use, Nesting nesting) {
+  if (spot_is(use->parent, NODE_BINARY)) trail_add(trail, use->parent, 0);
+  return !nesting &&
+         (spot_is(use->parent, NODE_COMPARE) || spot_is(use->parent, NODE_FORMATTED) ||
+          (spot_is(use->parent, NODE_BINARY) && use->parent->node->op <= OP_MULTIPLY) ||
+          is_only_tested(use) || name_in_list(called_name_of(call_taking(use)), "float print"));
+}
+
+static bool is_unread(Trail *trail, const Spot *use, Nesting nesting) {
+  (void)trail;
+  return !nesting && is_only_tested(use);
+}
+
+// `.tolist()` copies an array, which must not change before it is saved.
+static bool may_change_before_saving(const Spot *value) {
+  if (!spot_is(value, NODE_NAME) && !spot_is(value, NODE_ATTRIBUTE)) return false;
+  for (const Spot *outer = value; outer->parent; outer = outer->parent)
+    if (is_saved(NULL, outer, 0)) return false;
+  return true;
+}
+
+bool cure_refused_value(FixDraft *draft) {
+  const char *conversion = conversion_for(draft);
   const Spot *value = held_value(draft);
   // An attribute is not there for the checkpoint alone.
-  if (!conversion || !value || spot_is(target_of(choice_around(value)), NODE_ATTRIBUTE) ||
-      (conversion->function && !is_built_in_at(value, conversion->function)))
+  if (!conversion || !value || spot_is(target_of(choice_around(value)), NODE_ATTRIBUTE))
     return false;
-  Uses later = uses_after_loading(choice_around(value));
-  draft_doubt(draft, later.is_partial || may_be_other(value, conversion));
-  array_each (use, &later.spots)
-    draft_doubt(draft, conversion != &TO_FLOAT || attribute_taken_of(*use).length);
-  if (!conversion->function) {
-    draft_call_method(draft, value, conversion->method);
-    return draft_title(draft, "Save the plain value, with `.%s()`", conversion->method);
+  bool is_method = *conversion == '.';
+  bool is_float = strcmp(conversion, "float") == 0;
+  if (!is_method && !is_built_in_at(value, conversion)) return false;
+  Spots sources = sources_of(value);
+  array_each (source, &sources) {
+    if (is_float && is_number(*source)) continue;
+    // The conversion would refuse or spoil it.
+    if (is_literal(*source) || is_number(*source)) return false;
+    draft_doubt(draft, !spot_holds(*source, draft->origin) &&
+                           (sources.count > 1 || !spot_is(*source, NODE_BINARY)));
   }
-  draft_wrap(draft, value, conversion->function);
-  return draft_title(draft, "Save the plain value, with `%s(...)`", conversion->function);
+  draft_doubt(draft, (is_method && may_change_before_saving(value)) ||
+                         !is_only_checkpointed(choice_around(value),
+                                               is_float ? takes_any_number : is_unread));
+  if (is_method) {
+    draft_call_method(draft, value, conversion + 1);
+    return draft_title(draft, "Save the plain value, with `%s()`", conversion);
+  }
+  draft_wrap(draft, value, conversion);
+  return draft_title(draft, "Save the plain value, with `%s(...)`", conversion);
 }

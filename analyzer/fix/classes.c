@@ -3,9 +3,29 @@
 
 #include "fix/closure.h"
 #include "fix/cures.h"
+#include "fix/holder.h"
 #include "fix/layout.h"
+#include "fix/signature.h"
 
-bool cure_misnamed_class(Draft *draft) {
+// The name shows in `repr()` and `__name__`, but not in the fields and items.
+static bool ignores_class_name(Trail *trail, const Spot *use, Nesting nesting) {
+  Name taken = attribute_taken_of(use);
+  const Spot *parent = use->parent;
+  if (nesting || name_starts_with(taken, "__")) return false;
+  // `Size(2, 3)`, `size._replace(...)`, or the member `Mode.FAST` of an enum.
+  if (spot_called(use) ||
+      (taken.length &&
+       (name_starts_with(taken, "_") ||
+        (spot_is(use, NODE_NAME) && name_equals(use->node->name, *(Name *)trail->context)))))
+    trail_add(trail, parent, 0);
+  return spot_called(use) || taken.length || is_only_tested(use) ||
+         spot_is(parent, NODE_SUBSCRIPT) || spot_is(parent, NODE_STARRED) ||
+         spot_is(parent, NODE_ASSIGN) || spot_is(parent, NODE_COMPARE) ||
+         spot_is(parent, NODE_FOR) || spot_is(parent, NODE_FOR_CLAUSE) ||
+         name_in_list(called_name_of(call_taking(use)), "isinstance len tuple list sum torch.save");
+}
+
+bool cure_misnamed_class(FixDraft *draft) {
   const Spot *call = draft->origin;
   const Spot *target = spot_is(call, NODE_CALL) ? target_of(call) : NULL;
   if (!spot_is(target, NODE_NAME) || scope_around(target)) return false;
@@ -18,6 +38,9 @@ bool cure_misnamed_class(Draft *draft) {
   Uses mentions = {0};
   add_mentions(&mentions, call->file, file_span(call->file), given->node->name);
   draft_doubt(draft, mentions.spots.count > 1);
+  Trail trail = {ignores_class_name, &name, holder_trail(draft->arena, CHANGES_CHILDREN)};
+  trail_add(&trail, call, 0);
+  draft_doubt(draft, !trail_is_clear(&trail));
   draft_replace(draft, given, quoted(call->file, name));
   return draft_title(draft, "Name the class `%.*s`, as its variable is", NAME_ARG(name));
 }
@@ -52,7 +75,7 @@ static bool has_only_methods(const Spot *class) {
   return !syntax->decorators.count;
 }
 
-bool cure_local_class(Draft *draft) {
+bool cure_local_class(FixDraft *draft) {
   const Spot *class = draft->origin;
   if (!spot_is(class, NODE_CLASS) || !spot_is(scope_around(class), NODE_FUNCTION)) return false;
   Closure closure = closure_of(class);
@@ -62,7 +85,18 @@ bool cure_local_class(Draft *draft) {
   Name name = class->node->class_syntax->name;
   // Each call used to make a class of its own, whose attributes it could set.
   Variable variable = variable_at(class, name);
-  array_each (read, &variable.reads) draft_doubt(draft, attribute_taken_of(*read).length);
+  array_each (read, &variable.reads)
+    draft_doubt(draft,
+                !spot_called(*read) && !name_is(called_name_of(call_taking(*read)), "super"));
+  array_each (piece, &class->node->class_syntax->body->pieces) {
+    const Spot *method = spot_of_piece(class->file, class, piece);
+    draft_doubt(draft,
+                has_moving_default(method) ||
+                    (piece->is_decorated && !has_decorator(method, "property staticmethod")));
+  }
+  Trail *instances = holder_trail(draft->arena, family_of(class)->is_model ? 0 : CHANGES_CHILDREN);
+  trail_add_instances(instances, class);
+  draft_doubt(draft, !trail_is_clear(instances));
   Span body = {class->node->span.start, lines_of(class).end};
   const char *text = reindented(class->file, body, indentation_at(class->file, body.start), "");
   draft_define_above(draft, class,

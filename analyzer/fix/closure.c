@@ -101,7 +101,6 @@ static void capture(Closure *closure, const Spot *definition, const Spot *owner,
       return;
     }
     closure->is_in_doubt |= is_written_through(*read) || may_refuse_copy(&variable, *read);
-    closure->calls_argument |= variable.parameter && spot_called(*read);
   }
 }
 
@@ -155,7 +154,7 @@ static bool is_set_under_main_guard(const Spot *spot, Name name) {
   const Spot *top = spot_top(spot);
   const Binder *binder = body_binders(&spot->file->unit->body, name);
   return binder && spot_is(top, NODE_IF) && span_holds(binder->piece->span, top->node->span) &&
-         spot_has_word(spot_child(top, 0), "__main__");
+         spot_names(spot_child(top, 0), "__main__");
 }
 
 Closure closure_of(const Spot *definition) {

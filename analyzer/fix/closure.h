@@ -2,16 +2,15 @@
 
 #pragma once
 
-#include "fix/consumers.h"
+#include "fix/statements.h"
 
 typedef struct {
   Names captured;     // in order of appearance, `self` included
   const Spot *method; // whose `self` is captured, or NULL
   Name self;
   bool is_movable;
-  bool needs_class;    // it has `__private` names, which mean something else outside the class
-  bool is_in_doubt;    // given its variables' values at the definition, it may act otherwise
-  bool calls_argument; // of the function around it, as the wrapper of a decorator does
+  bool needs_class; // it has `__private` names, which mean something else outside the class
+  bool is_in_doubt; // given its variables' values at the definition, it may act otherwise
 } Closure;
 
 Closure closure_of(const Spot *definition);

@@ -1,11 +1,11 @@
 // A view of a dict, or a generator, is collected by `list(...)`. A list no longer follows the dict,
 // is computed at once, and can be read twice: the fix is safe where none of that shows.
 
-#include "fix/consumers.h"
 #include "fix/cures.h"
+#include "fix/holder.h"
 #include "fix/layout.h"
 
-enum { MAX_CALLERS = 3 };
+enum { MAX_GENERATORS = 3 };
 
 #define READING_FUNCTIONS                                                                          \
   "len list tuple set frozenset dict sorted reversed enumerate zip sum min max any all iter"
@@ -13,7 +13,7 @@ enum { MAX_CALLERS = 3 };
 #define MODEL_GENERATORS                                                                           \
   "parameters named_parameters buffers named_buffers children named_children modules "             \
   "named_modules"
-#define ENDLESS_WORDS "while count cycle repeat"
+#define ENDLESS_WORDS "count cycle repeat"
 
 static bool only_reads_items(const Spot *spot) {
   if (spot_is_child(spot, NODE_FOR, 1) || spot_is_child(spot, NODE_FOR_CLAUSE, 1) ||
@@ -26,65 +26,49 @@ static bool only_reads_items(const Spot *spot) {
          name_is(called_method(call), "join");
 }
 
-static bool leaves_dict_alone(const Spot *spot) {
-  if (spot_is_child(spot, NODE_SUBSCRIPT, 0)) return !spot_is_target(spot->parent);
-  if (spot_is_child(spot, NODE_ATTRIBUTE, 0))
-    return name_in_list(spot->parent->node->name, READING_METHODS);
-  return only_reads_items(spot) || name_starts_with(called_name_of(call_taking(spot)), "torch.nn.");
+// The context is the expression that takes the view or makes the generator.
+static bool leaves_items_alone(Trail *trail, const Spot *use, Nesting nesting) {
+  const Spot *moment = trail->context;
+  if (nesting) return false;
+  if (runs_before(use, moment) || spot_holds(moment, use) || spot_called(use)) return true;
+  if (spot_is_child(use, NODE_SUBSCRIPT, 0)) return !spot_is_target(use->parent);
+  return name_in_list(attribute_taken_of(use), READING_METHODS " " MODEL_GENERATORS) ||
+         only_reads_items(use) || is_only_tested(use);
 }
 
-static bool may_change_after(const Spot *dict, const Spot *moment, int callers);
-
-// Which argument is the dict is not worked out: none that the callers pass may change.
-static bool may_change_in_callers(const Spot *function, int callers) {
-  bool is_constructor =
-      name_is(function->node->function->name, "__init__") && spot_is(function->parent, NODE_CLASS);
-  if (!callers || (is_constructor && family_of(function->parent)->has_subclasses)) return true;
-  Uses references = references_to(is_constructor ? function->parent : function);
-  array_each (reference, &references.spots) {
-    const Spot *call = spot_called(*reference);
-    for (uint32_t i = 1; call && i < call->node->count; i++) {
-      const Spot *argument = spot_child(call, i);
-      if (spot_is(argument, NODE_KEYWORD)) argument = spot_child(argument, 0);
-      if (may_change_after(argument, call, callers - 1)) return true;
-    }
-  }
-  return references.is_partial;
+static bool is_new_collection(const Spot *source) {
+  Name callee = name_last_part(library_callee_of(source));
+  return is_literal(source) || makes_layer(source) || name_in_list(callee, "dict OrderedDict") ||
+         name_is(called_method(source), "state_dict");
 }
 
-static bool may_change_after(const Spot *dict, const Spot *moment, int callers) {
-  if (!spot_is(dict, NODE_NAME) && !spot_is(dict, NODE_ATTRIBUTE))
-    return spot_is(dict, NODE_SUBSCRIPT) || spot_is(dict, NODE_CONDITIONAL) ||
-           spot_is(dict, NODE_OR) || name_is(called_name_of(dict), "vars") ||
-           spot_is(dict, NODE_STARRED) || spot_is(dict, NODE_DOUBLE_STARRED);
-  Uses consumers = consumers_of_variable(dict);
-  array_each (each, &consumers.spots)
-    if (!leaves_dict_alone(*each) && !runs_before(*each, moment) && !spot_holds(moment, *each))
-      return true;
-  if (consumers.is_partial || !spot_is(dict, NODE_NAME)) return consumers.is_partial;
-  const Spot *scope = scope_owning(dict, dict->node->name);
-  Variable variable = variable_at(dict, dict->node->name);
-  array_each (binding, &variable.bindings) {
-    const Spot *value = value_of(*binding);
-    if (!value || spot_is(value, NODE_NAME) || spot_is(value, NODE_ATTRIBUTE)) return true;
-  }
-  return variable.parameter && may_change_in_callers(scope, callers);
+// Whether the dict or the layer was made in sight, and nothing changes it after the moment.
+static bool stays_as_it_is(const Spot *collection, const Spot *moment) {
+  Trail trail = {leaves_items_alone, (void *)moment,
+                 holder_trail(arena_of(moment), CHANGES_CHILDREN | CHANGES_BUFFERS)};
+  trail_add_object(&trail, collection, 0);
+  return all_sources(collection, is_new_collection) && trail_is_clear(&trail);
 }
 
-bool cure_dict_view(Draft *draft) {
+static bool only_reads_view(Trail *trail, const Spot *use, Nesting nesting) {
+  (void)trail;
+  return !nesting && (only_reads_items(use) || is_only_tested(use));
+}
+
+bool cure_dict_view(FixDraft *draft) {
   const Spot *view = draft->origin;
   if (!called_method(view).length || !is_built_in_at(view, "list")) return false;
-  Uses consumers = consumers_of(view);
-  array_each (each, &consumers.spots) {
+  Trail trail = {only_reads_view, NULL, holder_trail(draft->arena, 0)};
+  trail_add(&trail, view, 0);
+  draft_doubt(draft,
+              !trail_is_clear(&trail) || !stays_as_it_is(spot_child(spot_child(view, 0), 0), view));
+  array_each (each, &trail.uses) {
     const Spot *parent = (*each)->parent;
     // Keys and items are sets too, and a list is not.
     bool is_set = spot_is(parent, NODE_BINARY) || spot_is(parent, NODE_ATTRIBUTE) ||
                   (spot_is(parent, NODE_COMPARE) && parent->node->op < OP_IS);
     if (is_set) return false;
-    draft_doubt(draft, !only_reads_items(*each));
   }
-  draft_doubt(draft, consumers.is_partial ||
-                         may_change_after(spot_child(spot_child(view, 0), 0), view, MAX_CALLERS));
   draft_wrap(draft, view, "list");
   return draft_title(draft, "Collect the items with `list(...)`");
 }
@@ -94,7 +78,7 @@ static bool is_settled(const Spot *iterable) {
   if (name_is(called_name_of(iterable), "range")) return true;
   if (!name_in_list(called_method(iterable), MODEL_GENERATORS)) return false;
   const Spot *model = spot_child(spot_child(iterable, 0), 0);
-  if (!method_of_self(model)) return true;
+  if (!method_of_self(model)) return stays_as_it_is(model, iterable);
   Variable self = variable_at(model, model->node->name);
   array_each (read, &self.reads)
     if (spot_precedes(iterable, *read)) return false;
@@ -123,20 +107,29 @@ static bool may_be_endless(const Spot *iterable, int depth) {
     const Spot *callee = spot_is(*each, NODE_CALL) ? definition_of(spot_child(*each, 0)) : NULL;
     bool is_generator = spot_is(callee, NODE_FUNCTION) && callee->node->function->is_generator;
     const Spot *source = is_generator ? callee : sole_value_of(*each);
+    if (spot_is(*each, NODE_WHILE) || spot_is(*each, NODE_AWAIT) ||
+        (is_generator && callee->node->function->is_async))
+      return true;
     if (source && !spot_holds(iterable, source) && may_be_endless(source, depth - 1)) return true;
   }
-  return spot_has_word(iterable, ENDLESS_WORDS " async await");
+  return spot_names(iterable, ENDLESS_WORDS);
 }
 
-// PyTorch takes a list wherever it takes a generator. The project's own code may call `next`.
-static bool goes_to_torch(const Spot *value) {
-  while (spot_is(value->parent, NODE_PAIR) || spot_is(value->parent, NODE_DICT) ||
-         spot_is(value->parent, NODE_LIST))
-    value = value->parent;
-  return name_starts_with(called_name_of(call_taking(value)), "torch.");
+static bool is_stepped_through(const Spot *use) {
+  return name_is(called_name_of(call_taking(use)), "next");
 }
 
-static void write_list(Draft *draft, const Spot *generator, bool keeps_position) {
+// An optimizer refuses a generator that is used up, so a second one cannot have been made of it.
+static bool goes_to_optimizer(const Spot *use) {
+  return name_starts_with(called_name_of(call_taking(use)), "torch.optim.");
+}
+
+static bool only_draws_items(Trail *trail, const Spot *use, Nesting nesting) {
+  (void)trail;
+  return goes_to_optimizer(use) || (!nesting && (is_stepped_through(use) || only_reads_items(use)));
+}
+
+static void write_list(FixDraft *draft, const Spot *generator, bool keeps_position) {
   Arena *arena = draft->arena;
   draft->is_void |= name_is(called_name_of(call_taking(generator)), "list");
   const char *text = text_in(generator->file, generator->node->span);
@@ -150,26 +143,24 @@ static void write_list(Draft *draft, const Spot *generator, bool keeps_position)
   draft_replace(draft, generator, text);
 }
 
-bool cure_generator(Draft *draft) {
+bool cure_generator(FixDraft *draft) {
   const Spot *generator = draft->origin;
   bool is_in_sight = spot_is(generator, NODE_COMPREHENSION) ||
                      name_in_list(called_method(generator), MODEL_GENERATORS) ||
                      (spot_is(generator, NODE_CALL) && definition_of(spot_child(generator, 0)));
-  if (!is_in_sight || may_be_endless(generator, MAX_CALLERS) ||
+  if (!is_in_sight || may_be_endless(generator, MAX_GENERATORS) ||
       !is_built_in_at(generator, "list") || !is_built_in_at(generator, "iter"))
     return false;
-  Uses consumers = consumers_of(generator);
+  Trail trail = {only_draws_items, NULL, holder_trail(draft->arena, 0)};
+  trail_add(&trail, generator, 0);
+  draft_doubt(draft, !trail_is_clear(&trail) || !is_timeless(generator));
   bool is_stepped = false;
-  bool may_be_read_twice = consumers.spots.count > 1;
-  array_each (each, &consumers.spots) {
+  bool may_be_read_twice = trail.uses.count > 1;
+  array_each (each, &trail.uses) {
     if (spot_is_child(*each, NODE_ATTRIBUTE, 0)) return false; // `send`, `close`
-    bool steps = name_is(called_name_of(call_taking(*each)), "next");
-    is_stepped |= steps;
-    draft_doubt(draft, !steps && !only_reads_items(*each) && !goes_to_torch(*each));
-    may_be_read_twice |= class_of_attribute(*each) || spot_enclosing(*each, NODE_FOR) ||
-                         spot_enclosing(*each, NODE_WHILE);
+    is_stepped |= is_stepped_through(*each);
+    may_be_read_twice |= !goes_to_optimizer(*each);
   }
-  draft_doubt(draft, consumers.is_partial || !is_timeless(generator));
   draft_doubt(draft, !is_stepped && may_be_read_twice);
   write_list(draft, generator, is_stepped);
   return draft_title(draft, "Collect the items with `%s`",

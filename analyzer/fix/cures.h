@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "fix/draft.h"
+#include "fix/trail.h"
 
 Cure cure_identity, cure_function, cure_local_class, cure_misnamed_class, cure_stored_module;
 Cure cure_dict_view, cure_generator;
@@ -11,3 +11,5 @@ Cure cure_plain_tensor, cure_non_leaf, cure_default_device, cure_plain_container
 
 // Whether the expression surely makes an nn.Module.
 bool makes_layer(const Spot *value);
+// Whether the use of a tensor is one of PyTorch's own, which do not need it on the CPU.
+UseTest works_on_any_device;

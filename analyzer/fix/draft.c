@@ -2,7 +2,7 @@
 
 #include "fix/draft.h"
 
-bool draft_title(Draft *draft, const char *format, ...) {
+bool draft_title(FixDraft *draft, const char *format, ...) {
   Buffer title = {0};
   va_list arguments;
   va_start(arguments, format);
@@ -16,7 +16,7 @@ static bool comes_after(Span a, Span b) {
   return a.start != b.start ? a.start > b.start : a.end > b.end;
 }
 
-void draft_edit(Draft *draft, File *file, Span span, const char *text) {
+void draft_edit(FixDraft *draft, File *file, Span span, const char *text) {
   draft->is_void |= draft->file && draft->file != file;
   draft->file = file;
   Fix *fix = &draft->fix;
@@ -32,6 +32,6 @@ void draft_edit(Draft *draft, File *file, Span span, const char *text) {
   fix->edits.items[at] = edit;
 }
 
-void draft_replace(Draft *draft, const Spot *spot, const char *text) {
+void draft_replace(FixDraft *draft, const Spot *spot, const char *text) {
   draft_edit(draft, spot->file, spot->node->span, text);
 }

@@ -2,7 +2,7 @@
 
 #include "fix/family.h"
 
-enum { MAX_RELATIVES = 48, MAX_INDIRECTIONS = 8 };
+enum { MAX_INDIRECTIONS = 8 };
 
 // Library classes, by the last part of their names, that leave a model's children alone.
 #define PLAIN_MODELS "Module LightningModule PreTrainedModel ModelMixin"
@@ -48,7 +48,7 @@ static const Spot *follow_member(const Spot *spot, int depth) {
   return import.module.length ? follow_import(spot->file, &import, spot->node->name, depth) : NULL;
 }
 
-static const Spot *follow_method(const Spot *class, Name name) {
+const Spot *method_named(const Spot *class, Name name) {
   const Binder *binder = body_binders(class->node->class_syntax->body, name);
   bool is_method = binder && !binder->next && binder->piece->kind == PIECE_FUNCTION;
   return is_method ? spot_of_piece(class->file, class, binder->piece) : NULL;
@@ -71,7 +71,7 @@ static const Spot *follow(const Spot *spot, int depth) {
   case NODE_CLASS: return spot;
   case NODE_NAME: return follow_name(spot, depth);
   case NODE_ATTRIBUTE:
-    return class_of_attribute(spot) ? follow_method(class_of_attribute(spot), spot->node->name)
+    return class_of_attribute(spot) ? method_named(class_of_attribute(spot), spot->node->name)
                                     : follow_member(spot, depth);
   default: return NULL;
   }
@@ -83,8 +83,6 @@ const Spot *definition_of(const Spot *spot) { return follow(spot, MAX_INDIRECTIO
 static bool add_relative(Family *family, const Spot *class) {
   array_each (known, &family->classes)
     if ((*known)->node == class->node) return false;
-  family->is_partial |= family->classes.count == MAX_RELATIVES;
-  if (family->classes.count == MAX_RELATIVES) return false;
   array_push(arena_of(class), &family->classes, class);
   return true;
 }
@@ -120,7 +118,6 @@ static void add_subclasses(Family *family, const Spot *class) {
     const Spot *definition = definition_of(*each);
     if ((definition && definition->node != class->node) || !add_relative(family, base->parent))
       continue;
-    family->has_subclasses = true;
     add_bases(family, base->parent);
     add_subclasses(family, base->parent);
   }
@@ -134,6 +131,7 @@ const Family *family_of(const Spot *class) {
   id_map_put(round->arena, &round->families, id_of(class->node), family);
   add_relative(family, class);
   add_bases(family, class);
+  family->ancestors = family->classes.count;
   bool is_model = family->is_model;
   add_subclasses(family, class);
   family->is_model = is_model;
@@ -154,6 +152,13 @@ bool family_has_word(const Family *family, const char *words) {
     array_each (class, &family->classes)
       if (find_word((*class)->file, class_span(*class), word, &found)) return true;
   }
+  return false;
+}
+
+bool family_defines(const Family *family, const char *names) {
+  for (Name name; next_word(&names, &name);)
+    array_each (class, &family->classes)
+      if (body_binders((*class)->node->class_syntax->body, name)) return true;
   return false;
 }
 
@@ -200,7 +205,9 @@ static void add_own_uses(AttributeUses *uses, const Spot *class, Name name) {
   uses->is_partial |= mentions.is_partial;
   uses->is_in_class |= gives_value(class, name);
   array_each (spot, &mentions.spots) {
-    uses->is_partial |= spot_is(*spot, NODE_STRING) && !spot_is_child(*spot, NODE_PAIR, 0);
+    uses->is_partial |= spot_is(*spot, NODE_STRING) &&
+                        (names_attribute(*spot) ||
+                         name_starts_with(called_method(call_taking(*spot)), "register_"));
     const Spot *owner = class_of_attribute(*spot);
     if (!owner || owner->node != class->node) continue;
     Spots *list = spot_is_target(*spot) ? &uses->stores : &uses->reads;
@@ -208,17 +215,26 @@ static void add_own_uses(AttributeUses *uses, const Spot *class, Name name) {
   }
 }
 
+AttributeUses own_attribute_uses(const Spot *class, Name name) {
+  const Family *family = family_of(class);
+  AttributeUses uses = {.is_partial = family->is_partial};
+  array_each (each, &family->classes) add_own_uses(&uses, *each, name);
+  add_patches(&uses, class->file, name);
+  return uses;
+}
+
 AttributeUses attribute_uses(const Spot *attribute, Reach reach) {
-  Name name = attribute->node->name;
-  const Family *family = family_of(class_of_attribute(attribute));
-  Uses outside = outside_uses(attribute->file->round, name, reach);
-  AttributeUses uses = {.is_partial = family->is_partial || outside.is_partial};
-  array_each (class, &family->classes) add_own_uses(&uses, *class, name);
+  return class_attribute_uses(class_of_attribute(attribute), attribute->node->name, reach);
+}
+
+AttributeUses class_attribute_uses(const Spot *class, Name name, Reach reach) {
+  AttributeUses uses = own_attribute_uses(class, name);
+  Uses outside = outside_uses(class->file->round, name, reach);
+  uses.is_partial |= outside.is_partial;
   array_each (spot, &outside.spots) {
     uses.is_partial |= spot_is(*spot, NODE_STRING);
     if (spot_is(*spot, NODE_ATTRIBUTE) && !class_of_attribute(*spot))
-      array_push(arena_of(attribute), &uses.outside, *spot);
+      array_push(arena_of(class), &uses.outside, *spot);
   }
-  add_patches(&uses, attribute->file, name);
   return uses;
 }

@@ -9,13 +9,17 @@ typedef struct {
   bool is_model;         // the class derives from nn.Module
   bool has_library_base; // other than nn.Module: we cannot see which names that one uses
   bool has_unknown_base; // nor whether it runs its children, as Sequential does
-  bool has_subclasses;
-  bool is_partial; // there are too many to list
+  bool is_partial;       // there may be more
+  uint32_t ancestors;    // the first of `classes` are the class itself and its bases
 } Family;
 
 const Family *family_of(const Spot *class);
 // Whether any of the classes has one of the `words` in its text.
 bool family_has_word(const Family *family, const char *words);
+// Whether the body of any of them binds one of the `names`.
+bool family_defines(const Family *family, const char *names);
+// The method that the class itself defines, or NULL.
+const Spot *method_named(const Spot *class, Name name);
 
 // The function, lambda or class of the project that an expression surely means, or NULL.
 const Spot *definition_of(const Spot *spot);
@@ -34,3 +38,6 @@ typedef struct {
 
 // For the `self.NAME` at the spot.
 AttributeUses attribute_uses(const Spot *attribute, Reach reach);
+AttributeUses class_attribute_uses(const Spot *class, Name name, Reach reach);
+// Only those through `self`.
+AttributeUses own_attribute_uses(const Spot *class, Name name);

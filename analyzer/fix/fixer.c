@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "fix/cures.h"
-#include "fix/sketch.h"
+#include "fix/word_index.h"
 
 // The first cure of a rule that fits is taken.
 static const struct {
@@ -28,19 +28,19 @@ static const struct {
 struct Fixer {
   Project *project;
   Parser *parser;
-  Sketches *sketches;
+  WordIndex *word_index;
 };
 
 Fixer *fixer_new(Project *project, const RuleSet *rules, unsigned threads) {
   Fixer *fixer = must_allocate(sizeof *fixer);
-  *fixer = (Fixer){project, parser_new(rules), sketches_new(threads)};
+  *fixer = (Fixer){project, parser_new(rules), word_index_new(threads)};
   return fixer;
 }
 
 void fixer_delete(Fixer *fixer) {
   if (!fixer) return;
   parser_delete(fixer->parser);
-  sketches_delete(fixer->sketches);
+  word_index_delete(fixer->word_index);
   free(fixer);
 }
 
@@ -55,8 +55,8 @@ static const Spot *spot_at(Round *round, Place place) {
   return place.module ? spot_around(file_of(round, place.module), place.span) : NULL;
 }
 
-static Draft draft_for(Round *round, const Finding *finding) {
-  return (Draft){
+static FixDraft draft_for(Round *round, const Finding *finding) {
+  return (FixDraft){
       .finding = finding,
       .anchor = spot_at(round, finding->anchor),
       .origin = spot_at(round, finding->origin),
@@ -71,7 +71,7 @@ static const Fix *fix_of(Run *run, const Finding *finding) {
   if (finding->rule->path) return NULL;
   for (size_t i = 0; i < COUNT_OF(CURES); i++) {
     if (!name_in_list(name_of(finding->rule->name), CURES[i].rules)) continue;
-    Draft draft = draft_for(&run->round, finding);
+    FixDraft draft = draft_for(&run->round, finding);
     if (!draft.anchor || !draft.origin || !CURES[i].cure(&draft) || draft.is_void) continue;
     if (!id_map_get(&run->named, id_of(draft.file->module))) continue;
     draft.fix.source = draft.file->unit->source;
@@ -90,7 +90,7 @@ static void find_fixes(void *context, size_t index, unsigned thread) {
 }
 
 Fixes fixer_run(Fixer *fixer, const FixRequest *request, Arena *arena) {
-  Run run = {request, {fixer->project, request->all, fixer->parser, fixer->sketches, arena}};
+  Run run = {request, {fixer->project, request->all, fixer->parser, fixer->word_index, arena}};
   // For the size of its stack.
   if (request->findings.count) parallel_for(1, 1, find_fixes, &run);
   return run.fixes;
@@ -118,25 +118,25 @@ typedef struct {
   Parser *parser;
   Source *source;
   bool parses;
-} Trial;
+} Reparse;
 
 static void try_parsing(void *context, size_t index, unsigned thread) {
-  Trial *trial = context;
+  Reparse *reparse = context;
   (void)index, (void)thread;
   Arena arena = {0};
   Problems problems = {0};
-  Unit *unit = unit_new(trial->source);
-  unit_problems(unit, trial->parser, &arena, &problems);
-  trial->parses = problems.count == unit->source->gaps.count;
+  Unit *unit = unit_new(reparse->source);
+  unit_problems(unit, reparse->parser, &arena, &problems);
+  reparse->parses = problems.count == unit->source->gaps.count;
   unit_delete(unit);
   arena_free(&arena);
 }
 
 static bool parses(Fixer *fixer, const char *path, const Buffer *bytes, Buffer *error) {
-  Trial trial = {fixer->parser, source_from_bytes(path, buffer_text(bytes), bytes->length)};
-  parallel_for(1, 1, try_parsing, &trial);
-  if (!trial.parses) buffer_add(error, "the result would not parse");
-  return trial.parses;
+  Reparse reparse = {fixer->parser, source_from_bytes(path, buffer_text(bytes), bytes->length)};
+  parallel_for(1, 1, try_parsing, &reparse);
+  if (!reparse.parses) buffer_add(error, "the result would not parse");
+  return reparse.parses;
 }
 
 size_t fixer_apply(Fixer *fixer, const Fixes *fixes, Buffer *bytes, Buffer *error) {

@@ -2,6 +2,7 @@
 // the class if it uses `self`. What else it captured comes through `functools.partial`.
 
 #include "fix/cures.h"
+#include "fix/function_uses.h"
 #include "fix/layout.h"
 #include "fix/naming.h"
 #include "fix/signature.h"
@@ -16,25 +17,20 @@ enum { MAX_FACTORIES = 4 };
   "inspect.isfunction inspect.getsource isinstance"
 
 typedef struct {
-  Draft *draft;
+  FixDraft *draft;
   const Spot *function;
   Closure closure;
-  Uses consumers;
+  Spots uses;
+  bool is_hidden;          // no use of it or of its holders can tell the difference
   const Spot *class;       // that gets a method, or NULL
   const char *indentation; // of the new definition
   Signature signature;
-} Move;
+} Lift;
 
 static const Spot *sole_result(const Spot *function) {
   if (!spot_is(function, NODE_FUNCTION)) return NULL;
-  const Spot *result = NULL;
-  Spots spots = spots_within(function);
-  array_each (spot, &spots) {
-    if (!spot_is(*spot, NODE_RETURN) || scope_around(*spot)->node != function->node) continue;
-    if (result) return NULL;
-    result = spot_child(*spot, 0);
-  }
-  return result;
+  Spots results = returned_values(function);
+  return results.count == 1 ? results.items[0] : NULL;
 }
 
 static const Spot *function_behind(const Spot *value) {
@@ -48,7 +44,7 @@ static const Spot *function_behind(const Spot *value) {
 }
 
 // The origin of a hook's finding is the call that registers it.
-static const Spot *local_function_of(const Draft *draft) {
+static const Spot *local_function_of(const FixDraft *draft) {
   const Spot *function = draft->origin;
   if (spot_is(function, NODE_CALL)) {
     const Spot *hook = spot_child(function, 1);
@@ -59,19 +55,17 @@ static const Spot *local_function_of(const Draft *draft) {
   return is_local || spot_is(function, NODE_LAMBDA) ? function : NULL;
 }
 
-static bool is_hook(const Spot *consumer) {
-  return name_ends_with(called_method(call_taking(consumer)), "_hook");
-}
+static bool is_hook(const Spot *consumer) { return registers_hook(call_taking(consumer)); }
 
-static bool is_passed_to(const Move *move, Name callee_of(const Spot *), const char *callees) {
-  array_each (consumer, &move->consumers.spots)
+static bool is_passed_to(const Lift *move, Name callee_of(const Spot *), const char *callees) {
+  array_each (consumer, &move->uses)
     if (name_in_list(callee_of(call_taking(*consumer)), callees)) return true;
   return false;
 }
 
 // Whether code sets or reads an attribute of the function itself, such as `__name__`.
-static bool is_inspected(const Move *move) {
-  array_each (consumer, &move->consumers.spots) {
+static bool is_inspected(const Lift *move) {
+  array_each (consumer, &move->uses) {
     Name taken = attribute_taken_of(*consumer);
     if (name_starts_with(taken, "__") || (taken.length && spot_is(*consumer, NODE_NAME)))
       return true;
@@ -79,24 +73,29 @@ static bool is_inspected(const Move *move) {
   return false;
 }
 
-static bool is_returned(const Move *move) {
-  array_each (consumer, &move->consumers.spots)
-    if (spot_is((*consumer)->parent, NODE_RETURN)) return true;
+static bool is_returned(const Lift *move) {
+  Spots results = returned_values(scope_around(move->function));
+  array_each (result, &results) {
+    const Spot *function = definition_of(*result);
+    if (function && function->node == move->function->node) return true;
+  }
   return false;
 }
 
 // A function that is put in a class becomes a method; a partial and a bound method do not.
-static bool may_become_method(const Move *move) {
+static bool may_become_method(const Lift *move) {
   const FunctionSyntax *syntax = move->function->node->function;
   const Spot *scope = scope_around(move->function);
   if (spot_is(scope, NODE_CLASS) || is_passed_to(move, called_name_of, BINDING_CALLS) ||
       (syntax->parameters.count && name_in_list(syntax->parameters.items[0].name, "self cls")))
     return true;
-  array_each (consumer, &move->consumers.spots) {
-    const Spot *target = target_of(*consumer);
+  const Spot *own = spot_is(move->function, NODE_LAMBDA) ? move->function : NULL;
+  Spots values = own ? (Spots){&own, 1} : variable_at(move->function, syntax->name).reads;
+  array_each (value, &values) {
+    const Spot *target = target_of(*value);
     const Spot *owner = spot_is(target, NODE_ATTRIBUTE) ? spot_child(target, 0) : NULL;
     if (owner && (imported_name_of(owner).length || spot_is(definition_of(owner), NODE_CLASS) ||
-                  spot_has_word(owner, "cls type __class__")))
+                  spot_names(owner, "type __class__")))
       return true;
   }
   if (!spot_is(scope, NODE_FUNCTION) || !is_returned(move)) return false;
@@ -107,29 +106,17 @@ static bool may_become_method(const Move *move) {
 }
 
 // Whether no call can give a parameter by position that `partial` gives by keyword.
-static bool leaves_defaults_alone(const Move *move) {
-  array_each (consumer, &move->consumers.spots) {
+static bool leaves_defaults_alone(const Lift *move) {
+  array_each (consumer, &move->uses) {
     const Spot *call = spot_called(*consumer);
     if (!is_hook(*consumer) && (!call || call->node->count - 1 > move->signature.required ||
                                 has_starred_argument(call->node)))
       return false;
   }
-  return !move->consumers.is_partial;
+  return true;
 }
 
-// A bound method takes `self` along into each copy of whatever holds it, where the closure kept the
-// original. That is the cure if the holder is `self`, and a change if a part is copied alone.
-static bool may_be_copied_alone(const Move *move) {
-  const Spot *class = move->closure.method->parent;
-  array_each (consumer, &move->consumers.spots) {
-    if (spot_called(*consumer) || spot_is((*consumer)->parent, NODE_COMPARE)) continue;
-    if (!is_hook(*consumer) && !spot_is((*consumer)->parent, NODE_RETURN)) return true;
-    if (!family_of(class)->is_model || family_has_word(family_of(class), "deepcopy")) return true;
-  }
-  return false;
-}
-
-static const char *lambda_body(const Move *move) {
+static const char *lambda_body(const Lift *move) {
   const File *file = move->function->file;
   Span body = {move->signature.colon + 1, move->function->node->span.end};
   body.start += (uint32_t)strspn(file->text + body.start, " ");
@@ -153,7 +140,7 @@ static const char *lambda_body(const Move *move) {
 }
 
 // All that follows the name.
-static const char *definition_rest(const Move *move) {
+static const char *definition_rest(const Lift *move) {
   const File *file = move->function->file;
   Span span = lines_of(move->function);
   const char *body = spot_is(move->function, NODE_LAMBDA)
@@ -163,7 +150,7 @@ static const char *definition_rest(const Move *move) {
   return arena_printf(move->draft->arena, "(%s)%s", move->signature.text, body);
 }
 
-static const char *definition_text(const Move *move, const char *name) {
+static const char *definition_text(const Lift *move, const char *name) {
   const char *keyword = move->function->node->function->is_async ? "async def" : "def";
   const char *comments =
       spot_is(move->function, NODE_LAMBDA) ? "" : comments_above(move->function, move->indentation);
@@ -171,7 +158,7 @@ static const char *definition_text(const Move *move, const char *name) {
                       definition_rest(move));
 }
 
-static const char *define_method(const Move *move) {
+static const char *define_method(const Lift *move) {
   Arena *arena = move->draft->arena;
   const char *name = new_method_name(move->class, name_for(move->function));
   draft_define_below(move->draft, move->closure.method, definition_text(move, name));
@@ -184,7 +171,7 @@ typedef struct {
 } Shared;
 
 // Equal lambdas of one purpose share a function.
-static const char *define_function(const Move *move) {
+static const char *define_function(const Lift *move) {
   File *file = move->function->file;
   Arena *arena = move->draft->arena;
   Name purpose = name_for(move->function);
@@ -200,7 +187,7 @@ static const char *define_function(const Move *move) {
 }
 
 // Whether the variable of the `def` is read only where another expression can stand for it.
-static bool can_replace_reads(const Move *move, const Variable *variable) {
+static bool can_replace_reads(const Lift *move, const Variable *variable) {
   const Spot *scope = scope_around(move->function);
   Uses mentions = {0};
   add_mentions(&mentions, scope->file, scope->node->span, move->function->node->function->name);
@@ -212,8 +199,8 @@ static bool can_replace_reads(const Move *move, const Variable *variable) {
   return true;
 }
 
-static void replace_definition(const Move *move, const char *value) {
-  Draft *draft = move->draft;
+static void replace_definition(const Lift *move, const char *value) {
+  FixDraft *draft = move->draft;
   const Spot *function = move->function;
   if (spot_is(function, NODE_LAMBDA)) {
     draft_edit(draft, function->file, span_with_parentheses(function), value);
@@ -233,13 +220,13 @@ static void replace_definition(const Move *move, const char *value) {
 }
 
 // `name = lambda x: ...` at the top of the file only needs to be spelled with `def`.
-static bool define_in_place(const Move *move) {
+static bool define_in_place(const Lift *move) {
   const Spot *target = target_of(move->function);
   const Spot *statement = move->function->parent;
   if (!spot_is(target, NODE_NAME) || statement->parent || !stands_alone(statement) ||
       *move->signature.arguments || variable_at(target, target->node->name).bindings.count != 1)
     return false;
-  Draft *draft = move->draft;
+  FixDraft *draft = move->draft;
   Span head = {statement->node->span.start, move->function->node->span.start};
   if (strchr(text_in(target->file, head), '#') ||
       statement->node->span.end != span_with_parentheses(move->function).end)
@@ -251,14 +238,14 @@ static bool define_in_place(const Move *move) {
   return draft_title(draft, "Define `%.*s` with `def`", NAME_ARG(target->node->name));
 }
 
-static bool plan_move(Move *move) {
+static bool plan_move(Lift *move) {
   const Spot *function = move->function;
   const Closure *closure = &move->closure;
   bool is_lambda = spot_is(function, NODE_LAMBDA);
   if (!closure->is_movable || function->node->function->decorators.count ||
       (!is_lambda && !scope_owning(function, function->node->function->name)))
     return false;
-  move->consumers = is_lambda ? consumers_of(function) : consumers_of_variable(function);
+  move->is_hidden = can_hide_move(function, closure, &move->uses);
   if (closure->method && !is_passed_to(move, called_method, MARKING_CALLS)) {
     move->class = closure->method->parent;
     move->indentation = indentation_at(function->file, closure->method->node->span.start);
@@ -272,19 +259,18 @@ static bool plan_move(Move *move) {
   return !(move->class || *move->signature.arguments) || !may_become_method(move);
 }
 
-static void weigh_move(const Move *move) {
-  Draft *draft = move->draft;
+static void weigh_move(const Lift *move) {
+  FixDraft *draft = move->draft;
   draft_doubt(draft, move->closure.is_in_doubt);
-  draft_doubt(draft, move->closure.calls_argument && is_returned(move));
+  draft_doubt(draft, !move->is_hidden);
   draft_doubt(draft, move->signature.binds_defaults && !leaves_defaults_alone(move));
-  draft_doubt(draft, move->closure.method && may_be_copied_alone(move));
 }
 
-static bool move_function(Draft *draft, const Spot *function) {
-  Move move = {draft, function, closure_of(function), .indentation = "", .signature.arguments = ""};
+static bool move_function(FixDraft *draft, const Spot *function) {
+  Lift move = {draft, function, closure_of(function), .indentation = "", .signature.arguments = ""};
   if (!plan_move(&move)) return false;
-  if (define_in_place(&move)) return true;
   weigh_move(&move);
+  if (define_in_place(&move)) return true;
   const char *name = move.class ? define_method(&move) : define_function(&move);
   const char *value = name;
   if (*move.signature.arguments)
@@ -298,22 +284,56 @@ static bool move_function(Draft *draft, const Spot *function) {
 }
 
 // A function is moved once, however many objects hold it.
-bool cure_function(Draft *draft) {
-  const Spot *function = local_function_of(draft);
-  if (!function) return false;
+static const FixDraft *move_of(const FixDraft *draft, const Spot *function) {
   IdMap *moves = &function->file->round->moves;
-  const Draft *done = id_map_get(moves, id_of(function->node));
-  if (done) {
-    draft->file = done->file;
-    draft->fix = done->fix;
-  } else if (move_function(draft, function) && !draft->is_void) {
-    id_map_put(draft->arena, moves, id_of(function->node),
-               arena_copy(draft->arena, draft, sizeof *draft));
-  } else {
-    return false;
-  }
+  FixDraft *done = id_map_get(moves, id_of(function->node));
+  if (done) return done->is_void ? NULL : done;
+  done = arena_copy(draft->arena, &(FixDraft){.arena = draft->arena, .fix.is_safe = true},
+                    sizeof *done);
+  if (!move_function(done, function)) done->is_void = true;
+  id_map_put(draft->arena, moves, id_of(function->node), done);
+  return done->is_void ? NULL : done;
+}
+
+static bool take_move(FixDraft *draft, const Spot *function) {
+  const FixDraft *move = move_of(draft, function);
+  if (!move) return false;
+  array_each (edit, &move->fix.edits) draft_edit(draft, move->file, edit->span, edit->text);
+  draft_doubt(draft, !move->fix.is_safe);
+  draft->fix.title = move->fix.title;
+  return true;
+}
+
+static bool is_in_display(const Spot *spot) {
+  return is_literal(spot->parent) && !spot_is(spot->parent, NODE_COMPREHENSION);
+}
+
+// `steps = [lambda ..., lambda ...]`, then `self.steps = steps`: one finding stands for them all.
+static Spots lambdas_held_with(const FixDraft *draft, const Spot *function) {
+  Spots lambdas = {0};
+  const Spot *display = function;
+  while (is_in_display(display)) display = display->parent;
+  if (display == function || spot_holds(display, draft->anchor)) return lambdas;
+  Spots sources = sources_of(draft->anchor);
+  bool holds_display = false;
+  array_each (source, &sources) holds_display |= (*source)->node == display->node;
+  Spots spots = spots_within(display);
+  array_each (spot, &spots)
+    if (holds_display && spot_is(*spot, NODE_LAMBDA) && is_in_display(*spot) &&
+        !spot_enclosing(*spot, NODE_LAMBDA))
+      array_push(draft->arena, &lambdas, *spot);
+  return lambdas;
+}
+
+bool cure_function(FixDraft *draft) {
+  const Spot *function = local_function_of(draft);
+  if (!function || !take_move(draft, function)) return false;
+  Spots lambdas = lambdas_held_with(draft, function);
+  array_each (lambda, &lambdas)
+    if (!take_move(draft, *lambda)) return false;
   // The project's copies have run on the original's weights, and will now use their own.
   const Finding *finding = draft->finding;
   draft_doubt(draft, finding->breaks & OPERATION_ALIAS && finding->performed & OPERATION_DEEPCOPY);
-  return true;
+  return lambdas.count < 2 ||
+         draft_title(draft, "Give each of the %u lambdas a definition", lambdas.count);
 }

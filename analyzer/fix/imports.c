@@ -62,7 +62,7 @@ static bool goes_below(const Spot *import, const char *statement, bool is_standa
          strncmp(text.data, statement, text.length) < 0;
 }
 
-static void add_import(Draft *draft, const Spot *spot, const char *statement, bool is_standard) {
+static void add_import(FixDraft *draft, const Spot *spot, const char *statement, bool is_standard) {
   File *file = spot->file;
   const Spot *above = NULL;
   const Spot *below = NULL;
@@ -85,7 +85,7 @@ static void add_import(Draft *draft, const Spot *spot, const char *statement, bo
              arena_printf(draft->arena, "%s\n%s", statement, gap));
 }
 
-const char *draft_spell(Draft *draft, const Spot *spot, const char *dotted) {
+const char *draft_spell(FixDraft *draft, const Spot *spot, const char *dotted) {
   const char *spelling = spell_with_imports(spot, dotted);
   if (spelling) return spelling;
   Arena *arena = draft->arena;

@@ -1,9 +1,9 @@
 // A plain list or dict of layers becomes one of PyTorch's. The state dict gains their weights, so
 // old checkpoints no longer load strictly, and the fix is never safe.
 
-#include "fix/consumers.h"
 #include "fix/cures.h"
 #include "fix/layout.h"
+#include "fix/statements.h"
 
 #define PARAMETER_CLASSES "torch.nn.Parameter torch.nn.parameter.Parameter"
 
@@ -51,7 +51,7 @@ static Census census_of(const Spot *container, const Spot *target) {
   return census;
 }
 
-bool cure_plain_container(Draft *draft) {
+bool cure_plain_container(FixDraft *draft) {
   const Spot *container = draft->anchor;
   const Spot *target = target_of(container);
   Operator made = spot_is(container, NODE_COMPREHENSION) ? container->node->op : OP_NONE;

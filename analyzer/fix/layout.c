@@ -2,7 +2,7 @@
 
 #include "fix/layout.h"
 
-#include "fix/consumers.h"
+#include "fix/statements.h"
 
 #define BLANKS " \t"
 
@@ -170,7 +170,7 @@ bool may_empty_block(const Spot *statement) {
   return true;
 }
 
-void draft_remove(Draft *draft, const Spot *statement, Span lines) {
+void draft_remove(FixDraft *draft, const Spot *statement, Span lines) {
   File *file = statement->file;
   const char *rest = "";
   bool opens_block = statement->parent->node->children[0] == statement->node;
@@ -183,7 +183,7 @@ void draft_remove(Draft *draft, const Spot *statement, Span lines) {
   draft_edit(draft, file, lines, rest);
 }
 
-void draft_define_above(Draft *draft, const Spot *spot, const char *definition) {
+void draft_define_above(FixDraft *draft, const Spot *spot, const char *definition) {
   File *file = spot->file;
   uint32_t at = lines_with_comments(spot_top(spot)).start;
   bool needs_gap = at && !is_blank_line(file, at - 1) && in_same_cell(file, at - 1, at);
@@ -191,7 +191,7 @@ void draft_define_above(Draft *draft, const Spot *spot, const char *definition) 
              arena_printf(draft->arena, "%s%s\n\n", needs_gap ? "\n\n" : "", definition));
 }
 
-void draft_define_below(Draft *draft, const Spot *method, const char *definition) {
+void draft_define_below(FixDraft *draft, const Spot *method, const char *definition) {
   File *file = method->file;
   uint32_t at = lines_of(method).end;
   if (at == file_span(file).end || (is_blank_line(file, at) && in_same_cell(file, at - 1, at))) {
@@ -203,7 +203,7 @@ void draft_define_below(Draft *draft, const Spot *method, const char *definition
              arena_printf(draft->arena, "\n\n%.*s", (int)strlen(definition) - 1, definition));
 }
 
-void draft_wrap(Draft *draft, const Spot *expression, const char *function) {
+void draft_wrap(FixDraft *draft, const Spot *expression, const char *function) {
   // What has not cured it once will not do so twice.
   const Spot *calls[] = {expression, call_taking(expression)};
   for (size_t i = 0; i < COUNT_OF(calls); i++)
@@ -213,7 +213,7 @@ void draft_wrap(Draft *draft, const Spot *expression, const char *function) {
   draft_replace(draft, expression, arena_printf(draft->arena, "%s(%s)", function, text));
 }
 
-void draft_call_method(Draft *draft, const Spot *expression, const char *method) {
+void draft_call_method(FixDraft *draft, const Spot *expression, const char *method) {
   draft->is_void |= name_is(called_method(expression), method);
   bool binds_tightly = spot_is(expression, NODE_NAME) || spot_is(expression, NODE_CALL) ||
                        spot_is(expression, NODE_ATTRIBUTE) || spot_is(expression, NODE_SUBSCRIPT);

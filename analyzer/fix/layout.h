@@ -36,12 +36,12 @@ const char *reindented(const File *file, Span span, const char *from, const char
 // Whether the statement opens a block that fixes may leave empty, and so must become `pass`.
 bool may_empty_block(const Spot *statement);
 // Takes out the `lines` of a statement, leaving `pass` if its block would be empty.
-void draft_remove(Draft *draft, const Spot *statement, Span lines);
+void draft_remove(FixDraft *draft, const Spot *statement, Span lines);
 // Puts the lines of a definition at the top level, above the statement that holds the spot.
-void draft_define_above(Draft *draft, const Spot *spot, const char *definition);
+void draft_define_above(FixDraft *draft, const Spot *spot, const char *definition);
 // Puts the lines of a definition below the method, in the same class.
-void draft_define_below(Draft *draft, const Spot *method, const char *definition);
+void draft_define_below(FixDraft *draft, const Spot *method, const char *definition);
 // `expression` becomes `function(expression)`.
-void draft_wrap(Draft *draft, const Spot *expression, const char *function);
+void draft_wrap(FixDraft *draft, const Spot *expression, const char *function);
 // `expression` becomes `expression.method()`.
-void draft_call_method(Draft *draft, const Spot *expression, const char *method);
+void draft_call_method(FixDraft *draft, const Spot *expression, const char *method);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "fix/consumers.h"
+#include "fix/statements.h"
 
 // What the function is for, from its own name or from where the lambda stands.
 Name name_for(const Spot *function);

@@ -217,3 +217,23 @@ Name imported_name_of(const Spot *spot) {
 Name called_name_of(const Spot *spot) {
   return spot_is(spot, NODE_CALL) ? imported_name_of(spot_child(spot, 0)) : (Name){0};
 }
+
+bool scope_reads_its_frame(const Spot *scope) {
+  const char *readers = "locals eval exec";
+  for (Name reader; next_word(&readers, &reader);)
+    if (occurrences_in(scope, reader).spots.count && !scope_owning(scope, reader)) return true;
+  return false;
+}
+
+Spots returned_values(const Spot *function) {
+  Spots results = {0};
+  Arena *arena = arena_of(function);
+  if (spot_is(function, NODE_LAMBDA))
+    array_push(arena, &results, spot_below(function, function->node->function->body));
+  Spots spots = spots_within(function);
+  array_each (spot, &spots)
+    if (spot_is(*spot, NODE_RETURN) && spot_child(*spot, 0) &&
+        scope_around(*spot)->node == function->node)
+      array_push(arena, &results, spot_child(*spot, 0));
+  return results;
+}

@@ -43,3 +43,7 @@ Name called_name_of(const Spot *spot);
 // The variable that an import binds, and the dotted name of its value: empty if it is relative.
 Name import_variable(const Import *import);
 Name import_value(const Import *import, Arena *arena);
+// Whether it calls `locals()` or the like, which read variables without naming them.
+bool scope_reads_its_frame(const Spot *scope);
+// The expressions that the function or lambda returns.
+Spots returned_values(const Spot *function);

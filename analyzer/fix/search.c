@@ -1,8 +1,6 @@
-// A search gives up, and says so, when a word is too common for all its places to be parsed.
+// The text is searched for the word, and each place is then confirmed in the tree.
 
 #include "fix/search.h"
-
-enum { MAX_MENTIONS = 64 };
 
 bool find_word(const File *file, Span span, Name word, Span *found) {
   const char *text = file->text;
@@ -16,13 +14,14 @@ bool find_word(const File *file, Span span, Name word, Span *found) {
   return false;
 }
 
-bool spot_has_word(const Spot *spot, const char *words) {
-  const char *text = spot->file->text;
-  Span span = spot->node->span;
-  for (uint32_t at = span.start; at < span.end; at++) {
-    uint32_t start = at;
-    while (at < span.end && is_word_byte(text[at])) at++;
-    if (at > start && name_in_list(name_of_bytes(text + start, at - start), words)) return true;
+bool spot_names(const Spot *spot, const char *words) {
+  Spots spots = spots_within(spot);
+  array_each (each, &spots) {
+    bool is_label = spot_is(*each, NODE_ATTRIBUTE) || spot_is(*each, NODE_KEYWORD) ||
+                    spot_is(*each, NODE_STRING);
+    if (name_in_list(is_label ? (*each)->node->name : name_last_part(imported_name_of(*each)),
+                     words))
+      return true;
   }
   return false;
 }
@@ -35,7 +34,10 @@ static void add_mention(Uses *uses, File *file, Span span, Name word) {
   if (node->kind == NODE_ATTRIBUTE || node->kind == NODE_STRING)
     is_word = name_equals(node->name, word);
   if (is_word) array_push(file->round->arena, &uses->spots, spot);
-  uses->is_partial |= spot_hides_code(spot);
+  char after = file->text[span.end];
+  bool is_string_prefix =
+      span.start && (after == '"' || after == '\'') && file->text[span.start - 1] != after;
+  uses->is_partial |= spot_hides_code(spot) && !is_string_prefix;
 }
 
 void add_mentions(Uses *uses, File *file, Span span, Name word) {
@@ -43,49 +45,50 @@ void add_mentions(Uses *uses, File *file, Span span, Name word) {
     add_mention(uses, file, found, word);
 }
 
-typedef struct {
-  File *file;
-  Span span;
-} Hit;
-
-typedef Array(Hit) Hits;
-
-// Stops once it has more than `limit`.
-static Hits outside_hits(Round *round, Name word, Reach reach, uint32_t limit) {
-  Hits hits = {0};
+static Uses mentions_in_project(Round *round, Name word, Reach reach) {
+  Uses uses = {0};
   Modules modules = files_reaching(round, word, reach);
-  for (uint32_t i = 0; i < modules.count && hits.count <= limit; i++) {
-    File *file = file_of(round, modules.items[i]);
+  array_each (module, &modules) {
+    File *file = file_of(round, *module);
     for (Span rest = file_span(file), found; find_word(file, rest, word, &found);
          rest.start = found.end)
-      if (text_reaches(file->text, found, reach))
-        array_push(round->arena, &hits, (Hit){file, found});
+      if (text_reaches(file->unit, found, reach)) add_mention(&uses, file, found, word);
   }
-  return hits;
+  return uses;
 }
 
-static Uses mentions_at(const Hits *hits, Name word) {
-  Uses uses = {.is_partial = hits->count > MAX_MENTIONS};
-  if (uses.is_partial) return uses;
-  array_each (hit, hits) add_mention(&uses, hit->file, hit->span, word);
-  return uses;
+bool names_attribute(const Spot *string) {
+  Name callee = spot_is(string, NODE_STRING) ? called_name_of(call_taking(string)) : (Name){0};
+  return name_in_list(callee, "getattr hasattr setattr delattr operator.attrgetter");
 }
 
 Uses outside_uses(Round *round, Name attribute, Reach reach) {
-  Hits hits = outside_hits(round, attribute, reach, MAX_MENTIONS);
-  Uses all = mentions_at(&hits, attribute);
+  Uses all = mentions_in_project(round, attribute, reach);
   Uses uses = {.is_partial = all.is_partial};
   array_each (spot, &all.spots) {
     bool is_of_object = spot_is(*spot, NODE_ATTRIBUTE) && !imported_name_of(*spot).length;
-    if (is_of_object || spot_is(*spot, NODE_STRING)) array_push(round->arena, &uses.spots, *spot);
+    if (is_of_object || names_attribute(*spot)) array_push(round->arena, &uses.spots, *spot);
   }
   return uses;
 }
 
-bool project_reaches_for(Round *round, const char *words) {
-  for (Name word; next_word(&words, &word);)
-    if (outside_hits(round, word, REACH_ANY, 0).count) return true;
-  return false;
+Spots methods_named(Round *round, Name name) {
+  Uses all = mentions_in_project(round, name, REACH_DEFINITION);
+  Spots methods = {0};
+  array_each (spot, &all.spots)
+    if (spot_is(*spot, NODE_FUNCTION) && spot_is((*spot)->parent, NODE_CLASS))
+      array_push(round->arena, &methods, *spot);
+  return methods;
+}
+
+Spots project_mentions(Round *round, const char *words) {
+  Uses uses = {0};
+  for (Name word; next_word(&words, &word);) {
+    Modules modules = files_reaching(round, word, REACH_ANY);
+    array_each (module, &modules)
+      add_mentions(&uses, file_of(round, *module), file_span(file_of(round, *module)), word);
+  }
+  return uses.spots;
 }
 
 static void add_references(Uses *uses, File *file, Name name) {
@@ -117,7 +120,6 @@ Uses references_to(const Spot *definition) {
     if (id_map_get(&seen, id_of(modules.items[i]))) continue;
     id_map_put(round->arena, &seen, id_of(modules.items[i]), definition);
     add_references(&uses, file_of(round, modules.items[i]), name);
-    uses.is_partial |= uses.spots.count > MAX_MENTIONS;
   }
   return uses;
 }
@@ -130,18 +132,8 @@ static const Spot *reader_with(const Spot *key) {
   return is_lookup ? key->parent : NULL;
 }
 
-static bool is_quote(char c) { return c == '"' || c == '\''; }
-
 Uses readers_of_key(Round *round, Name key) {
-  Hits hits = {0};
-  for (uint32_t i = 0; i < round->all->count && hits.count <= MAX_MENTIONS; i++) {
-    File *file = file_of(round, round->all->items[i]);
-    for (Span rest = file_span(file), found; find_word(file, rest, key, &found);
-         rest.start = found.end)
-      if (found.start && is_quote(file->text[found.start - 1]) && is_quote(file->text[found.end]))
-        array_push(round->arena, &hits, (Hit){file, found});
-  }
-  Uses all = mentions_at(&hits, key);
+  Uses all = mentions_in_project(round, key, REACH_STRING);
   Uses uses = {.is_partial = all.is_partial};
   array_each (spot, &all.spots)
     if (reader_with(*spot)) array_push(round->arena, &uses.spots, reader_with(*spot));

@@ -38,7 +38,7 @@ static bool is_fixed_default(const Spot *function, const Spot *value) {
   return true;
 }
 
-static bool has_moving_default(const Spot *function) {
+bool has_moving_default(const Spot *function) {
   array_each (parameter, &function->node->function->parameters) {
     const Spot *value = spot_below(function, parameter->default_value);
     if (value && !is_fixed_default(function, value)) return true;

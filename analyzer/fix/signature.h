@@ -17,3 +17,5 @@ typedef struct {
 // cannot be moved. Further lines of it get the new `indentation`.
 bool signature_of(const Spot *function, const Closure *closure, Name self, const char *indentation,
                   Signature *signature);
+// Whether a default may differ if it is evaluated once, at the top of the file.
+bool has_moving_default(const Spot *function);

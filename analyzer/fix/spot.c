@@ -152,6 +152,17 @@ const Spot *spot_called(const Spot *spot) {
   return spot_is_child(spot, NODE_CALL, 0) ? spot->parent : NULL;
 }
 
+const Spot *call_taking(const Spot *argument) {
+  if (spot_is(argument->parent, NODE_KEYWORD)) argument = argument->parent;
+  return spot_is(argument->parent, NODE_CALL) && !spot_called(argument) ? argument->parent : NULL;
+}
+
+bool registers_hook(const Spot *call) {
+  Name method = called_method(call);
+  return name_ends_with(method, "_hook") &&
+         (name_starts_with(method, "register_") || name_starts_with(method, "_register_"));
+}
+
 Name called_method(const Spot *call) {
   const Node *callee = spot_is(call, NODE_CALL) ? call->node->children[0] : NULL;
   return callee && callee->kind == NODE_ATTRIBUTE ? callee->name : (Name){0};

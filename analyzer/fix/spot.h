@@ -4,21 +4,23 @@
 
 #include "project/project.h"
 
-typedef struct Sketch Sketch;
-typedef struct Sketches Sketches;
+typedef struct FileWords FileWords;
+typedef struct WordIndex WordIndex;
 
-// What the fixes of one check share. Everything that is worked out for them lives in `arena`.
+// A Round is what the fixes of one check share. Everything that is worked out for them lives in
+// `arena`.
 typedef struct {
   Project *project;
   const Modules *all;
   Parser *parser;
-  Sketches *sketches;
+  WordIndex *word_index;
   Arena *arena;
-  Sketch **drawn; // one for each of `all`, once they are needed
-  IdMap by_bit;   // those of them that have a certain bit
+  FileWords **indexed; // one for each of `all`, once they are needed
+  IdMap open_searches; // the nodes whose sources are being sought
+  unsigned nested_searches;
   IdMap files;    // Module to File
   IdMap scopes;   // Node to what scope.c knows of it
-  IdMap moves;    // Node of a function to the Draft that moves it
+  IdMap moves;    // Node of a function to the FixDraft that moves it
   IdMap families; // Node to what family.c knows of it
 } Round;
 
@@ -96,6 +98,10 @@ const Spot *spot_top(const Spot *spot);
 bool spot_is_target(const Spot *spot);
 // The call of which the spot is the callee, or NULL.
 const Spot *spot_called(const Spot *spot);
+// The call that has the spot as an argument, or NULL.
+const Spot *call_taking(const Spot *argument);
+// `layer.register_forward_hook(...)` and its like.
+bool registers_hook(const Spot *call);
 // The NAME of `object.NAME(...)` at the spot; empty for anything else.
 Name called_method(const Spot *call);
 // The NAME if the spot is the object of `object.NAME`; else empty.

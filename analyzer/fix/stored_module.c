@@ -1,8 +1,8 @@
 // `self.F = F` goes. Its uses name the module directly if all are in sight; if not, the class holds
 // the module, since a class is not copied or saved with its instances.
 
-#include "fix/consumers.h"
 #include "fix/cures.h"
+#include "fix/holder.h"
 #include "fix/layout.h"
 
 static const Spot *root_of(const Spot *dotted) {
@@ -28,7 +28,7 @@ static bool can_use_directly(const AttributeUses *uses, const Spot *class, Name 
   return !uses->is_partial && !uses->outside.count && !family_of(class)->has_unknown_base;
 }
 
-static void remove_store(Draft *draft, const Spot *statement) {
+static void remove_store(FixDraft *draft, const Spot *statement) {
   File *file = statement->file;
   Span span = statement->node->span;
   const char *after = file->text + span.end;
@@ -49,7 +49,7 @@ static bool is_always_imported(const Spot *name) {
   return false;
 }
 
-static bool move_to_class(Draft *draft, const Spot *target, const Spot *module) {
+static bool move_to_class(FixDraft *draft, const Spot *target, const Spot *module) {
   const Spot *class = class_of_attribute(target);
   const Body *body = class->node->class_syntax->body;
   const Spot *first = spot_of_piece(class->file, class, body->pieces.items);
@@ -57,7 +57,7 @@ static bool move_to_class(Draft *draft, const Spot *target, const Spot *module) 
   // In the body of the class, the new name would hide a global from defaults and decorators.
   if (body_binders(body, root_of(module)->node->name) ||
       (!name_equals(name, spot_text(module)) && body_binders(&class->file->unit->body, name)) ||
-      !is_always_imported(root_of(module)) || family_has_word(family_of(class), "__slots__"))
+      !is_always_imported(root_of(module)) || family_defines(family_of(class), "__slots__"))
     return false;
   uint32_t at = lines_with_comments(first).start;
   draft_edit(draft, class->file, (Span){at, at},
@@ -66,7 +66,7 @@ static bool move_to_class(Draft *draft, const Spot *target, const Spot *module) 
   return draft_title(draft, "Keep the module on the class, not on each instance");
 }
 
-bool cure_stored_module(Draft *draft) {
+bool cure_stored_module(FixDraft *draft) {
   const Spot *module = draft->anchor;
   const Spot *target = target_of(module);
   const Spot *class = class_of_attribute(target);
@@ -77,7 +77,11 @@ bool cure_stored_module(Draft *draft) {
   AttributeUses uses = attribute_uses(target, REACH_ANY);
   if (uses.stores.count != 1 || uses.is_in_class) return false;
   remove_store(draft, statement);
-  draft_doubt(draft, family_has_word(family_of(class), "__dict__ vars"));
+  Trail *holders = holder_trail(draft->arena, 0);
+  trail_add_instances(holders, class);
+  draft_doubt(draft, !trail_is_clear(holders));
+  // `try: self.F` may count on the attribute being missing.
+  array_each (read, &uses.reads) draft_doubt(draft, spot_enclosing(*read, NODE_TRY));
   if (!can_use_directly(&uses, class, root_of(module)->node->name)) {
     // Code may test whether the attribute is there yet, or put a layer in its place.
     draft_doubt(draft, !follows_base_init(target) ||

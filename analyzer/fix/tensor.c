@@ -1,7 +1,6 @@
 // Tensors that a running model makes: one that it keeps with its graph, and one on the wrong
 // device.
 
-#include "fix/consumers.h"
 #include "fix/cures.h"
 #include "fix/layout.h"
 
@@ -9,33 +8,141 @@
   "zeros ones empty full eye arange linspace logspace tensor as_tensor rand randn randint "        \
   "randperm tril_indices triu_indices hann_window hamming_window"
 #define KEEPING_METHODS "append appendleft insert register_buffer"
-#define GRADIENT_METHODS "backward grad retain_grad register_hook"
+// What these give has no graph.
+#define GRAPHLESS                                                                                  \
+  "item tolist numpy detach data shape size dim ndim numel dtype device argmax argmin"
+#define GRADIENT_USES "backward grad grad_fn retain_grad register_hook requires_grad"
+#define TUPLE_LAYERS "LSTM GRU RNN LSTMCell MultiheadAttention AdaptiveLogSoftmaxWithLoss"
+#define TUPLE_METHODS "chunk split unbind topk sort svd qr eig eigh var_mean std_mean meshgrid"
+#define CPU_USES                                                                                   \
+  "numpy cpu pin_memory share_memory_ is_cuda data_ptr untyped_storage pack_padded_sequence"
 
-// A weight that is computed, a loss that is read and a tensor whose gradient is asked for are
-// useless without their graph.
+// `tensor * 2`, `tensor[0]`, `tensor.sum()` or `torch.cat([tensor])`; else NULL.
+static const Spot *computed_from(const Spot *use) {
+  const Spot *parent = use->parent;
+  if (spot_is(parent, NODE_ATTRIBUTE)) return spot_called(parent) ? parent->parent : parent;
+  if (name_starts_with(called_name_of(call_taking(use)), "torch.")) return call_taking(use);
+  bool is_operand = spot_is(parent, NODE_BINARY) || spot_is(parent, NODE_UNARY) ||
+                    spot_is(parent, NODE_SUBSCRIPT) || spot_is(parent, NODE_AUGMENTED);
+  return is_operand ? parent : NULL;
+}
+
+bool works_on_any_device(Trail *trail, const Spot *use, Nesting nesting) {
+  (void)trail, (void)nesting;
+  const Spot *last = use;
+  for (const Spot *next; (next = computed_from(last)); last = next) {
+    Name taken = attribute_taken_of(last);
+    if (name_in_list(taken, CPU_USES) ||
+        name_in_list(name_last_part(called_name_of(next)), CPU_USES))
+      return false;
+    if (name_in_list(taken, GRAPHLESS)) return true;
+  }
+  const Spot *call = call_taking(last);
+  Name callee = library_callee_of(call);
+  if (callee.length) return name_in_list(callee, "len int float bool isinstance");
+  return last != use || call || is_only_tested(use) || spot_is(use->parent, NODE_COMPARE) ||
+         spot_is(use->parent, NODE_RETURN);
+}
+
+// Whether the use of a stored tensor, and all that is computed from it, does without its graph.
+static bool needs_no_graph(Trail *trail, const Spot *use, Nesting nesting) {
+  Name taken = attribute_taken_of(use);
+  const Spot *call = call_taking(use);
+  Name callee = library_callee_of(call);
+  if (name_in_list(taken, GRADIENT_USES) || name_starts_with(callee, "torch.autograd."))
+    return false;
+  if (name_in_list(taken, GRAPHLESS) || is_only_tested(use) || spot_is(use->parent, NODE_COMPARE) ||
+      spot_is(use->parent, NODE_FSTRING) || spot_is(use->parent, NODE_FORMATTED) ||
+      name_in_list(callee, "print len int float bool str repr isinstance torch.save"))
+    return true;
+  const Spot *next = name_in_list(callee, "sum abs min max") ? call : computed_from(use);
+  if (!next) return false;
+  trail_add(trail, next, nesting && spot_is(next, NODE_ATTRIBUTE) ? nesting : 0);
+  // `return loss + self.penalty` is for a caller to train on.
+  const Spot *statement = spot_statement(next);
+  return !spot_is(statement, NODE_RETURN) || spot_names(statement, GRAPHLESS);
+}
+
+static bool is_weight(const Spot *target) {
+  return spot_is(target, NODE_ATTRIBUTE) && name_in_list(target->node->name, "weight bias");
+}
+
+// A weight that is computed is useless without its graph, and so is what the code goes on to use.
 static bool plainly_needs_graph(const Spot *value) {
   const Spot *call = call_taking(value);
   const Spot *scope = scope_around(value);
   bool is_in_constructor = scope && name_is(variable_named_by(scope->node), "__init__");
   bool is_a_copy = call || name_is(called_method(value), "clone");
-  if ((is_in_constructor && !is_a_copy) || spot_has_word(value, "Parameter") ||
-      (call && !name_in_list(called_method(call), KEEPING_METHODS)))
+  if ((is_in_constructor && !is_a_copy) || spot_names(value, "Parameter") ||
+      is_weight(target_of(value)) || (call && !name_in_list(called_method(call), KEEPING_METHODS)))
     return true;
-  const Spot *target = target_of(value);
-  if (!spot_is(target, NODE_ATTRIBUTE)) return false;
-  Uses consumers = consumers_of(value);
-  array_each (each, &consumers.spots) {
-    Name taken = attribute_taken_of(*each);
-    if (name_in_list(taken, GRADIENT_METHODS) ||
-        (name_contains(target->node->name, "loss") && !name_is(taken, "item")))
-      return true;
-  }
-  return name_in_list(target->node->name, "weight bias");
+  // `register_buffer` in a constructor makes a constant of it.
+  if (name_is(called_method(call), "register_buffer")) return !is_in_constructor;
+  return !has_only_uses(value, needs_no_graph, NULL);
 }
 
-bool cure_non_leaf(Draft *draft) {
+// Whether the call of the layer that this makes surely gives one tensor.
+static bool gives_tensor(const Spot *layer) {
+  Name name = called_name_of(layer);
+  if (name_in_list(name, "torch.nn.Sequential torch.nn.ModuleList"))
+    return !spot_names(layer, TUPLE_LAYERS);
+  if (name_starts_with(name, "torch.nn."))
+    return !name_in_list(name_last_part(name), TUPLE_LAYERS) &&
+           !call_keyword(layer->node, "return_indices");
+  Callees callees = callees_of(layer);
+  array_each (callee, &callees.found) {
+    Spots results = returned_values(callee->function);
+    array_each (result, &results)
+      if (any_source(*result, is_literal) ||
+          (spot_is(*result, NODE_CALL) && spot_names(spot_top(*result), TUPLE_LAYERS)))
+        return false;
+  }
+  return !callees.has_others;
+}
+
+// `def hook(layer, inputs, output)`: the inputs are a tuple, and the output is what the layer
+// gives.
+static bool may_be_hook_tuple(const Spot *name) {
+  const Spot *hook = scope_owning(name, name->node->name);
+  const Parameter *parameter = variable_at(name, name->node->name).parameter;
+  if (!parameter || !spot_is(hook, NODE_FUNCTION)) return false;
+  Spots mentions = mentions_of(hook).spots;
+  // A factory's `return hook` is registered where the factory is called.
+  if (mentions.count == 1 && spot_is(mentions.items[0]->parent, NODE_RETURN))
+    mentions = mentions_of(scope_around(mentions.items[0])).spots;
+  array_each (mention, &mentions) {
+    const Spot *call = *mention;
+    while (call && !registers_hook(call)) call = call->parent;
+    if (!call) continue;
+    const Spot *layer = spot_child(spot_child(call, 0), 0);
+    while (spot_is(layer, NODE_SUBSCRIPT)) layer = spot_child(layer, 0);
+    if (!name_is(called_method(call), "register_forward_hook") ||
+        parameter != &array_last(&hook->node->function->parameters) ||
+        !all_sources(layer, gives_tensor))
+      return true;
+  }
+  return false;
+}
+
+static bool makes_tuple_layer(const Spot *layer) {
+  return makes_layer(layer) && !gives_tensor(layer);
+}
+
+static bool may_be_no_tensor(const Spot *source) {
+  if (spot_is(source, NODE_NAME)) return may_be_hook_tuple(source);
+  if (!spot_is(source, NODE_CALL)) return is_literal(source);
+  Name method = called_method(source);
+  bool reduces_along = name_in_list(method, "max min median mode") && source->node->count > 1;
+  return reduces_along || name_in_list(method, TUPLE_METHODS) ||
+         name_in_list(called_name_of(source), "tuple list dict") ||
+         spot_is(definition_of(spot_child(source, 0)), NODE_CLASS) ||
+         any_source(spot_child(source, 0), makes_tuple_layer);
+}
+
+bool cure_non_leaf(FixDraft *draft) {
   const Spot *value = held_value(draft);
-  if (!value || plainly_needs_graph(choice_around(value))) return false;
+  if (!value || plainly_needs_graph(choice_around(value)) || any_source(value, may_be_no_tensor))
+    return false;
   draft_doubt(draft, true);
   draft_call_method(draft, value, "detach");
   return draft_title(draft, "Store it with `.detach()`, which cuts any gradient through it");
@@ -104,14 +211,14 @@ static uint32_t end_of_arguments(const Spot *call) {
   return end;
 }
 
-static void add_device(Draft *draft, const Spot *call, Name tensor) {
+static void add_device(FixDraft *draft, const Spot *call, Name tensor) {
   uint32_t end = end_of_arguments(call);
   draft_edit(draft, call->file, (Span){end, end},
              arena_printf(draft->arena, ", device=%.*s.device", NAME_ARG(tensor)));
 }
 
 // New tensors that go into one call, as the ranges of a `meshgrid` do, must move together.
-static void add_device_to_partners(Draft *draft, const Spot *consumer, Name tensor) {
+static void add_device_to_partners(FixDraft *draft, const Spot *consumer, Name tensor) {
   if (!name_starts_with(called_name_of(call_taking(consumer)), "torch.")) return;
   for (uint32_t i = 0; i < consumer->parent->node->count; i++) {
     const Spot *partner = spot_child(consumer->parent, i);
@@ -122,20 +229,29 @@ static void add_device_to_partners(Draft *draft, const Spot *consumer, Name tens
   }
 }
 
-bool cure_default_device(Draft *draft) {
+static bool is_read_in(const Spot *spot, Name name) {
+  Spots reads = spot ? variable_at(spot, name).reads : (Spots){0};
+  array_each (read, &reads)
+    if (spot_holds(spot, *read)) return true;
+  return false;
+}
+
+bool cure_default_device(FixDraft *draft) {
   const Spot *call = draft->origin;
   if (!takes_device(call)) return false;
   const Spot *met = other_operand(call, draft->use);
   const Spot *tensor = met ? met : measured_tensor(call);
   Name name = tensor ? tensor->node->name : first_input(call);
   if (!name.length) return false;
-  const char *word = name_text(draft->arena, name);
-  draft_doubt(draft, !met && !(tensor && draft->use && spot_has_word(draft->use, word)));
-  Uses consumers = consumers_of(call);
-  array_each (each, &consumers.spots) {
-    draft_doubt(draft, spot_has_word(spot_statement(*each), "numpy np pack_padded_sequence"));
-    add_device_to_partners(draft, *each, name);
-  }
+  if (tensor && any_source(tensor, is_literal)) return false;
+  Trail trail = {works_on_any_device};
+  trail_add(&trail, call, 0);
+  draft_doubt(draft, !trail_is_clear(&trail) || !(met || (tensor && is_read_in(draft->use, name))));
+  const Spot *value = call;
+  Spots uses = spot_is(target_of(call), NODE_NAME)
+                   ? variable_at(call, target_of(call)->node->name).reads
+                   : (Spots){&value, 1};
+  array_each (use, &uses) add_device_to_partners(draft, *use, name);
   add_device(draft, call, name);
-  return draft_title(draft, "Make it on the device of `%s`", word);
+  return draft_title(draft, "Make it on the device of `%.*s`", NAME_ARG(name));
 }

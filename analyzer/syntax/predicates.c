@@ -126,6 +126,7 @@ static const struct {
     PROPERTY(raises, set_text),
     PROPERTY(help, set_text),
     PROPERTY(attribute, set_text),
+    PROPERTY(conversion, set_text),
     PROPERTY(check, set_text),
     {"named-by", offsetof(Pattern, named_by), set_arguments},
     {"also-raises", offsetof(Pattern, also_raises), set_text},

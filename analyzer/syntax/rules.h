@@ -83,6 +83,7 @@ typedef struct {
   const char *also_raises; // also-raises: other exceptions of the same cause, for `explain`
   const char *help;        // the cure
   const char *attribute;   // attribute "weight": where in the marked object the fault lies
+  const char *conversion;  // conversion "str" or ".tolist": what a fix makes the value plain with
   const char *check;       // check "non-leaf": the C function that completes the rule
 } Pattern;
 

@@ -216,6 +216,26 @@ class Files(ProjectTest):
         self.assertEqual((target.read_text(), stat.S_IMODE(target.stat().st_mode)), (FIXED, 0o751))
         self.assertEqual([path.name for path in target.parent.iterdir()], ["net.txt"])
 
+    def test_a_link_out_of_the_project_is_not_written_through(self):
+        project = self.project({"app/pyproject.toml": "", "elsewhere/net.py": NET})
+        (project.root / "app/net.py").symlink_to("../elsewhere/net.py")
+        (project.root / "app/linked").symlink_to("../elsewhere")
+        for path in (".", "net.py", "linked/net.py"):
+            result = project.check("--fix", path, cwd="app")
+            self.assertIn("a link leads out of the project", result.stderr, path)
+            self.assertEqual((result.status, project.read("elsewhere/net.py")), (1, NET))
+        project.check("--fix", "../elsewhere", cwd="app")
+        self.assertEqual(project.read("elsewhere/net.py"), FIXED)
+
+    def test_many_lambdas_in_one_list_are_one_fix(self):
+        steps = ", ".join(f"lambda x: x + {i}" for i in range(30))
+        text = NET.replace(
+            "self.skip = lambda x: x", f"steps = [{steps}]\n        self.all = steps"
+        )
+        project = self.project({"net.py": text})
+        self.assertIn("Fixable: 1 with `--fix`.", project.check().stdout)
+        self.assertIn("Fixed 1 finding in 1 file.\nNo findings", project.check("--fix").stdout)
+
     def test_a_file_with_two_names_is_fixed_without_complaint(self):
         project = self.project({"net.py": NET})
         (project.root / "link.py").symlink_to("net.py")

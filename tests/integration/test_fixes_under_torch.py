@@ -81,7 +81,7 @@ class UnderTorch(ProjectTest):
         if trial.is_safe:
             self.assertEqual(seen["differs"], [])
         if trial.must_differ:
-            self.assertIn("output", seen["differs"])
+            self.assertTrue({"output", "result"} & set(seen["differs"]))
 
     def test_every_fix(self):
         programs = [*recorded_programs(), *own_programs()]

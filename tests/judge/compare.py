@@ -64,6 +64,9 @@ def examine(checkpoint: Path) -> dict[str, Any]:
     program = importlib.import_module("main")
     case = completed(program)
     seen: dict[str, Any] = {"fails": sorted(op for op, error in observe(case).items() if error)}
+    if hasattr(program, "result"):
+        torch.manual_seed(0)
+        seen["result"] = numbers(program.result())
     if not hasattr(case, "build"):
         return seen
     torch.manual_seed(0)

@@ -1,14 +1,9 @@
-// Where a value ends up, once it has been followed through variables and attributes of `self`.
+// What a statement assigns to what, and in which order statements run.
 
 #pragma once
 
 #include "fix/draft.h"
 #include "fix/family.h"
-
-// The expressions at which something other than a plain assignment is done with the value.
-Uses consumers_of(const Spot *value);
-// The same for whatever the variable, the `def` or the attribute of `self` at the spot holds.
-Uses consumers_of_variable(const Spot *variable);
 
 // The outermost `a if c else b`, `a or b` that may give the value; else the spot itself.
 const Spot *choice_around(const Spot *value);
@@ -18,9 +13,7 @@ const Spot *target_of(const Spot *value);
 const Spot *value_of(const Spot *target);
 // The expression that gives the faulty value to its holder. NULL if it is unpacked or merged into
 // something, or is a choice whose faulty side is not known.
-const Spot *held_value(const Draft *draft);
-// The call that has the spot as an argument, or NULL.
-const Spot *call_taking(const Spot *argument);
+const Spot *held_value(const FixDraft *draft);
 
 // Whether at most one of the two runs in one pass, as they lie in different branches of an `if`.
 bool are_exclusive(const Spot *a, const Spot *b);

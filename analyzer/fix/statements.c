@@ -1,8 +1,6 @@
-// Follows values by syntax alone, and orders statements. What it cannot follow is a consumer.
+// Reads assignments and the order of statements from the syntax.
 
-#include "fix/consumers.h"
-
-enum { MAX_FOLLOWED = 256 };
+#include "fix/statements.h"
 
 const Spot *choice_around(const Spot *value) {
   while (spot_is(value->parent, NODE_OR) ||
@@ -47,66 +45,11 @@ static bool is_single_value(const Spot *value) {
          spot_is(value->parent, NODE_KEYWORD);
 }
 
-const Spot *held_value(const Draft *draft) {
+const Spot *held_value(const FixDraft *draft) {
   const Spot *value = draft->held;
   if (!value || spot_is_target(value) || !is_single_value(value)) return NULL;
   if (choice_around(draft->origin)->node == value->node) return draft->origin;
   return spot_is(value, NODE_CONDITIONAL) || spot_is(value, NODE_OR) ? NULL : value;
-}
-
-const Spot *call_taking(const Spot *argument) {
-  if (spot_is(argument->parent, NODE_KEYWORD)) argument = argument->parent;
-  return spot_is(argument->parent, NODE_CALL) && !spot_called(argument) ? argument->parent : NULL;
-}
-
-typedef struct {
-  Uses found;
-  IdMap seen;
-} Following;
-
-static bool follow_variable(Following *following, const Spot *variable);
-
-static void follow_value(Following *following, const Spot *value) {
-  if (spot_is_target(value) || id_map_get(&following->seen, id_of(value->node))) return;
-  if (following->seen.count == MAX_FOLLOWED) {
-    following->found.is_partial = true;
-    return;
-  }
-  id_map_put(arena_of(value), &following->seen, id_of(value->node), value);
-  value = choice_around(value);
-  const Spot *target = target_of(value);
-  if (!target || !follow_variable(following, target))
-    array_push(arena_of(value), &following->found.spots, value);
-}
-
-// Returns false if the spot is nothing whose reads can be listed.
-static bool follow_variable(Following *following, const Spot *variable) {
-  Name name = variable_named_by(variable->node);
-  if (name.length) {
-    const Spot *scope = scope_owning(variable, name);
-    if (spot_is(scope, NODE_CLASS)) return false;
-    Variable uses = variable_at(variable, name);
-    array_each (read, &uses.reads) follow_value(following, *read);
-    return true;
-  }
-  if (!class_of_attribute(variable)) return false;
-  AttributeUses uses = attribute_uses(variable, REACH_ANY);
-  following->found.is_partial |= uses.is_partial;
-  array_each (read, &uses.reads) follow_value(following, *read);
-  array_each (read, &uses.outside) follow_value(following, *read);
-  return true;
-}
-
-Uses consumers_of(const Spot *value) {
-  Following following = {0};
-  follow_value(&following, value);
-  return following.found;
-}
-
-Uses consumers_of_variable(const Spot *variable) {
-  Following following = {0};
-  if (!follow_variable(&following, variable)) following.found.is_partial = true;
-  return following.found;
 }
 
 static bool is_loop(const Spot *spot) {
