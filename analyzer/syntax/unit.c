@@ -34,6 +34,7 @@ Unit *unit_new(Source *source) {
   unit->source = source;
   unit->state = arena_new(&arena, UnitState);
   unit->state->source = source;
+  unit->notes = arena_new(&arena, UnitNotes);
   lock_init(&unit->state->lock);
   outline_unit(unit, &unit->state->outline, &arena);
   unit->state->arena = arena;

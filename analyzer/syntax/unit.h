@@ -58,12 +58,18 @@ typedef struct {
 typedef Array(DirectMatch) DirectMatches;
 typedef struct UnitState UnitState;
 
+// What later stages have worked out from this file alone. Each is 0 until some thread has.
+typedef struct {
+  _Atomic(int) fills_dict; // see flow/python/registry.c
+} UnitNotes;
+
 typedef struct {
   const Source *source;
   Body body;
   Array(OutlinedImport) imports;
   Array(Span) directives; // the comments that contain "pickleproof:", from their `#`
-  UnitState *state;       // private to this folder
+  UnitNotes *notes;
+  UnitState *state; // private to this folder
 } Unit;
 
 // A tree-sitter parser with its scratch space. Each thread needs its own.

@@ -95,7 +95,7 @@ static void search_module(Search *search, const Module *module, bool with_import
   for (uint32_t i = 0; with_imports && module->is_package && i < unit->imports.count; i++) {
     if (!unit->imports.items[i].is_global || !take_step(ev)) continue;
     ev->nesting++;
-    search_module(search, imported_by(ev, module, &unit->imports.items[i].import), true);
+    search_module(search, imported_by(ev, module, &unit->imports.items[i].import), search->by_name);
     ev->nesting--;
   }
 }
@@ -122,8 +122,70 @@ static void search_package(Search *search) {
     search_module(search, project_exporter(ev->project, folder, search->key->text), false);
 }
 
+typedef struct {
+  Array(const FunctionSyntax *) functions; // around the present node
+  Arena *arena;
+
+  bool is_found;
+} Filler;
+
+// cls, (cls, defaults), partial(cls, **defaults)
+static bool hands_on(const Filler *filler, const Node *node, bool is_outermost) {
+  if (node->kind == NODE_CALL) {
+    const Node *callee = node->children[0];
+    bool is_partial = (callee->kind == NODE_NAME || callee->kind == NODE_ATTRIBUTE) &&
+                      name_is(callee->name, "partial");
+    return is_partial && node->count > 1 && hands_on(filler, node->children[1], false);
+  }
+  for (uint32_t i = 0; is_outermost && node->kind >= NODE_TUPLE && i < node->count; i++) {
+    const Node *item = node->children[i];
+    if (item && hands_on(filler, item->kind == NODE_PAIR ? item->children[1] : item, false))
+      return true;
+  }
+  array_each (function, &filler->functions) {
+    array_each (parameter, &(*function)->parameters) {
+      if (node->kind == NODE_NAME && name_equals(parameter->name, node->name)) return true;
+    }
+  }
+  return false;
+}
+
+// TABLE[key] = cls, TABLE.setdefault(key, cls), TABLE.update({key: cls})
+static bool find_filling(void *context, const Node *node) {
+  Filler *filler = context;
+  if (node->kind == NODE_FUNCTION || node->kind == NODE_LAMBDA)
+    array_push(filler->arena, &filler->functions, node->function);
+  if (node->kind == NODE_ASSIGN && node->count > 1 && node->children[1]->kind == NODE_SUBSCRIPT)
+    filler->is_found |= hands_on(filler, node->children[0], true);
+  const Node *callee = node->kind == NODE_CALL && node->count > 1 ? node->children[0] : NULL;
+  if (callee && callee->kind == NODE_ATTRIBUTE &&
+      name_in_list(callee->name, "setdefault update __setitem__"))
+    filler->is_found |= hands_on(filler, node->children[node->count - 1], true);
+  return !filler->is_found;
+}
+
+static bool is_filled_in(Evaluator *ev, const Module *home, const Body *body) {
+  array_each (piece, &body->pieces) {
+    Filler filler = {.arena = ev->arena};
+    if (piece->kind == PIECE_FUNCTION)
+      node_walk(lower_piece(ev, home, piece), find_filling, &filler);
+    if (filler.is_found || (piece->body && is_filled_in(ev, home, piece->body))) return true;
+  }
+  return false;
+}
+
+// Most global dicts that start empty are caches. Beside a registry stands a function that puts its
+// own argument into a dict.
+static bool can_register(Evaluator *ev, const Module *home) {
+  const Unit *unit = unit_of(ev, home);
+  if (!unit->notes->fills_dict)
+    unit->notes->fills_dict = answer_of(is_filled_in(ev, home, &unit->body));
+  return unit->notes->fills_dict == YES;
+}
+
 // The key is mostly written where the definition is. Only if not are all of them registered.
 void run_registrations(Evaluator *ev, const Object *registry, const Value *key) {
+  if (!can_register(ev, registry->site.module)) return;
   Search named = {ev, registry, key, .by_name = true};
   search_everywhere(&named);
   if (!named.is_spelled) search_package(&named);
