@@ -42,8 +42,12 @@ OPERATIONS = {
 
 def layout(value):
     """What `why` must leave as it is."""
-    layers = value.modules() if isinstance(value, torch.nn.Module) else []
-    return [(list(vars(layer)), list(map(id, vars(layer).values()))) for layer in layers]
+    layers = list(value.modules()) if isinstance(value, torch.nn.Module) else []
+    weights = [it for layer in layers for it in layer._parameters.values() if it is not None]
+    return (
+        [(list(vars(layer)), list(map(id, vars(layer).values()))) for layer in layers],
+        [(it.dtype, it.requires_grad, it.grad is None or it.grad.dtype) for it in weights],
+    )
 
 
 def compare(build, operations=OPERATIONS):

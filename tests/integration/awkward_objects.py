@@ -98,6 +98,30 @@ class ScaledParameter(nn.Parameter):
         return super().__new__(cls, data)
 
 
+class Closed(torch.Tensor):
+    @classmethod
+    def __torch_function__(cls, function, types, args=(), kwargs=None):
+        return NotImplemented
+
+
+class SavesAsHalf(nn.Linear):
+    def __getstate__(self):
+        self.half().requires_grad_(False)
+        return vars(self)
+
+
+def local_array():
+    class Local(np.ndarray):
+        pass
+
+    return np.ones(2).view(Local)
+
+
+def with_gradients(layer):
+    layer(torch.ones(2)).sum().backward()
+    return layer
+
+
 class Items(list):
     pass
 
@@ -173,6 +197,9 @@ BUILDERS = {
     "array": lambda: [np.ones(3), np.float32(1), np.ones(0), np.ma.ones(2)],
     "array of objects": lambda: np.array([copy, 1], dtype=object),
     "tensor subclass": lambda: torch.ones(2).as_subclass(Tagged),
+    "closed subclass": lambda: [torch.Tensor._make_subclass(Closed, torch.ones(2))],
+    "saves as half": lambda: with_gradients(SavesAsHalf(2, 2)),
+    "local array class": local_array,
     "parameter subclass": lambda: ScaledParameter(torch.ones(2)),
     "tensor with attribute": lambda: holding(torch.ones(2), source=copy),
     "parameter with attribute": lambda: holding(nn.Parameter(torch.ones(2)), source=copy),

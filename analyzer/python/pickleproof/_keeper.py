@@ -13,7 +13,8 @@ import operator
 import types
 from typing import Any
 
-from ._looking import Failure, attempt, is_a, is_sealed, own_dict, slots_of
+from ._looking import Failure, attempt, is_a, is_sealed, is_tensor, own_dict, slots_of
+from ._pytorch import is_ordinary
 
 SHARED = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType)
 PLAIN = (str, bytes, int, float, type(None))
@@ -45,11 +46,31 @@ def read_slot(slot: Any, value: object) -> object:
         return UNSET
 
 
+class KeptTensor:
+    """`self.cpu()` and `self.half()` give a parameter other data, and leave the old as it was."""
+
+    def __init__(self, tensor: Any) -> None:
+        self.tensor = tensor
+        self.data = tensor.data
+        self.grad = tensor.grad
+        self.requires_grad = tensor.requires_grad
+
+    def restore(self) -> None:
+        tensor = self.tensor
+        if tensor.data_ptr() != self.data.data_ptr():
+            tensor.data = self.data
+        if tensor.requires_grad != self.requires_grad:
+            tensor.requires_grad = self.requires_grad
+        if tensor.grad is not self.grad:
+            tensor.grad = self.grad
+
+
 class Keeper:
     def __init__(self) -> None:
         self.seen: dict[int, object] = {}
         self.containers: list[tuple[Any, type, list[Any]]] = []
         self.slots: list[tuple[Any, object, object]] = []
+        self.tensors: list[KeptTensor] = []
 
     def remember(self, root: object) -> None:
         """Note the attributes and items of all that `root` holds. Only references are kept."""
@@ -64,13 +85,26 @@ class Keeper:
                 parts = content(value, kind)
                 self.containers.append((value, kind, parts))
                 waiting += parts
+            if is_tensor(value):
+                waiting.append(self.remember_tensor(value))
             if type(value) is not kind:
                 waiting.append(own_dict(value))
                 for slot in slots_of(value).values():
                     waiting.append(read_slot(slot, value))
                     self.slots.append((slot, value, waiting[-1]))
 
+    def remember_tensor(self, tensor: Any) -> object:
+        """Returns its gradient, if it has one."""
+        if not is_ordinary(tensor) or not tensor.is_leaf:
+            return None
+        self.tensors.append(KeptTensor(tensor))
+        return tensor.grad
+
     def restore(self) -> None:
+        # A gradient must have its old type again before its tensor takes it.
+        for kept in reversed(self.tensors):
+            with contextlib.suppress(Failure):
+                attempt(kept.restore)
         for container, kind, parts in self.containers:
             now = content(container, kind)
             if len(now) != len(parts) or not all(map(operator.is_, now, parts)):

@@ -47,8 +47,17 @@ def is_scripted(value: object) -> bool:
 
 
 def is_ordinary(tensor: Any) -> bool:
-    is_dense = tensor.layout is torch().strided and not tensor.is_nested and not tensor.is_quantized
-    return is_dense and type(tensor) in (torch().Tensor, torch().nn.Parameter)
+    if type(tensor) not in (torch().Tensor, torch().nn.Parameter):
+        return False
+    return tensor.layout is torch().strided and not tensor.is_nested and not tensor.is_quantized
+
+
+def field(tensor: Any, name: str) -> Any:
+    """A subclass sees even this in its `__torch_function__`, and may refuse it."""
+    try:
+        return attempt(getattr, tensor, name)
+    except Failure:
+        return None
 
 
 def stand_in(tensor: Any) -> Any:

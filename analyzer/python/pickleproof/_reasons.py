@@ -26,7 +26,7 @@ from ._looking import (
     own_dict,
 )
 from ._places import Place
-from ._pytorch import Refusal
+from ._pytorch import Refusal, field
 
 # What was found, and its rule.
 Verdict = tuple[str, str]
@@ -91,7 +91,7 @@ def origin_of(value: Any) -> str | None:
     if is_a(value, (types.FunctionType, types.GeneratorType)):
         code = value.__code__ if is_a(value, types.FunctionType) else value.gi_code
         return at_line(code.co_filename, code.co_firstlineno)
-    if is_tensor(value) and value.grad_fn is not None:
+    if is_tensor(value) and field(value, "grad_fn") is not None:
         name = type(value.grad_fn).__name__
         return f"made by `{re.sub('Backward[0-9]*$', '', name)}` (its `grad_fn` is `{name}`)"
     if is_a(value, types.ModuleType) or is_tensor(value):
@@ -180,7 +180,7 @@ def judge_object(value: object, error: BaseException) -> Verdict:
 def judge(value: Any, place: Place, error: BaseException) -> Verdict:
     if is_a(value, types.ModuleType):
         return f"the module `{(own_dict(value) or {}).get('__name__')}`", "stored-module"
-    if is_tensor(value) and value.grad_fn is not None:
+    if is_tensor(value) and field(value, "grad_fn") is not None:
         return judge_tensor(place.visible)
     if is_a(value, types.FunctionType):
         return judge_function(value, place)

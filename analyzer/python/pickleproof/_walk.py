@@ -191,7 +191,7 @@ class Walk:
             self.run_on_copy(gaps, made.update, entries)
             return made
         if is_instance_of(value, "numpy", "ndarray") and not value.dtype.hasobject:
-            return self.copy_array(place)
+            return (yield from self.copy_array(place))
         if has_own_protocol(cls):
             self.keeper.remember(value)
         if self.operation == "deepcopy":
@@ -220,9 +220,11 @@ class Walk:
             )
         return entries
 
-    def copy_array(self, place: Place) -> Any:
+    def copy_array(self, place: Place) -> Visit:
         """Its copy is a view that cannot be written to."""
-        array = sys.modules["numpy"].ndarray.view(place.value)
+        if self.operation != "deepcopy":
+            yield Hidden(type(place.value), place.visible)
+        array = attempt(sys.modules["numpy"].ndarray.view, place.value)
         array.flags.writeable = False
         self.ask_loader(place, array.flat[:1])
         return array
@@ -241,7 +243,7 @@ class Walk:
         if is_tensor(value) and _pytorch.copies_by_default(value):
             attempt(_pytorch.try_copying, value)
             made = self.copies[id(value)] = self.copy_tensor(value)
-            if value.grad is not None:
+            if _pytorch.field(value, "grad") is not None:
                 yield Place(value.grad, place.visible, ("", ".grad"))
             yield Hidden(own_dict(value), place.visible)
             return made
@@ -308,7 +310,8 @@ class Walk:
     def pickle_tensor(self, place: Place) -> Visit:
         tensor: Any = place.value
         made = self.copies[id(tensor)] = self.copy_tensor(tensor)
-        if tensor.device.type in _pytorch.DEVICES_WITH_STORAGE:
+        device = _pytorch.field(tensor, "device")
+        if device is None or device.type in _pytorch.DEVICES_WITH_STORAGE:
             recipe = attempt(_recipe.recipe_of, tensor, PROTOCOLS[self.operation])
             gaps = self.gaps
             yield Hidden(recipe and tuple(recipe), place.visible)
