@@ -89,7 +89,7 @@ static bool has_some_text(const TextTest *test, const Source *source) {
   array_each (wanted, &test->texts) {
     if (source_contains(source, *wanted)) return true;
   }
-  return test->negated || !test->texts.count;
+  return test->negated || test->regex || !test->texts.count;
 }
 
 bool query_may_match(const CompiledQuery *compiled, const Source *source) {
