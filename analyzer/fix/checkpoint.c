@@ -141,11 +141,11 @@ bool cure_refused_value(FixDraft *draft) {
   if (!is_method && !is_built_in_at(value, conversion)) return false;
   Spots sources = sources_of(value);
   array_each (source, &sources) {
+    bool is_origin = spot_holds(*source, draft->origin);
     if (is_float && is_number(*source)) continue;
     // The conversion would refuse or spoil it.
     if (is_literal(*source) || is_number(*source)) return false;
-    draft_doubt(draft, !spot_holds(*source, draft->origin) &&
-                           (sources.count > 1 || !spot_is(*source, NODE_BINARY)));
+    draft_doubt(draft, !is_origin && (sources.count > 1 || !spot_is(*source, NODE_BINARY)));
   }
   draft_doubt(draft, (is_method && may_change_before_saving(value)) ||
                          !is_only_checkpointed(choice_around(value),

@@ -1,12 +1,14 @@
 """`--fix`, `--diff` and `--unsafe-fixes`: which files change, how, and what the run says."""
 
 import json
+import os
 import shutil
+import signal
 import stat
 import subprocess
 import unittest
 
-from support import ProjectTest, places
+from support import BINARY, ProjectTest, places
 
 NET = """\
 from torch import nn
@@ -226,6 +228,18 @@ class Files(ProjectTest):
             self.assertEqual((result.status, project.read("elsewhere/net.py")), (1, NET))
         project.check("--fix", "../elsewhere", cwd="app")
         self.assertEqual(project.read("elsewhere/net.py"), FIXED)
+
+    def test_an_interrupt_leaves_no_temporary_file(self):
+        names = {f"net{i}.py" for i in range(200)}
+        project = self.project(dict.fromkeys(names, NET))
+        before = set(os.listdir(project.root))
+        command = [BINARY, "check", "--fix"]
+        with subprocess.Popen(command, cwd=project.root, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None and set(os.listdir(project.root)) == before:
+                pass
+            process.send_signal(signal.SIGINT)
+        self.assertEqual(set(os.listdir(project.root)), before)
+        self.assertLessEqual({project.read(name) for name in names}, {NET, FIXED})
 
     def test_many_lambdas_in_one_list_are_one_fix(self):
         steps = ", ".join(f"lambda x: x + {i}" for i in range(30))
