@@ -117,6 +117,11 @@
  (#set! performs "alias"))
 
 ((call) @use
+ (#calls? @use "torch.optim.Optimizer.load_state_dict")
+ (#set! check "resume")
+ (#set! performs "restore"))
+
+((call) @use
  (#calls? @use "torch.multiprocessing.spawn" "torch.multiprocessing.start_processes")
  (#set! on "0 fn, 1 args")
  (#set! check "spawns")

@@ -98,3 +98,10 @@
 ((call) @cure
  (#calls? @cure "torch.serialization.add_safe_globals" "torch.serialization.safe_globals")
  (#set! check "everywhere"))
+
+((call) @origin
+ (#calls? @origin "torch.optim.swa_utils.SWALR.state_dict")
+ (#set! torch "<2.10")
+ (#set! breaks "load")
+ (#set! what "the state of an `SWALR`, which has a function in it")
+ (#set! help "Leave out its `anneal_func`. If you trust the file, load it with `weights_only=False`."))

@@ -237,7 +237,7 @@ static const char *step_message(Inspection *in, const Step *step) {
   }
 }
 
-static void add_steps(Inspection *in, Fault *fault, const Step *last) {
+void add_steps(Inspection *in, Fault *fault, const Step *last) {
   const Step *recent[MAX_TRACE_STEPS];
   uint32_t count = 0;
   for (const Step *step = last; step && count < MAX_TRACE_STEPS; step = step->previous)

@@ -23,6 +23,13 @@ static void add_quoted(Buffer *text, Name source) {
   }
 }
 
+const char *quoted_source(Inspection *in, Site site) {
+  Place place = place_of(&in->ev, site);
+  Buffer text = {0};
+  add_quoted(&text, source_slice(place.unit->source, place.span));
+  return buffer_finish(&text, &in->result->arena);
+}
+
 static const char *doubt_text(Inspection *in, const Doubt *doubt) {
   if (doubt->text) return arena_text(&in->result->arena, doubt->text);
   Place place = place_of(&in->ev, doubt->condition);

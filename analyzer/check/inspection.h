@@ -127,6 +127,10 @@ Place place_of(Evaluator *ev, Site site);
 // Works out whom to blame, by which name and through which steps. `use` may be NULL.
 Fault fault_from(Inspection *in, const Hit *hit, const Use *use);
 void add_trace_step(Inspection *in, Fault *fault, Site site, const char *message);
+// Adds the steps that a value has taken, up to this one.
+void add_steps(Inspection *in, Fault *fault, const Step *last);
+// The code, on one line and cut short, in the arena of the root's result.
+const char *quoted_source(Inspection *in, Site site);
 // Sets the level, which doubts, versions and the pattern may lower.
 void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt);
 // Keeps the fault, unless the root has seen a better case of it.

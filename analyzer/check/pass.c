@@ -2,13 +2,15 @@
 
 #include "check/pass.h"
 
-extern const Pass acquittal_pass, copying_pass, global_cure_pass, installed_pass, load_pass,
-    move_pass, snapshot_pass;
+extern const Pass acquittal_pass, copying_pass, global_cure_pass, installed_pass, files_pass,
+    hyperparameters_pass, wrapper_pass, move_pass, snapshot_pass;
 
 const Pass *const passes[] = {
     &snapshot_pass,
     &copying_pass,
-    &load_pass,
+    &wrapper_pass,
+    &files_pass,
+    &hyperparameters_pass,
     &move_pass,
     &global_cure_pass,
     &acquittal_pass,

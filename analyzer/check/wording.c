@@ -114,8 +114,9 @@ Finding worded(Arena *arena, const Fault *fault) {
     finding.message = pattern->message;
     finding.label = pattern->what;
   }
-  finding.raises =
-      finding.breaks == OPERATION_ALIAS ? NULL : filled(arena, pattern->raises, fault->subject);
+  finding.raises = finding.breaks == OPERATION_ALIAS || fault->is_silent
+                       ? NULL
+                       : filled(arena, pattern->raises, fault->subject);
   finding.help = filled(arena, fault->help ? fault->help : pattern->help, fault->subject);
   finding.remark =
       fault->package

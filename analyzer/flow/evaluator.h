@@ -42,6 +42,14 @@ static inline void tell(Evaluator *ev, Event event) {
   if (ev->observer.tell) ev->observer.tell(ev->observer.context, &event);
 }
 
+static inline bool is_watched(const Value *value) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    const Object *object = object_of(alternative_at(value, i).value);
+    if (object && object->is_watched) return true;
+  }
+  return false;
+}
+
 // For a fact about the whole program.
 static inline void set_global_fact(Evaluator *ev, Fact *fact, uint32_t value) {
   set_fact(&ev->heap, ev->patches, fact, value);

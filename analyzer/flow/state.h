@@ -89,6 +89,7 @@ typedef struct Frame {
   Scope *scope;
   const Function *function; // NULL at the top of a module or class
   struct Frame *caller;
+  Site called_at;
   const Doubt *doubt;  // that this frame's present path lies under
   Fork returns;        // the paths that have returned already
   struct Loop *loop;   // the innermost one
@@ -112,6 +113,11 @@ typedef enum {
   EVENT_UPDATE,     // a backward pass or a step of an optimizer
   EVENT_LOOP_EXIT,  // the present path breaks out of its loop, or returns from within it
   EVENT_LOOP_END,   // a loop of unknown length, begun at `time`, has ended
+  EVENT_WRAP,       // `value` is a wrapper or a compiled model that has just been made
+  // These three are about a `value` that may be watched.
+  EVENT_READ,  // it is called, or its attribute or its item `key` is read; also for any `.module`
+  EVENT_WRITE, // its attribute or item `key` gets `stored`, or is taken out
+  EVENT_PASS,  // it has been an argument of the callee `key`
 } EventKind;
 
 typedef struct {
@@ -121,6 +127,7 @@ typedef struct {
   const Call *call;
   const Pattern *pattern;
   uint32_t time;
+  const Value *key, *stored;
 } Event;
 
 typedef struct {
@@ -207,6 +214,7 @@ struct Evaluator {
   Modules modules_read;
   Array(Object *) marked_layers;
   bool asked_version, import_asked_version;
+  bool has_wrappers;   // some model has been wrapped or compiled
   uint32_t mark_count; // of those made since import time
   uint32_t removals;   // items taken out of containers
 

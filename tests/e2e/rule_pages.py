@@ -38,8 +38,8 @@ RULES = sorted(path.stem for path in QUERIES.glob("*.scm") if path.stem != USES)
 PAGES = [Page(rule, (QUERIES / f"{rule}.md").read_text(encoding="utf-8")) for rule in RULES]
 
 
-def write_examples(project):
+def write_examples(project, pages=PAGES):
     """Each example has a checkpoint name of its own, or one's load would meet another's save."""
-    for page in PAGES:
+    for page in pages:
         for name, code in page.examples.items():
             project.write({name: code.replace('.pt"', f'-{name}.pt"')})

@@ -5,21 +5,23 @@ import json
 from compare_values import HERE, is_foretold
 from rule_pages import PAGES, write_examples
 from support import ProjectTest
-from tools import TORCH_VERSIONS, execute, torch_python
+from tools import TORCH_VERSIONS, execute, kit, torch_python
 
 # Both an accelerator's words and those of the meta device are on the page; the tool has the first.
 NEEDS_A_GPU = "RuntimeError: Expected all tensors"
+LIGHTNING_PAGES = [page for page in PAGES if "import lightning" in page.text]
+PLAIN_PAGES = [page for page in PAGES if page not in LIGHTNING_PAGES]
 
 
 class Examples(ProjectTest):
-    def compare(self, version):
+    def compare(self, version, python=None, pages=PLAIN_PAGES):
         project = self.project()
-        write_examples(project)
-        done = execute(torch_python(version), "-B", HERE / "run_programs.py", project.root)
+        write_examples(project, pages)
+        done = execute(python or torch_python(version), "-B", HERE / "run_programs.py", project.root)
         seen = json.loads(done.stdout)
         findings = project.findings("--torch-version", version, "--min-level", "warning")
         foretold = {finding["path"]: finding["raises"] for finding in findings}
-        for page in PAGES:
+        for page in pages:
             bad, cured = page.examples
             with self.subTest(page.rule):
                 self.assertEqual(seen[cured], "works")
@@ -42,3 +44,6 @@ class Examples(ProjectTest):
 
     def test_old_torch(self):
         self.compare(TORCH_VERSIONS[1])
+
+    def test_lightning(self):
+        self.compare("2.10", kit("projects") / "bin/python", LIGHTNING_PAGES)

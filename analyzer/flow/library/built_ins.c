@@ -4,6 +4,7 @@
 
 #include "flow/library/behaviours.h"
 #include "flow/torch/tensor.h"
+#include "flow/torch/wrapper.h"
 
 #define LARGEST_INTEGER 9e15
 
@@ -59,6 +60,8 @@ static const Value *reads_attribute(Evaluator *ev, const Call *call) {
   const Value *owner = first_argument(call);
   const Value *fallback = argument_or(call, 2, NULL, NULL);
   Name name = text_of(ev, argument_or(call, 1, NULL, UNKNOWN));
+  const Value *bare = fallback == owner ? unwrapped_if_wrapped(ev, owner, name) : NULL;
+  if (bare) return bare;
   bool is_vague = name_contains(name, WILDCARD);
   if (is_vague && !object_of(likeliest(owner))) return UNKNOWN;
   Truth presence = fallback ? attribute_presence(ev, call) : (Truth){YES, YES};
@@ -175,9 +178,16 @@ static const Value *initializes_base(Evaluator *ev, const Call *call) {
   return NONE;
 }
 
+static const Value *type_of_each(Evaluator *ev, const Value *value) {
+  Choice types = {0};
+  for (uint32_t i = 0; i < alternative_count(value); i++)
+    choice_add(&types, type_of(alternative_at(value, i).value), alternative_at(value, i).doubt);
+  return choice_finish(ev->arena, &types);
+}
+
 // type(VALUE), type(NAME, BASES, MEMBERS)
 static const Value *gives_type(Evaluator *ev, const Call *call) {
-  if (call->arguments.count != 3) return type_of(first_argument(call));
+  if (call->arguments.count != 3) return type_of_each(ev, first_argument(call));
   Elements listed = elements_of(ev, argument_or(call, 1, NULL, UNKNOWN));
   Values bases = {0};
   array_each (base, &listed.items) array_push(ev->arena, &bases, base->value);

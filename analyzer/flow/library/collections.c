@@ -1,6 +1,7 @@
 // Lists, tuples, dicts and sets: their constructors and their methods.
 
 #include "flow/library/behaviours.h"
+#include "flow/library/training.h"
 
 // A method's receiver as a container, or NULL if it is unknown.
 static Object *container_in(Evaluator *ev, const Call *call) {
@@ -119,7 +120,25 @@ static const Value *gets_from_unknown(Evaluator *ev, const Call *call) {
   return choice_finish(ev->arena, &choice);
 }
 
+// checkpoint.get("model", checkpoint)
+static const Value *gets_from_watched(Evaluator *ev, const Call *call) {
+  const Value *key = first_argument(call);
+  const Value *fallback = argument_or(call, 1, "default", NONE);
+  if (key->kind != VALUE_STRING) return UNKNOWN;
+  note_tested_key(ev, call->receiver, key);
+  tell(ev, (Event){EVENT_READ, call->site, call->receiver, .key = key});
+  Choice choice = {0};
+  choice_add(&choice, opaque_part(ev, call->receiver->object, key->text), NULL);
+  if (is_watched(fallback)) choice_add(&choice, fallback, NULL);
+  return choice_finish(ev->arena, &choice);
+}
+
+static bool is_watched_unknown(const Value *value) {
+  return value->kind == VALUE_UNKNOWN && is_watched(value);
+}
+
 static const Value *gets(Evaluator *ev, const Call *call) {
+  if (is_watched_unknown(call->receiver)) return gets_from_watched(ev, call);
   if (call->receiver->kind != VALUE_OBJECT) return gets_from_unknown(ev, call);
   return item_or_default(ev, call->receiver->object, first_argument(call),
                          argument_or(call, 1, "default", NONE));
@@ -127,7 +146,9 @@ static const Value *gets(Evaluator *ev, const Call *call) {
 
 static const Value *pops(Evaluator *ev, const Call *call) {
   Object *container = container_in(ev, call);
-  if (!container) return gets_from_unknown(ev, call);
+  if (is_watched_unknown(call->receiver) && first_argument(call)->kind != VALUE_STRING)
+    tell(ev, (Event){EVENT_WRITE, call->site, call->receiver, .key = UNKNOWN});
+  if (!container) return gets(ev, call);
   const Value *key = argument_or(call, 0, NULL, integer_value(ev->arena, -1));
   const Value *item = item_or_default(ev, container, key, argument_or(call, 1, NULL, UNKNOWN));
   delete_item(ev, container, key);
@@ -184,6 +205,12 @@ static const Value *views(Evaluator *ev, const Call *call) {
   const Value *entry = name_is(parts, "key") ? NULL : state_dict_entry(ev, call->receiver);
   if (entry && !name_is(parts, "value")) entry = tuple_of(ev, UNKNOWN, entry);
   if (entry) array_push(ev->arena, &elements.items, (Alternative){entry, NULL});
+  if (is_watched_unknown(call->receiver) && !name_is(parts, "value")) {
+    entry = string_value(ev->arena, name_of(ANY_KEY));
+    if (!name_is(parts, "key"))
+      entry = tuple_of(ev, entry, opaque_part(ev, call->receiver->object, name_of(WILDCARD)));
+    array_push(ev->arena, &elements.items, (Alternative){entry, NULL});
+  }
   const Value *view = iterator_over(ev, &elements);
   view->object->type = call->symbol;
   return view;

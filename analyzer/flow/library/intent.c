@@ -7,6 +7,10 @@ enum { MAX_WORD_LENGTH = 16 };
 static const char *const words_for[] = {
     [INTENT_KEEP_BEST] = "best early",
     [INTENT_OPTIMIZER] = "opt optim optimizer optimiser sched scheduler",
+    [INTENT_RESUME] = "resume resuming resumed continue restart",
+    [INTENT_FOREIGN_FILE] =
+        "pretrain pretrained pretraining imagenet backbone teacher finetune warm "
+        "warmstart download url hub convert official original legacy",
 };
 
 static bool ends_word(Name name, uint32_t at) {

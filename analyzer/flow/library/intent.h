@@ -7,8 +7,10 @@
 #include "base/name.h"
 
 typedef enum {
-  INTENT_KEEP_BEST, // a state dict under this name is meant to stay as it was taken
-  INTENT_OPTIMIZER, // an unknown object of this name has no weights
+  INTENT_KEEP_BEST,    // a state dict under this name is meant to stay as it was taken
+  INTENT_OPTIMIZER,    // an unknown object of this name has no weights
+  INTENT_RESUME,       // a file under this name was written by the project's own training
+  INTENT_FOREIGN_FILE, // or by someone else's
 } Intent;
 
 // Whether one of the words of a snake_case or CamelCase name is, in any case, one for the intent.

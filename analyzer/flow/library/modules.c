@@ -3,6 +3,7 @@
 #include "flow/library/behaviours.h"
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
+#include "flow/torch/wrapper.h"
 
 static const Value *makes_sequential(Evaluator *ev, const Call *call) {
   const Value *sequential = constructed(ev, call);
@@ -51,6 +52,8 @@ static const Value *makes_layer(Evaluator *ev, const Call *call) {
 // DataParallel and its kin hold a model as `module`, and call it.
 static const Value *wraps_model(Evaluator *ev, const Call *call) {
   const Value *wrapper = makes_object(ev, call);
+  bool is_distributed = name_is(name_last_part(call->symbol->name), "DistributedDataParallel");
+  finish_wrapper(ev, wrapper, is_distributed ? WRAPPING_DISTRIBUTED : WRAPPING_PARALLEL, call);
   wrapper->object->inner = table_get(wrapper->object->attributes, name_of("module"));
   return wrapper;
 }
@@ -63,6 +66,12 @@ static const Value *clones_layer(Evaluator *ev, const Call *call) {
       arena_copy(ev->arena, call->arguments.items, call->arguments.count * sizeof(Argument));
   with_copy.arguments.items[0].value = deep_copy(ev, first_argument(call));
   return makes_object(ev, &with_copy);
+}
+
+static const Value *averages_model(Evaluator *ev, const Call *call) {
+  const Value *wrapper = clones_layer(ev, call);
+  finish_wrapper(ev, wrapper, WRAPPING_AVERAGED, call);
+  return wrapper;
 }
 
 const Value *as_layer(Evaluator *ev, const Value *value, Site site) {
@@ -98,7 +107,9 @@ static const Value *changes_copy(Evaluator *ev, const Call *call) {
 
 static const Value *compiles(Evaluator *ev, const Call *call) {
   const Argument *target = find_argument(call, 0, "model");
-  return target ? target->value : makes_object(ev, call);
+  if (!target) return makes_object(ev, call);
+  bool is_on = truth_of(argument_or(call, -1, "disable", NONE)).known == NO;
+  return is_on && target == call->arguments.items ? compiled_model(ev, call) : target->value;
 }
 
 static const Value *forwards(Evaluator *ev, const Call *call) {
@@ -282,7 +293,7 @@ const LibraryEntry module_entries[] = {
      .detail = "_ _ _ _ _ _ activation"},
     {"torch.nn.{TransformerEncoder TransformerDecoder}", clones_layer, NETWORK | TRAIT_KEEPS,
      .detail = "layers[0] _ norm"},
-    {"torch.optim.swa_utils.AveragedModel", clones_layer, NETWORK | TRAIT_KEEPS,
+    {"torch.optim.swa_utils.AveragedModel", averages_model, NETWORK | TRAIT_KEEPS,
      .detail = "module _ avg_fn multi_avg_fn"},
     {"torch.nn.{DataParallel DistributedDataParallel}", wraps_model, TRAIT_MODEL | TRAIT_KEEPS,
      .detail = "module"},

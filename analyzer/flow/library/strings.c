@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "flow/library/behaviours.h"
+#include "flow/library/training.h"
 #include "source/glob.h"
 
 static const Value *as_known_as(Evaluator *ev, const Value *operand, const Value *result) {
@@ -65,7 +66,20 @@ static const Value *finds(Evaluator *ev, const Call *call) {
   return integer_value(ev->arena, found ? found - text : -1);
 }
 
+// key.removeprefix("module."), key.replace("_orig_mod.", "")
+static const Value *strips_wrapper(Evaluator *ev, const Call *call) {
+  const Value *prefix = first_argument(call);
+  const Value *new = argument_or(call, 1, NULL, NULL);
+  bool is_key =
+      call->receiver->kind == VALUE_TEXT && name_starts_with(call->receiver->text, ANY_KEY);
+  if (!is_key || prefix->kind != VALUE_STRING || (new &&truth_of(new).known != NO) ||
+      !name_in_list(prefix->text, "module. _orig_mod."))
+    return UNKNOWN;
+  return joined_text(ev, &(Values){(const Value *[]){call->receiver, prefix}, 2, 2}, "");
+}
+
 static const Value *replaces(Evaluator *ev, const Call *call) {
+  if (call->receiver->kind == VALUE_TEXT) return strips_wrapper(ev, call);
   const Value *text = usual_value(call->receiver);
   const Value *old = first_argument(call);
   const Value *new = argument_or(call, 1, NULL, UNKNOWN);
@@ -194,6 +208,7 @@ const LibraryEntry string_entries[] = {
     {"str.split", splits, TRAIT_METHOD},
     {"str.find", finds, TRAIT_METHOD},
     {"str.{strip lstrip rstrip}", tidies, TRAIT_METHOD},
+    {"str.removeprefix", strips_wrapper, TRAIT_METHOD},
     {"str.replace", replaces, TRAIT_METHOD},
     {"fnmatch.{fnmatch fnmatchcase}", matches_pattern},
     {"os.path.join", joins_path},

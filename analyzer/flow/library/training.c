@@ -1,19 +1,7 @@
-// What a training loop has besides its model: optimizers, state dicts and datasets.
+// What a training loop has besides its model: state dicts, updates and datasets.
 
 #include "flow/library/behaviours.h"
 #include "flow/library/intent.h"
-
-// An optimizer turns the `params` of each group into a list, in place.
-static const Value *makes_optimizer(Evaluator *ev, const Call *call) {
-  const Value *groups = likeliest(argument_or(call, 0, "params", UNKNOWN));
-  if (groups->kind != VALUE_OBJECT) return makes_object(ev, call);
-  array_each (group, &groups->object->items->slots) {
-    const Object *options = object_of(likeliest((*group)->value));
-    Slot *parameters = options ? table_find(options->items, name_of("params")) : NULL;
-    if (parameters) overwrite(ev, parameters, UNKNOWN);
-  }
-  return makes_object(ev, call);
-}
 
 static const Value *splits_dataset(Evaluator *ev, const Call *call) {
   const Value *subset = call_value(
@@ -74,10 +62,6 @@ enum { METHOD = TRAIT_METHOD, TELLING = TRAIT_METHOD | TRAIT_DISTINCTIVE };
 const LibraryEntry training_entries[] = {
     {"torch.nn.Module.state_dict", gives_state_dict, TELLING},
     {"torch.nn.Module.load_state_dict", loads_state_dict, TELLING},
-    {"torch.optim.*", makes_optimizer, TRAIT_CLASSES_ONLY, .family = "torch.optim.Optimizer"},
-    {"torch.optim.lr_scheduler.*", makes_object, TRAIT_CLASSES_ONLY | TRAIT_KEEPS,
-     .family = "torch.optim.Optimizer", .detail = "optimizer lr_lambdas"},
-    {"torch.optim.Optimizer.state_dict", returns_unknown, METHOD},
     {"torch.optim.Optimizer.step", updates_weights, METHOD},
     {"torch.Tensor.backward", updates_weights, TELLING},
 

@@ -16,6 +16,8 @@ static const char *const check_names[CHECK_COUNT] = {
     [CHECK_SAVE] = "save",
     [CHECK_LOAD] = "load",
     [CHECK_RESTORE] = "restore",
+    [CHECK_RESUME] = "resume",
+    [CHECK_REBUILD] = "rebuild",
     [CHECK_SPAWNS] = "spawns",
     [CHECK_MAY_FORK] = "may-fork",
     [CHECK_START_METHOD] = "start-method",
@@ -24,6 +26,16 @@ static const char *const check_names[CHECK_COUNT] = {
     [CHECK_KEY_ERROR_GETATTR] = "key-error-getattr",
     [CHECK_SHALLOW_COPY] = "shallow-copy",
     [CHECK_REFUSED] = "refused",
+    [CHECK_WRAPPER_READ] = "wrapper-read",
+    [CHECK_WRAPPER_ITEM] = "wrapper-item",
+    [CHECK_WRAPPER_WRITE] = "wrapper-write",
+    [CHECK_NEEDS_WRAPPER] = "needs-wrapper",
+    [CHECK_KEY_PREFIX] = "key-prefix",
+    [CHECK_WHOLE_CHECKPOINT] = "whole-checkpoint",
+    [CHECK_NO_MODEL] = "no-model",
+    [CHECK_WRONG_STATE] = "wrong-state",
+    [CHECK_MISSING_KEY] = "missing-key",
+    [CHECK_MISSING_ARGUMENT] = "missing-argument",
 };
 
 unsigned kinds_named(const Names *names) {

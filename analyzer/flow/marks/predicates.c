@@ -124,6 +124,10 @@ bool tests_hold(Evaluator *ev, const Pattern *pattern, const Match *match, const
 bool arguments_allow(const Pattern *pattern, const Call *call) {
   array_each (reference, &pattern->unless) {
     const Argument *argument = call ? referenced_argument(call, *reference) : NULL;
+    // `pickle_module=pickle` spells out the default.
+    if (argument && argument->value->kind == VALUE_LIBRARY &&
+        name_is(argument->value->symbol->name, "pickle"))
+      continue;
     if (argument && truth_of(argument->value).usual != NO) return false;
   }
   // An option such as `num_workers=args.workers` is there to be used, whatever its default.

@@ -168,6 +168,8 @@ void write_back(Evaluator *ev, const Node *place, const Value *value, const Node
 static void delete_subscript(Evaluator *ev, const Node *target) {
   const Value *container = evaluate_operand(ev, target->children[0]);
   const Value *key = evaluate(ev, target->children[1]);
+  if (is_watched(container))
+    tell(ev, (Event){EVENT_WRITE, here(ev, target), container, .key = key});
   for (uint32_t i = 0; i < alternative_count(container); i++) {
     const Value *one = alternative_at(container, i).value;
     if (one->kind == VALUE_OBJECT)

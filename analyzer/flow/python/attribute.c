@@ -4,6 +4,7 @@
 #include "flow/evaluator.h"
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
+#include "flow/torch/wrapper.h"
 
 typedef struct Lookup {
   const Object *object;
@@ -72,6 +73,7 @@ static const Value *bind_member(Evaluator *ev, const Value *member, const Class 
   if (member->kind == VALUE_LIBRARY && class_mark && name_ends_with(member->symbol->name, ".apply"))
     return with_mark(ev->arena, member, *class_mark);
   if (member->kind != VALUE_FUNCTION) return member;
+  if (instance && is_compiled(instance)) instance = wrapped_model(ev, instance);
   if (instance && member->function->is_always_wrapped &&
       member->function->binding == BINDS_INSTANCE)
     member = decorated_function(ev, member);
@@ -156,6 +158,7 @@ static bool is_open_here(const Evaluator *ev, const Object *object) {
 static const Value *object_attribute(Evaluator *ev, const Value *value, Name name,
                                      const Node *node) {
   Object *object = value->object;
+  if (value->compiled_at && name_is(name, "_orig_mod")) return wrapped_model(ev, value);
   const Value *own = table_get(object->attributes, name);
   const Doubt *doubt = NULL;
   if (!may_be_absent(own, &doubt)) return as_switch(ev, own, ev->mode.is_built && object->is_model);

@@ -58,7 +58,7 @@ static void add_unpacked_keywords(Evaluator *ev, Call *call, const Node *node) {
 
 static const Value *evaluate_callee(Evaluator *ev, const Node *node) {
   if (node->kind != NODE_ATTRIBUTE) return evaluate_operand(ev, node);
-  return get_method(ev, evaluate_operand(ev, node->children[0]), node->name, node);
+  return get_method(ev, evaluate_owner(ev, node), node->name, node);
 }
 
 // CALLEE(ARGUMENT, KEYWORD=ARGUMENT, *ARGUMENTS, **KEYWORDS)
@@ -79,7 +79,12 @@ const Value *evaluate_call(Evaluator *ev, const Node *node) {
       add_argument(ev, &call, evaluate(ev, argument), argument);
     }
   }
+  if (is_watched(callee)) tell(ev, (Event){EVENT_READ, call.site, callee});
   const Value *result = call_value(ev, callee, &call);
+  array_each (argument, &call.arguments) {
+    if (is_watched(argument->value))
+      tell(ev, (Event){EVENT_PASS, call.site, argument->value, .key = callee});
+  }
   return apply_patterns(ev, &(Trigger){.node = node, .call = &call}, result);
 }
 
@@ -254,6 +259,7 @@ const Value *run_function(Evaluator *ev, Function *function, const Value *self, 
   if (locals) *locals = scope;
 
   Frame frame = {.scope = scope, .function = function, .caller = ev->frame, .subject = subject};
+  frame.called_at = call->site;
   frame.ownership = ownership_of(ev, function, call);
   frame.returns = fork_begin_exits(&ev->heap);
   bool grad_enabled = ev->mode.grad_enabled;

@@ -48,6 +48,8 @@ const Value *star_imported(Evaluator *ev, Scope *scope, Name name);
 const Value *evaluate(Evaluator *ev, const Node *node);
 // For a callee or the left side of a dot, which nothing can keep and so needs no mark.
 const Value *evaluate_operand(Evaluator *ev, const Node *node);
+// The left side of an attribute that is about to be read.
+const Value *evaluate_owner(Evaluator *ev, const Node *attribute);
 Truth evaluate_condition(Evaluator *ev, const Node *node);
 const Value *unary_operation(Evaluator *ev, Operator op, const Value *operand);
 const Value *binary_operation(Evaluator *ev, Operator op, const Value *left, const Value *right,

@@ -2,6 +2,7 @@
 // operators have files of their own.
 
 #include "flow/evaluator.h"
+#include "flow/torch/wrapper.h"
 
 static const Value *evaluate_node(Evaluator *ev, const Node *node);
 
@@ -20,6 +21,13 @@ const Value *evaluate_operand(Evaluator *ev, const Node *node) {
   bool is_marked_elsewhere =
       node->kind == NODE_NAME || node->kind == NODE_ATTRIBUTE || node->kind == NODE_CALL;
   return is_marked_elsewhere ? value : apply_origins(ev, node, value);
+}
+
+const Value *evaluate_owner(Evaluator *ev, const Node *attribute) {
+  const Value *owner = evaluate_operand(ev, attribute->children[0]);
+  if (is_watched(owner) || name_is(attribute->name, "module"))
+    tell(ev, (Event){EVENT_READ, here(ev, attribute), owner});
+  return owner;
 }
 
 // `decisive` is the answer of either side that settles the whole: NO for `and`, YES for `or`.
@@ -49,15 +57,23 @@ Truth evaluate_condition(Evaluator *ev, const Node *node) {
   return node->kind == NODE_NOT ? (Truth){negated(truth.known), negated(truth.usual)} : truth;
 }
 
+static const Value *evaluate_arm(Evaluator *ev, const Node *node, uint32_t arm) {
+  if (!ev->has_wrappers) return evaluate(ev, node->children[arm]);
+  Assumption assumption = assume_wrapping(ev, node, arm);
+  const Value *value = evaluate(ev, node->children[arm]);
+  drop_assumption(ev, &assumption);
+  return value;
+}
+
 // THEN if CONDITION else OTHERWISE
 static const Value *evaluate_conditional(Evaluator *ev, const Node *node) {
   Truth truth = evaluate_condition(ev, node->children[0]);
   Answer answer = settled_answer(ev, truth, NULL, NULL);
-  if (answer != MAYBE) return evaluate(ev, node->children[answer == YES ? 1 : 2]);
+  if (answer != MAYBE) return evaluate_arm(ev, node, answer == YES ? 1 : 2);
   Branch branch = branch_begin(ev);
   for (uint32_t arm = 1; arm <= 2; arm++) {
     branch_enter(ev, &branch, arm_doubt(ev, node->children[0], truth, arm == 1));
-    branch_leave(ev, &branch, FLOW_NEXT, evaluate(ev, node->children[arm]));
+    branch_leave(ev, &branch, FLOW_NEXT, evaluate_arm(ev, node, arm));
   }
   return branch_end(ev, &branch);
 }
@@ -159,8 +175,7 @@ static const Value *evaluate_node(Evaluator *ev, const Node *node) {
   case NODE_FLOAT: return float_value(ev->arena, node->real);
   case NODE_STRING: return string_value(ev->arena, node->name);
   case NODE_FSTRING: return evaluate_fstring(ev, node);
-  case NODE_ATTRIBUTE:
-    return get_attribute(ev, evaluate_operand(ev, node->children[0]), node->name, node);
+  case NODE_ATTRIBUTE: return get_attribute(ev, evaluate_owner(ev, node), node->name, node);
   case NODE_SUBSCRIPT: return evaluate_subscript(ev, node);
   case NODE_CALL: return evaluate_call(ev, node);
   case NODE_TUPLE: return evaluate_sequence(ev, node, OBJECT_TUPLE);

@@ -2,6 +2,7 @@
 // different ways, and has been set aside already (see branch.c).
 
 #include "flow/evaluator.h"
+#include "flow/torch/wrapper.h"
 
 static Flow execute_block(Evaluator *ev, const Node *node) {
   for (uint32_t i = 0; i < node->count; i++) {
@@ -17,17 +18,25 @@ static Flow flow_after(Evaluator *ev, Branch *branch) {
   return branch->has_exit ? FLOW_GONE : FLOW_RAISE;
 }
 
+static Flow execute_arm(Evaluator *ev, const Node *node, uint32_t arm) {
+  if (!ev->has_wrappers) return execute(ev, node->children[arm]);
+  Assumption assumption = assume_wrapping(ev, node, arm);
+  Flow flow = execute(ev, node->children[arm]);
+  drop_assumption(ev, &assumption);
+  return flow;
+}
+
 // if CONDITION: BLOCK else: BLOCK
 static Flow execute_if(Evaluator *ev, const Node *node) {
   const Node *condition = node->children[0];
   Truth truth = evaluate_condition(ev, condition);
   Answer answer = settled_answer(ev, truth, node->children[1], node->children[2]);
-  if (answer != MAYBE) return execute(ev, node->children[answer == YES ? 1 : 2]);
+  if (answer != MAYBE) return execute_arm(ev, node, answer == YES ? 1 : 2);
   Branch branch = branch_begin(ev);
   for (uint32_t arm = 1; arm <= 2; arm++) {
     branch_enter(ev, &branch, arm_doubt(ev, condition, truth, arm == 1));
     narrow(ev, condition, arm == 1);
-    branch_leave(ev, &branch, execute(ev, node->children[arm]), NULL);
+    branch_leave(ev, &branch, execute_arm(ev, node, arm), NULL);
   }
   return flow_after(ev, &branch);
 }

@@ -50,11 +50,14 @@ static bool is_intercepted(Evaluator *ev, const Value *target, Name name, const 
   return true;
 }
 
+static void set_on_any(Evaluator *ev, const Value *target, Name name, const Value *value,
+                       Store store);
+
 // The other objects of a choice belong to paths on which nothing else can reach them.
 static void set_on_each(Evaluator *ev, const Value *choice, Name name, const Value *value,
                         Store store) {
   for (uint32_t i = 0; i < choice->count; i++)
-    set_attribute(ev, choice->alternatives[i].value, name, value, store);
+    set_on_any(ev, choice->alternatives[i].value, name, value, store);
 }
 
 // torch.load = partial(torch.load, weights_only=False)
@@ -69,7 +72,8 @@ static bool is_tensor_field(const Value *target, Name name) {
   return target->kind == VALUE_UNKNOWN && (name_is(name, "data") || name_is(name, "grad"));
 }
 
-void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *value, Store store) {
+static void set_on_any(Evaluator *ev, const Value *target, Name name, const Value *value,
+                       Store store) {
   Object *object = object_of(target);
   if (target->kind == VALUE_CHOICE) {
     set_on_each(ev, target, name, value, store);
@@ -96,6 +100,13 @@ void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *v
     if (target->kind == VALUE_UNKNOWN) note_blind_write(ev);
     store_attribute(ev, object, name, value, store);
   }
+}
+
+void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *value, Store store) {
+  if (is_watched(target))
+    tell(ev, (Event){EVENT_WRITE, here(ev, store.target), target,
+                     .key = string_value(ev->arena, name), .stored = value});
+  set_on_any(ev, target, name, value, store);
 }
 
 void delete_attribute(Evaluator *ev, const Value *target, Name name) {

@@ -170,8 +170,11 @@ const Value *evaluate_subscript(Evaluator *ev, const Node *node) {
   const Node *index = node->children[1];
   const Value *likely = likeliest(container);
   if (container->kind == VALUE_STRING) return part_of_text(ev, container->text, index);
-  if (index->kind != NODE_SLICE || is_tensor(likely))
-    return get_item(ev, container, evaluate_operand(ev, index), node);
+  if (index->kind != NODE_SLICE || is_tensor(likely)) {
+    const Value *key = evaluate_operand(ev, index);
+    if (is_watched(container)) tell(ev, (Event){EVENT_READ, here(ev, node), container, .key = key});
+    return get_item(ev, container, key, node);
+  }
   if (likely->kind == VALUE_OBJECT &&
       (likely->object->kind == OBJECT_LIST || likely->object->kind == OBJECT_TUPLE))
     return sliced(ev, likely, index);
@@ -238,6 +241,8 @@ void store_item(Evaluator *ev, Object *container, const Value *key, const Value 
 
 void set_item(Evaluator *ev, const Value *container, const Value *key, const Value *item,
               Store store) {
+  if (is_watched(container))
+    tell(ev, (Event){EVENT_WRITE, here(ev, store.target), container, .key = key});
   for (uint32_t i = 0; i < alternative_count(container); i++) {
     const Value *one = alternative_at(container, i).value;
     const Value *own = own_method(ev, one, "__setitem__");

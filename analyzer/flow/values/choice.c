@@ -23,7 +23,7 @@ static bool are_interchangeable(const Value *a, const Value *b) {
   if (a->kind != b->kind || !same_marks(a, b)) return false;
   if (a->kind == VALUE_TENSOR) return same_tensor(&a->tensor, &b->tensor);
   if (a->kind == VALUE_DEVICE) return a->device == b->device;
-  return same_value(a, b);
+  return same_value(a, b) && (!object_of(a) || !a->compiled_at == !b->compiled_at);
 }
 
 static void add_alternative(Choice *choice, Alternative added) {
@@ -62,12 +62,27 @@ bool is_plain(const Value *value) {
          (value->kind == VALUE_UNKNOWN && !value->object);
 }
 
+// "run.pt" and "saved/run.pt" still name one file. Empty if the texts do not all end in one name.
+static Name shared_file_name(const Value *choice) {
+  Name shared = {0};
+  for (uint32_t i = 0; i < choice->count; i++) {
+    Name path = choice->alternatives[i].value->text;
+    uint32_t start = path.length;
+    while (start && path.data[start - 1] != '/') start--;
+    Name name = name_of_bytes(path.data + start, path.length - start);
+    if (i && !name_equals(name, shared)) return (Name){0};
+    shared = name;
+  }
+  return name_contains(shared, ".") && !name_starts_with(shared, WILDCARD) ? shared : (Name){0};
+}
+
 static const Value *blurred(Arena *arena, const Value *choice) {
   const Value *usual = usually(arena, choice);
   if (usual != UNKNOWN) return usual;
   for (uint32_t i = 0; i < choice->count; i++)
     if (!is_textual(choice->alternatives[i].value)) return UNKNOWN;
-  return string_value(arena, name_of(WILDCARD));
+  return string_value(
+      arena, name_of(arena_printf(arena, WILDCARD "%.*s", NAME_ARG(shared_file_name(choice)))));
 }
 
 const Value *choice_finish(Arena *arena, Choice *choice) {

@@ -127,8 +127,9 @@ struct Value {
       bool is_cpu;
     };
     struct {
-      Object *object;     // an unknown value may have one too, to remember what is done to it
-      const Value *usual; // of an unknown value, or NULL
+      Object *object;          // an unknown value may have one too, to remember what is done to it
+      const Value *usual;      // of an unknown value, or NULL
+      const Site *compiled_at; // of a model that is seen through torch.compile, or NULL
     };
     struct {
       const Value *receiver; // of a method, a library method or super()
