@@ -136,7 +136,7 @@ static void look_at(SourceSearch *search, const Spot *value) {
 static bool look_at_stores(SourceSearch *search, const Spots *stores) {
   bool is_complete = true;
   array_each (store, stores) {
-    if (spot_is(*store, NODE_FUNCTION) || spot_is(*store, NODE_CLASS))
+    if ((*store)->node->kind == NODE_FUNCTION || (*store)->node->kind == NODE_CLASS)
       look_at(search, *store);
     else if (spot_is((*store)->parent, NODE_AUGMENTED))
       look_at(search, (*store)->parent);
