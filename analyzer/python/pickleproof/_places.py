@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import keyword
 import types
+import weakref
 from functools import cached_property
 from typing import Any
 
@@ -130,8 +131,11 @@ class Place:
             if name in REGISTRIES and is_model(value) and is_a(part, dict):
                 for at, (member, held) in enumerate(dict.items(part)):
                     steps.setdefault(id(held), member_step(value, member, at))
-            else:
-                steps.setdefault(id(part), attribute_step(name))
+                continue
+            before, after = steps.setdefault(id(part), attribute_step(name))
+            # The handle of a hook hands out what it refers to only weakly.
+            if type(part) is weakref.ref:
+                steps.setdefault(id(part()), (before, f"{after}()"))
         return steps
 
 

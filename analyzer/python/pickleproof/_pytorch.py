@@ -10,6 +10,7 @@ import io
 import pickle
 import sys
 from collections.abc import Callable
+from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
 from ._looking import (
@@ -168,6 +169,8 @@ def try_sending(value: Any) -> bool:
             raise Failure(
                 RuntimeError("Cowardly refusing to serialize non-leaf tensor which requires_grad")
             )
+        if value.is_meta:
+            attempt(ForkingPickler.dumps, torch().empty(1, device="meta"))
         return not value.is_mkldnn
     if is_instance_of(value, "torch", "Generator"):
         attempt(value.__reduce_ex__, SAVE_PROTOCOL)
