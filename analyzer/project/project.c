@@ -125,11 +125,10 @@ void mark_installed(const Module *module) {
 
 // Whether the import leads into a folder that `pip install --target` has filled.
 static bool enters_site(Project *project, const Module *importer, const Module *module) {
-  for (Folder *folder = module_folder(project, module->state);
-       folder && !path_below(folder->path, importer->path); folder = folder->parent) {
-    if (folder->has_records) return true;
-  }
-  return false;
+  Folder *folder = module_folder(project, module->state);
+  while (!folder->has_records && folder->parent && !path_below(folder->path, importer->path))
+    folder = folder->parent;
+  return folder->has_records;
 }
 
 static Source *take_source(ModuleState *state) {

@@ -133,6 +133,14 @@ class LazyPackages(InstalledTest):
             with self.subTest(index=index):
                 self.assert_found(self.with_zoo(package={**ZOO, "zoo/__init__.py": f"{index}\n"}))
 
+    def test_a_module_may_be_imported_by_a_relative_name(self):
+        index = """
+            import importlib
+            def make():
+                return importlib.import_module(".nets", __name__).Body()
+        """
+        self.assert_found(self.with_zoo(program("zoo.make()"), {**ZOO, "zoo/__init__.py": index}))
+
     def test_an_import_that_a_package_tries_fails_if_nothing_is_there(self):
         index = "try:\n    from fast import Body\nexcept ImportError:\n    from .nets import Body\n"
         self.assert_found(self.with_zoo(package={**ZOO, "zoo/__init__.py": index}))
@@ -193,6 +201,10 @@ class Environments(InstalledTest):
         files = below("deps", {**ZOO, "zoo-1.dist-info/RECORD": "zoo/nets.py,,"})
         train = program().replace("import copy", "import sys; sys.path.append('deps'); import copy")
         self.assert_found(self.project({**files, "train.py": train, ".git/HEAD": ""}))
+
+    def test_so_is_one_that_was_installed_beside_the_code(self):
+        files = {**ZOO, "zoo-1.dist-info/RECORD": "zoo/nets.py,,", ".git/HEAD": ""}
+        self.assert_found(self.project({**files, "train.py": program()}))
 
 
 class Summary(InstalledTest):

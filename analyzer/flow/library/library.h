@@ -70,7 +70,8 @@ typedef struct {
   unsigned since;
 } LibraryFeature;
 
-// Functions of a package that only fetch files, pick kernels or fill weights, and at great length.
+// Functions of a package that only fetch files, pick kernels, fill weights or write docstrings, and
+// at great length.
 typedef struct {
   const char *package, *functions;
 } LibraryErrands;

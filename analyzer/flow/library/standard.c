@@ -102,6 +102,14 @@ static const Value *copies_shallowly(Evaluator *ev, const Call *call) {
 
 static const Value *imports_module(Evaluator *ev, const Call *call) {
   const Value *name = usual_value(first_argument(call));
+  const Value *anchor = argument_or(call, 1, "package", NONE);
+  // import_module(".nets", "zoo")
+  if (first_argument(call)->kind == VALUE_STRING && anchor->kind == VALUE_STRING &&
+      name_starts_with(name->text, ".") && !name_starts_with(name->text, "..")) {
+    Name rest = name_of_bytes(name->text.data + 1, name->text.length - 1);
+    const Value *module = import_by_name(ev, name_join(ev->arena, anchor->text, rest));
+    if (module->kind == VALUE_MODULE) return module;
+  }
   bool is_known =
       name->kind == VALUE_STRING && name->text.length && !name_starts_with(name->text, ".");
   if (is_known && name == first_argument(call)) return import_by_name(ev, name->text);

@@ -22,6 +22,8 @@ const Class *package_class_of(Evaluator *ev, const Value *value);
 const Value *package_export(Evaluator *ev, const Module *module, Name name);
 // What the table or the rules list for a class of a package, or NULL.
 const Symbol *listed_twin(Evaluator *ev, const Module *module, Name name);
+// The row that speaks for a class method of a package's class, also inside that package; or NULL.
+const Symbol *described_member(Evaluator *ev, const Class *class, Name name);
 // Whether the name is one of a package whose source may be read.
 bool may_have_source(const Symbol *symbol);
 // Whether the table says all that matters, so that the source is left alone.

@@ -107,3 +107,12 @@ const Symbol *listed_twin(Evaluator *ev, const Module *module, Name name) {
   }
   return twin;
 }
+
+const Symbol *described_member(Evaluator *ev, const Class *class, Name name) {
+  const Module *home = class->site.module;
+  if (!home || !home->is_installed) return NULL;
+  const Symbol *package = library_symbol(ev->library, module_package(home));
+  const Symbol *member =
+      library_member(ev->library, library_member(ev->library, package, class->name), name);
+  return member->entry.behaviour && !member->entry.stands_in ? member : NULL;
+}

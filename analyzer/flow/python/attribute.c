@@ -117,6 +117,8 @@ static const Value *enum_member(Evaluator *ev, Class *class, Name name) {
 
 static const Value *class_attribute(Evaluator *ev, Class *class, Name name, const Node *node) {
   if (name_is(name, "__name__")) return string_value(ev->arena, class->name);
+  const Symbol *described = described_member(ev, class, name);
+  if (described) return &described->value;
   const Value *member = class_member(ev, class, name, NULL);
   if (member->kind == VALUE_ABSENT && name_is(name, "__new__"))
     return &listed_member(ev->library->object_type, name)->value;

@@ -214,6 +214,13 @@ const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Val
   if (op < OP_IS && (is_tensor(left) || is_tensor(right)))
     return detached_tensor(ev, is_tensor(left) ? left : right);
   if (op < OP_IS && is_array(left) && (is_array(right) || is_number(right))) return left;
+  // A package keeps tables for its users to add to, and few do.
+  if ((op == OP_IN || op == OP_NOT_IN) && is_in_package(ev) && right->kind == VALUE_OBJECT &&
+      left->kind == VALUE_STRING && right->object->kind != OBJECT_INSTANCE &&
+      is_registry(right->object)) {
+    if (right->object->kind == OBJECT_DICT) stored_item(ev, right->object, left);
+    if (contains(ev, right, left) == MAYBE) return usually(ev->arena, bool_value(op == OP_NOT_IN));
+  }
   Answer known = compare_known(ev, op, alternative_at(left, 0).value, right);
   for (uint32_t i = 1; i < alternative_count(left) && known != MAYBE; i++)
     if (compare_known(ev, op, alternative_at(left, i).value, right) != known) known = MAYBE;
