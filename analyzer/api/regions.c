@@ -39,7 +39,9 @@ static int compare_regions(const void *left, const void *right) {
 void report_add_regions(PickleproofReport *report, const Engine *engine, const Modules *named,
                         Arena *arena, Problems *problems) {
   array_each (module, named) {
-    record_of(report, project_region(engine->code, *module))->files++;
+    const Region *region = project_region(engine->code, *module);
+    record_of(report, region)->files++;
+    if (region->script_problem.message) array_push(arena, problems, region->script_problem);
     regions_add_problems(engine->setup->regions, path_parent(arena, (*module)->path), arena,
                          problems);
   }

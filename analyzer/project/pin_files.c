@@ -47,10 +47,9 @@ typedef struct {
   Problems *problems;
 } Reading;
 
-static void add_problem(Reading *reading, const char *path, uint32_t line, const char *reason) {
-  Arena *arena = reading->arena;
+Problem pin_problem(Arena *arena, const char *path, uint32_t line, const char *reason) {
   const char *message = arena_printf(arena, "a version that it pins may be missed: %s", reason);
-  array_push(arena, reading->problems, (Problem){arena_text(arena, path), 0, line, message});
+  return (Problem){arena_text(arena, path), 0, line, message};
 }
 
 // PowerShell writes the output of `pip freeze` as UTF-16, which pip accepts.
@@ -73,8 +72,10 @@ static PinFile read_file(Reading *reading, const char *path, const PinFormat *fo
   const char *text =
       file_read(path, limit, &bytes, &reason) ? text_of(&bytes, format, &reason) : NULL;
   if (text) format->read(&file, text);
-  if (!text || file.fault)
-    add_problem(reading, path, file.fault_line, text ? file.fault : buffer_text(&reason));
+  const char *fault = text ? file.fault : buffer_text(&reason);
+  if (fault)
+    array_push(reading->arena, reading->problems,
+               pin_problem(reading->arena, path, file.fault_line, fault));
   buffer_free(&bytes);
   buffer_free(&reason);
   return file;

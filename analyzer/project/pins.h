@@ -45,6 +45,7 @@ typedef struct {
   bool is_locked;
 } Pin;
 
+Problem pin_problem(Arena *arena, const char *path, uint32_t line, const char *reason);
 // Fills `pins`, by Pinned. A file that cannot be read becomes a Problem.
 void pins_of_folder(const char *folder, Pin *pins, Arena *arena, Problems *problems);
 // Takes the place of a range in `pin`, if it is a lock or a single version within that range.

@@ -125,8 +125,15 @@ const Region *region_of_file(Regions *regions, const Source *source) {
     else
       pins[pinned] = area->pins[pinned];
   }
+  if (has_own) region = region_with_pins(regions, area, pins);
+  if (script.fault) {
+    Region *marked = arena_copy(&regions->arena, region, sizeof *region);
+    marked->script_problem =
+        pin_problem(&regions->arena, source->path, script.fault_line, script.fault);
+    region = marked;
+  }
   arena_free(&scratch);
-  return has_own ? region_with_pins(regions, area, pins) : region;
+  return region;
 }
 
 void regions_add_problems(Regions *regions, const char *folder, Arena *arena, Problems *problems) {

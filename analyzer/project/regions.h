@@ -23,6 +23,7 @@ typedef struct {
   KnownVersion torch, python;
   const Environment *environment; // or NULL
   const char *environment_name;   // its path as people would give it, or NULL
+  Problem script_problem; // of a file whose own comment cannot be read; else its message is NULL
 } Region;
 
 typedef struct {

@@ -89,6 +89,7 @@ class NearestPins(ServerTest):
             ("pyproject.toml", project_file.replace("]\n", "\n")),
             ("requirements.txt", "torch==2.3".encode("utf-16-le")),
             ("requirements.txt", "torch==latest"),
+            ("script.py", '# /// script\n# dependencies = ["torch==2.3"\n# ///\n'),
         ):
             with self.subTest(saved=saved):
                 report = self.project({name: saved, "a.py": ""}).report()
