@@ -13,7 +13,7 @@ static const Examined for_models = EXAMINED_FOR_MODELS;
 static const Examined for_uses = EXAMINED;
 
 static const Symbol *package_of(const Symbol *symbol) {
-  while (symbol->parent->parent) symbol = symbol->parent;
+  while (symbol->parent && symbol->parent->parent) symbol = symbol->parent;
   return symbol;
 }
 

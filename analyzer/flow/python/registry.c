@@ -125,8 +125,7 @@ static void search_package(Search *search) {
 typedef struct {
   Array(const FunctionSyntax *) functions; // around the present node
   Arena *arena;
-
-  bool is_found;
+  bool stores, returns; // an argument
 } Filler;
 
 // cls, (cls, defaults), partial(cls, **defaults)
@@ -156,30 +155,40 @@ static bool find_filling(void *context, const Node *node) {
   if (node->kind == NODE_FUNCTION || node->kind == NODE_LAMBDA)
     array_push(filler->arena, &filler->functions, node->function);
   if (node->kind == NODE_ASSIGN && node->count > 1 && node->children[1]->kind == NODE_SUBSCRIPT)
-    filler->is_found |= hands_on(filler, node->children[0], true);
+    filler->stores |= hands_on(filler, node->children[0], true);
+  if (node->kind == NODE_RETURN && node->count && node->children[0])
+    filler->returns |=
+        node->children[0]->kind == NODE_NAME && hands_on(filler, node->children[0], false);
   const Node *callee = node->kind == NODE_CALL && node->count > 1 ? node->children[0] : NULL;
   if (callee && callee->kind == NODE_ATTRIBUTE &&
       name_in_list(callee->name, "setdefault update __setitem__"))
-    filler->is_found |= hands_on(filler, node->children[node->count - 1], true);
-  return !filler->is_found;
+    filler->stores |= hands_on(filler, node->children[node->count - 1], true);
+  return true;
 }
 
-static bool is_filled_in(Evaluator *ev, const Module *home, const Body *body) {
-  array_each (piece, &body->pieces) {
-    Filler filler = {.arena = ev->arena};
-    if (piece->kind == PIECE_FUNCTION)
-      node_walk(lower_piece(ev, home, piece), find_filling, &filler);
-    if (filler.is_found || (piece->body && is_filled_in(ev, home, piece->body))) return true;
+// The two may be apart in a class, one of whose methods calls the other.
+static bool is_decorator_in(Evaluator *ev, const Module *home, const Piece *piece, Filler *filler) {
+  filler->functions.count = 0;
+  if (piece->kind == PIECE_FUNCTION)
+    node_walk(unit_lower(unit_of(ev, home), piece, ev->parser), find_filling, filler);
+  for (uint32_t i = 0; piece->body && i < piece->body->pieces.count; i++)
+    is_decorator_in(ev, home, &piece->body->pieces.items[i], filler);
+  return filler->stores && filler->returns;
+}
+
+static bool has_filling_decorator(Evaluator *ev, const Module *home) {
+  array_each (piece, &unit_of(ev, home)->body.pieces) {
+    if (is_decorator_in(ev, home, piece, &(Filler){.arena = ev->arena})) return true;
   }
   return false;
 }
 
 // Most global dicts that start empty are caches. Beside a registry stands a function that puts its
-// own argument into a dict.
+// own argument into a dict and returns it.
 static bool can_register(Evaluator *ev, const Module *home) {
   const Unit *unit = unit_of(ev, home);
   if (!unit->notes->fills_dict)
-    unit->notes->fills_dict = answer_of(is_filled_in(ev, home, &unit->body));
+    unit->notes->fills_dict = answer_of(has_filling_decorator(ev, home));
   return unit->notes->fills_dict == YES;
 }
 
