@@ -30,6 +30,10 @@ from score import judge_case  # noqa: E402
 
 ROOT = TESTS.parent
 PROGRAM_SECONDS = 600
+# These start the program thousands of times for what no system changes, or never start it.
+NOT_UNDER_WINE = tuple(
+    f"e2e/test_{name}." for name in ("examples", "fetching", "hostile", "properties", "why")
+)
 TALLY = re.compile(r"^(\d+) passed, (\d+) failed\n\Z", re.MULTILINE)
 
 
@@ -45,12 +49,13 @@ class Outcome:
 Job = tuple[str, Callable[[], Outcome]]
 
 
-def run_program(*command: Path) -> Outcome:
+def run_program(*command: str | Path) -> Outcome:
     """A C test program ends with its own tally. Leaks are reported after that, by the status."""
     done = subprocess.run(
         command, cwd=ROOT, capture_output=True, timeout=PROGRAM_SECONDS, check=False
     )
     stdout, stderr = (data.decode(errors="replace") for data in (done.stdout, done.stderr))
+    stdout = stdout.replace("\r\n", "\n")
     tally = TALLY.search(stdout)
     passed, failed = map(int, tally.groups()) if tally else (0, 0)
     if done.returncode or not passed:
@@ -67,7 +72,9 @@ def run_class(module: str, name: str) -> Outcome:
     failed = {getattr(test, "test_case", test).id() for test, _ in faults}
     failed |= {test.id() for test in result.unexpectedSuccesses}
     output = "".join(f"{test}\n{trace}\n" for test, trace in faults)
-    output += "".join(f"skipped {test}: {reason}\n" for test, reason in result.skipped)
+    # A test that is for another build says "only ...", and is not worth a line.
+    skips = [(test, reason) for test, reason in result.skipped if not reason.startswith("only ")]
+    output += "".join(f"skipped {test}: {reason}\n" for test, reason in skips)
     passed = max(0, result.testsRun - len(failed) - len(result.skipped))
     return Outcome(passed, len(failed), len(result.skipped), output)
 
@@ -77,9 +84,11 @@ def run_case(binary: Path, name: str, observed: dict[str, Verdicts]) -> Outcome:
     return Outcome(failed=1, output=f"  {problem}\n") if problem else Outcome(passed=1)
 
 
-def unit_jobs(build: Path) -> Iterator[Job]:
+def unit_jobs(build: Path, under_wine: bool = False) -> Iterator[Job]:
     for source in sorted(TESTS.glob("unit/*_test.c")):
-        yield f"unit/{source.stem}", partial(run_program, build / "tests/unit" / source.stem)
+        program = build / "tests/unit" / source.stem
+        command = ["wine", f"{program}.exe"] if under_wine else [str(program)]
+        yield f"unit/{source.stem}", partial(run_program, *command)
 
 
 def fuzz_jobs(build: Path) -> Iterator[Job]:
@@ -110,6 +119,18 @@ def case_jobs(binary: Path) -> Iterator[Job]:
     observed = read_record(TESTS / "cases")
     for name in find_cases(TESTS / "cases"):
         yield f"cases/{name}", partial(run_case, binary, name, observed.get(name, {}))
+
+
+def start_wine(binary: Path) -> None:
+    """Makes `binary` a script that runs the .exe, with a Windows of its own beside it."""
+    binary.write_text('#!/bin/sh\nexec wine "$0.exe" "$@"\n')
+    binary.chmod(0o755)
+    prefix = Path(os.environ.setdefault("WINEPREFIX", str(binary.with_name("wine"))))
+    prefix.mkdir(exist_ok=True)
+    os.environ.update(WINEDEBUG="-all", WINEDLLOVERRIDES="mscoree,mshtml=", LC_ALL="C.UTF-8")
+    # Its services would hold on to the pipes of whichever test started them. They end once idle.
+    for command in (["wineserver", "-p20"], ["wineboot"]):
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
 
 
 def attempt(job: Callable[[], Outcome]) -> Outcome:
@@ -144,6 +165,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("parts", nargs="*", help="run the tests whose name holds one of these")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="where the programs are")
     parser.add_argument("--integration", action="store_true", help="run tests/integration instead")
+    parser.add_argument("--wine", action="store_true", help="the programs are for Windows")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: one per core")
     parser.add_argument(
         "--slow", type=float, default=float("inf"), help="name what takes this many seconds"
@@ -160,6 +182,10 @@ def main() -> None:
     if arguments.integration:
         sys.path.insert(0, str(TESTS / "integration"))
         jobs = list(python_jobs("integration"))
+    elif arguments.wine:
+        start_wine(binary)
+        jobs = [job for job in python_jobs("e2e") if not job[0].startswith(NOT_UNDER_WINE)]
+        jobs += [*unit_jobs(build, under_wine=True), *case_jobs(binary)]
     else:
         jobs = [*python_jobs("e2e"), *unit_jobs(build), *fuzz_jobs(build), *case_jobs(binary)]
     if arguments.parts:

@@ -67,17 +67,18 @@ static const char *add_volume(Buffer *out, const char *path) {
   return path;
 }
 
-// Appends the parts of `path` to `out`, in which a root has no `/` at its end.
-static void add_parts(Buffer *out, const char *path, bool respells) {
+// Appends the parts of `path` to `out`, in which a root has no `/` at its end. What `is_native`
+// may be written in any way that the system takes.
+static void add_parts(Buffer *out, const char *path, bool is_native) {
   size_t volume = path_volume_length(buffer_text(out));
   while (*path) {
-    size_t length = part_length(path);
+    size_t length = is_native ? part_length(path) : strcspn(path, "/");
     if (length == 2 && path[0] == '.' && path[1] == '.') {
       if (out->length > volume) buffer_truncate(out, (size_t)(strrchr(out->data, '/') - out->data));
     } else if (length > 1 || (length == 1 && path[0] != '.')) {
       buffer_add_char(out, '/');
       buffer_append(out, path, length);
-      if (respells && volume) respell_last_part(out);
+      if (is_native && volume) respell_last_part(out);
     }
     path += length + (path[length] != '\0');
   }
@@ -96,6 +97,13 @@ char *path_absolute(Arena *arena, const char *directory, const char *path) {
   if (!out.length) buffer_add_char(&out, '/');
   buffer_free(&base);
   return buffer_finish(&out, arena);
+}
+
+char *path_tidy(Arena *arena, const char *text) {
+  Buffer out = {0};
+  add_parts(&out, text, false);
+  char *tidy = buffer_finish(&out, arena);
+  return *tidy ? tidy + 1 : tidy;
 }
 
 static size_t length_without_root(const char *folder) {

@@ -11,6 +11,8 @@
 // `path` made absolute against `directory`, which must be absolute, and normalized. Whatever comes
 // from a user, an editor or a file passes through here.
 char *path_absolute(Arena *arena, const char *directory, const char *path);
+// Relative text, such as a pattern, without `.`, `..` and empty parts. Only `/` separates them.
+char *path_tidy(Arena *arena, const char *text);
 // These three take a path as the user wrote it.
 bool path_is_absolute(const char *path);
 bool path_is_separator(char c);

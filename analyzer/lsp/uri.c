@@ -40,10 +40,11 @@ char *uri_to_path(const char *uri) {
   Buffer decoded = {0};
   decode(encoded, &decoded);
   const char *text = buffer_text(&decoded);
-  // `/c:/a.py` stands for `c:/a.py`.
-  if (!path_is_separator(text[1]) && path_volume_length(text + 1)) text++;
   Arena arena = {0};
   bool has_nul = strlen(text) < decoded.length;
+  // `/c:/a.py` stands for `c:/a.py`.
+  const char *after_slashes = text + strspn(text, "/");
+  if (path_volume_length(after_slashes)) text = after_slashes;
   char *path = has_nul ? NULL : must_duplicate(path_absolute(&arena, "/", text));
   arena_free(&arena);
   buffer_free(&decoded);

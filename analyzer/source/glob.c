@@ -118,7 +118,7 @@ static void add_plain(Arena *arena, PathPatterns *patterns, const char *base, co
   for (size_t dots; (dots = strspn(text + moves, ".")) <= 2 && text[moves + dots] == '/';)
     moves += dots + 1;
   base = path_absolute(arena, base, name_text(arena, name_of_bytes(text, moves)));
-  const char *pattern = path_absolute(arena, "/", text + moves) + 1;
+  const char *pattern = path_tidy(arena, text + moves);
   array_push(arena, patterns, (PathPattern){pattern, base, is_anchored});
 }
 

@@ -19,7 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from support import BINARY, SANITIZER_SIGNS, environment
+from support import BINARY, SANITIZER_SIGNS, environment, uri_of
 
 Json = Any
 
@@ -145,13 +145,13 @@ class Editor(Connection):
     def start(self, capabilities: Json = CAPABILITIES, **params: Json) -> Editor:
         self.texts: dict[str, str] = {}
         self.versions: dict[str, int] = {}
-        defaults = {"processId": None, "rootUri": self.root.as_uri(), "capabilities": capabilities}
+        defaults = {"processId": None, "rootUri": uri_of(self.root), "capabilities": capabilities}
         self.server = self.request("initialize", {**defaults, **params})["capabilities"]
         self.notify("initialized", {})
         return self
 
     def uri(self, name: str) -> str:
-        return name if ":" in name else (self.root / name).as_uri()
+        return name if ":" in name else uri_of(self.root / name)
 
     def position(self, text: str, offset: int) -> Json:
         codec, width = CODECS[self.server["positionEncoding"]]

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import textwrap
@@ -18,9 +19,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("PICKLEPROOF") or ROOT / "build" / "pickleproof").resolve()
+# Under wine, BINARY is a script that starts the .exe beside it.
+IS_WINDOWS = BINARY.with_suffix(".exe").exists()
+IS_SANITIZED = BINARY.exists() and bool(re.search(rb"__[at]san_init", BINARY.read_bytes()))
 SNAPSHOTS = ROOT / "tests" / "e2e" / "snapshots"
 
 # A guard against hangs, far above what any test needs.
@@ -48,6 +53,24 @@ class Result:
             return json.loads(self.stdout.encode())
         except ValueError as error:
             raise AssertionError(f"not JSON ({error}): {self}") from error
+
+
+posix_only = unittest.skipIf(IS_WINDOWS, "only on POSIX: Windows or wine lacks what it needs")
+
+
+def spelt(path: Path) -> str:
+    """An absolute path as the program writes it."""
+    return f"Z:{path}" if IS_WINDOWS else str(path)
+
+
+def uri_of(path: Path) -> str:
+    return f"file:///Z:{quote(str(path))}" if IS_WINDOWS else path.as_uri()
+
+
+def test_program(name: str) -> list[str]:
+    """The command that starts what tests/NAME.c was built into."""
+    path = BINARY.parent / "tests" / name
+    return ["wine", f"{path}.exe"] if IS_WINDOWS else [str(path)]
 
 
 def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:

@@ -8,12 +8,11 @@ import random
 import resource
 import unittest
 
-from support import BINARY, ProjectTest, places
+from support import IS_SANITIZED, ProjectTest, places
 
 MEMORY_BYTES = 2 << 30
 CPU_SECONDS = 10
 # Sanitizers reserve terabytes of addresses, and slow the program several times.
-IS_SANITIZED = any(sign in BINARY.read_bytes() for sign in (b"__asan_init", b"__tsan_init"))
 SANITIZED_CPU_SECONDS = 100
 slow = unittest.skipIf(IS_SANITIZED, "spends all the steps of a run, which takes too long here")
 

@@ -1,20 +1,14 @@
 // The public API, used as an editor uses it: one project, checked again and again.
 
-#include <ftw.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/file.h"
 #include "expect.h"
 #include "pickleproof.h"
+#include "system.h"
 
 #define RULE                                                                                       \
   "((call function: (identifier) @name) @finding (#eq? @name \"risky\") (#set! message \"no\"))"
 #define HOLDER                                                                                     \
   "import torch\nclass Net(torch.nn.Module):\n  def __init__(self, part):\n"                       \
   "    super().__init__()\n"
-
-enum { MAX_OPEN_FOLDERS = 8 };
 
 static Arena arena;
 static char *folder;
@@ -30,9 +24,8 @@ static void save(const char *name, const char *text) {
 }
 
 static PickleproofProject *open_project(void) {
-  const char *temporary = getenv("TMPDIR");
-  folder = arena_printf(&arena, "%s/pickleproof-XXXXXX", temporary ? temporary : "/tmp");
-  EXPECT(mkdtemp(folder) && mkdir(in_folder("rules"), S_IRWXU) == 0);
+  folder = make_temporary_folder(&arena);
+  EXPECT(make_folder(in_folder("rules")));
   save("rules/risky.scm", RULE);
   save("pickleproof.toml", "queries = ['rules']\n");
   save("a.py", "risky()\n");
@@ -41,14 +34,9 @@ static PickleproofProject *open_project(void) {
   return project;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  return remove(path);
-}
-
 static void close_project(PickleproofProject *project) {
   pickleproof_project_delete(project);
-  EXPECT(nftw(folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0);
+  remove_tree(folder);
 }
 
 static PickleproofReport *check(PickleproofProject *project, const char *path) {

@@ -5,6 +5,7 @@
 #include "lsp/message.h"
 #include "lsp/text.h"
 #include "lsp/uri.h"
+#include "system.h"
 
 // Each frame as "<body>", "!" for a malformed one or "+" for one that is too large.
 static void describe_frames(const char *stream, size_t step, Buffer *out) {
@@ -100,7 +101,7 @@ static void test_uris(void) {
       {"file:///a//./b/../c/", "/a/c"},
       {"file:///../..", "/"},
       {"file:///a%00b", NULL},
-      {"file://elsewhere/a", NULL},
+      {"file://elsewhere/", NULL},
       {"file:a", NULL},
       {"file://", NULL},
       {"untitled:Untitled-1", NULL},
@@ -110,6 +111,7 @@ static void test_uris(void) {
     EXPECT_TEXT(path, CASES[i].path);
     free(path);
   }
+  EXPECT(IS_WINDOWS || !uri_to_path("file://elsewhere/a"));
   char *uri = path_to_uri("/a b/é#?%\xFF_.py");
   EXPECT_TEXT(uri, "file:///a%20b/%C3%A9%23%3F%25%FF_.py");
   free(uri);

@@ -108,7 +108,7 @@ static void broken_notebooks_are_named(void) {
   expect_refused(NOTEBOOK(CODE("\"\\q\"")), "bad escape");
   expect_refused(NOTEBOOK("") "{}", "more after its end");
   for (size_t length = 1; length < strlen(SAVED_BY_JUPYTER) - 1; length++) {
-    char *cut = strndup(SAVED_BY_JUPYTER, length);
+    char *cut = memcpy(must_allocate_zeroed(length + 1, 1), SAVED_BY_JUPYTER, length);
     expect_refused(cut, "ends too early");
     free(cut);
   }

@@ -142,6 +142,9 @@ static void text_predicates_are_tested(void) {
       {"(identifier) @finding (#match? @finding \"^\\\\w\\\\d$\")", "a1"},
       {"(identifier) @finding (#match? @finding \"(?i)^(?:d|x+?)$\")", "D"},
       {"(binary_operator) @finding (#match? @finding \"^[\\w\\-]+$\")", "a-1"},
+      {"(binary_operator) @finding (#match? @finding \"^[]a][\\\\^\\\\-][^\\\\[a-z]$\")", "a-1"},
+      {"(binary_operator) @finding (#match? @finding \"a[[.-.]]\\\\b1\")", "a-1"},
+      {"(identifier) @finding (#match? @finding \"^[+-D]$|[\\\\^]\")", "D"},
       {"(assignment) @finding (#not-match? @finding \"\\s=\\sa\")", "a = b_c"},
       {"(assignment left: (_) @l right: (_) @r) @finding (#eq? @l @r)", "a = a"},
   };

@@ -2,13 +2,7 @@
 
 #pragma once
 
-#include <ftw.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/file.h"
-#include "base/path.h"
+#include "system.h"
 
 typedef struct {
   Arena arena;
@@ -17,10 +11,7 @@ typedef struct {
 
 static inline Scratch scratch_new(void) {
   Scratch scratch = {0};
-  const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
-  char *root = path_absolute(&scratch.arena, parent, "pickleproof-XXXXXX");
-  if (!mkdtemp(root)) abort();
-  scratch.root = root;
+  scratch.root = make_temporary_folder(&scratch.arena);
   return scratch;
 }
 
@@ -33,10 +24,10 @@ static inline const char *scratch_write(Scratch *scratch, const char *name, cons
   char *path = path_absolute(&scratch->arena, scratch->root, name);
   for (char *slash = path + strlen(scratch->root); (slash = strchr(slash + 1, '/'));) {
     *slash = '\0';
-    mkdir(path, 0777);
+    make_folder(path);
     *slash = '/';
   }
-  FILE *file = fopen(path, "w");
+  FILE *file = fopen(path, "wb");
   if (!file || fputs(text, file) < 0 || fclose(file) != 0) abort();
   return path;
 }
@@ -60,14 +51,7 @@ static inline const char *scratch_read(Scratch *scratch, const char *name) {
   return buffer_finish(&text, &scratch->arena);
 }
 
-static inline int remove_entry(const char *path, const struct stat *status, int kind,
-                               struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  return remove(path);
-}
-
 static inline void scratch_delete(Scratch *scratch) {
-  enum { OPEN_FOLDERS = 16 };
-  nftw(scratch->root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  remove_tree(scratch->root);
   arena_free(&scratch->arena);
 }

@@ -63,8 +63,12 @@ static void what_is_not_python_text_is_named(void) {
 static void unreadable_files_are_named(void) {
   Scratch scratch = scratch_new();
   expect_refused(source_read(scratch_path(&scratch, "gone.py")), 0, "no such file");
+#ifdef _WIN32
+  expect_refused(source_read("NUL"), 0, "a device");
+#else
   EXPECT(mkfifo(scratch_path(&scratch, "pipe.py"), 0600) == 0);
   expect_refused(source_read(scratch_path(&scratch, "pipe.py")), 0, "a pipe");
+#endif
   const char *large = scratch_write(&scratch, "large.py", "");
   EXPECT(truncate(large, MAX_CODE_MEBIBYTES * MEBIBYTE + 1) == 0);
   expect_refused(source_read(large), 0, "limit of 10 MiB");
@@ -128,17 +132,23 @@ static void a_file_is_replaced_through_links_unless_it_changed(void) {
   for (size_t i = 0; i < COUNT_OF(texts); i++) {
     Scratch scratch = scratch_new();
     const char *target = scratch_write(&scratch, "real/a.py", texts[i]);
+#ifdef _WIN32
+    const char *link = target; // wine cannot make one
+#else
     const char *link = scratch_path(&scratch, "link.py");
     EXPECT(chmod(target, 0751) == 0 && symlink("real/a.py", link) == 0);
+#endif
     Source *source = source_read(link);
     Buffer error = {0};
     EXPECT(source_replace_file(source, "y\r\n", 3, &error));
     EXPECT(!source_replace_file(source, "z", 1, &error));
     EXPECT_TEXT(error.data, "the file has changed since it was read");
     EXPECT_TEXT(scratch_read(&scratch, "real/a.py"), "y\r\n");
+#ifndef _WIN32
     struct stat status;
     EXPECT(lstat(link, &status) == 0 && S_ISLNK(status.st_mode));
     EXPECT(stat(target, &status) == 0 && (status.st_mode & 0777) == 0751);
+#endif
     FolderEntries entries = {0};
     EXPECT(!folder_list(scratch_path(&scratch, "real"), &scratch.arena, &entries));
     EXPECT_NUMBER(entries.count, 1);

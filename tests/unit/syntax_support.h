@@ -3,10 +3,9 @@
 
 #pragma once
 
-#include <unistd.h>
-
 #include "expect.h"
 #include "syntax/unit.h"
+#include "system.h"
 
 static Arena scratch;
 
@@ -20,16 +19,10 @@ typedef struct {
 static inline RuleSet *load_query(const char *query, bool is_users, Buffer *error) {
   const EmbeddedFile files[] = {{query ? "test.scm" : NULL, query}, {0}};
   if (!is_users) return rule_set_new(files, NULL, error);
-  const char *temporary = getenv("TMPDIR");
-  char *folder = arena_printf(&scratch, "%s/rules-XXXXXX", temporary ? temporary : "/tmp");
-  const char *path = arena_printf(&scratch, "%s/test.scm", mkdtemp(folder));
-  FILE *file = fopen(path, "w");
-  if (!file) abort();
-  fputs(query, file);
-  fclose(file);
-  RuleSet *rules = rule_set_new(NULL, &(Strings){(const char **)&folder, 1, 1}, error);
-  unlink(path);
-  rmdir(folder);
+  const char *folder = make_temporary_folder(&scratch);
+  if (!file_write(path_join(&scratch, folder, "test.scm"), query, strlen(query), NULL)) abort();
+  RuleSet *rules = rule_set_new(NULL, &(Strings){&folder, 1, 1}, error);
+  remove_tree(folder);
   return rules;
 }
 

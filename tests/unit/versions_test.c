@@ -187,12 +187,12 @@ static void the_most_deliberate_source_wins(void) {
   Scratch scratch = scratch_new();
   scratch_touch(&scratch, "conda/lib/python3.9/site-packages/torch-1.12.1-py3.9.egg-info/PKG-INFO "
                           "active/lib/python3.12/site-packages/torch-2.1.0+cpu.dist-info/RECORD");
-  setenv("CONDA_PREFIX", scratch_path(&scratch, "conda"), 1);
+  set_variable("CONDA_PREFIX", scratch_path(&scratch, "conda"));
   EXPECT_TEXT(version_in(&scratch, NULL), "1.12 from the environment conda");
   scratch_touch(&scratch, ".venv/lib/python3.12/site-packages/torch-2.0.0.dist-info/RECORD");
-  setenv("VIRTUAL_ENV", scratch_path(&scratch, "active"), 1);
+  set_variable("VIRTUAL_ENV", scratch_path(&scratch, "active"));
   EXPECT_TEXT(version_in(&scratch, NULL), "2.1 from the environment active");
-  setenv("PRE_COMMIT", "1", 1);
+  set_variable("PRE_COMMIT", "1");
   EXPECT_TEXT(version_in(&scratch, NULL), "2.0 from the environment .venv");
   scratch_write(&scratch, "requirements.txt", "torch>=2.2,<2.5\n-c pins/a.txt\n");
   EXPECT_TEXT(version_in(&scratch, NULL), "2.2-2.4 from requirements.txt");
@@ -208,9 +208,9 @@ static void the_most_deliberate_source_wins(void) {
 }
 
 int main(void) {
-  unsetenv("VIRTUAL_ENV");
-  unsetenv("CONDA_PREFIX");
-  unsetenv("PRE_COMMIT");
+  set_variable("VIRTUAL_ENV", NULL);
+  set_variable("CONDA_PREFIX", NULL);
+  set_variable("PRE_COMMIT", NULL);
   RUN(requirements_give_ranges);
   RUN(each_kind_of_file_is_read);
   RUN(conda_has_many_spellings);

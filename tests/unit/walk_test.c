@@ -72,7 +72,9 @@ static void environments_and_tool_folders_are_skipped(void) {
   scratch_touch(&scratch, "b.py a.ipynb c.txt z/a.py .hidden/a.py e1/pyvenv.cfg e1/a.py "
                           "e2/conda-meta/history e2/a.py .ipynb_checkpoints/a.ipynb dist/a.py "
                           "z/dist/__init__.py node_modules/a.py");
+#ifndef _WIN32
   EXPECT(symlink(".", scratch_path(&scratch, "loop")) == 0);
+#endif
   EXPECT_TEXT(walked(&scratch, ". z b.py", &DEFAULTS),
               ".hidden/a.py a.ipynb b.py z/a.py z/dist/__init__.py");
   EXPECT_TEXT(walked(&scratch, "e1 dist c.txt", &DEFAULTS), "c.txt dist/a.py e1/a.py");
@@ -129,8 +131,11 @@ static void shared_folders_are_no_project(void) {
   Scratch scratch = scratch_new();
   scratch_touch(&scratch, "t/a.py t/b.py t/other/c.py lib/k-1.dist-info/RECORD lib/six.py "
                           "lib/k/__init__.py lib/k/m/d.py lib/j/__init__.py");
+  const char *temporary = arena_text(&scratch.arena, IS_WINDOWS ? process_variable("TMP") : "");
+  if (IS_WINDOWS) set_variable("TMP", scratch_path(&scratch, "t"));
   EXPECT(chmod(scratch_path(&scratch, "t"), 01777) == 0);
   EXPECT_TEXT(around(&scratch, "t/a.py", &DEFAULTS), "t/a.py t/b.py");
+  if (IS_WINDOWS) set_variable("TMP", temporary);
   WalkOptions options = {.root = scratch.root};
   EXPECT_TEXT(around(&scratch, "lib/k/m/d.py", &options), "lib/k/__init__.py lib/k/m/d.py");
   EXPECT_TEXT(around(&scratch, "lib/six.py", &DEFAULTS), "lib/six.py");

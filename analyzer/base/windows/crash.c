@@ -30,6 +30,12 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
   return EXCEPTION_EXECUTE_HANDLER;
 }
 
+// Finding that nobody handles it would take more stack than is left.
+static LONG WINAPI on_any_exception(EXCEPTION_POINTERS *exception) {
+  bool is_overflow = exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW;
+  return is_overflow ? on_exception(exception) : EXCEPTION_CONTINUE_SEARCH;
+}
+
 static void on_abort(int number) {
   (void)number;
   die("an abort", ABORT_STATUS); // NOLINT(bugprone-signal-handler,cert-sig30-c): it is synchronous
@@ -40,6 +46,7 @@ static void reserve_stack(void) { SetThreadStackGuarantee(&(ULONG){HANDLER_STACK
 
 void catch_faults(void) {
   reserve_stack();
+  AddVectoredExceptionHandler(TRUE, on_any_exception);
   SetUnhandledExceptionFilter(on_exception);
   (void)signal(SIGABRT, on_abort);
 }

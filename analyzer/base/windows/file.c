@@ -69,15 +69,14 @@ static char *normalized(Arena *arena, const wchar_t *path) {
 }
 
 bool folder_is_public(const char *path) {
-  if (!caseless_equals(path_name(path), "temp") && !caseless_equals(path_name(path), "tmp"))
-    return false;
   Arena arena = {0};
   wchar_t temporary[MAX_PATH + 1];
   bool is_temporary = GetTempPathW(COUNT_OF(temporary), temporary) - 1 < MAX_PATH &&
                       strcmp(normalized(&arena, temporary), path) == 0;
-  bool is_at_top = path_name(path) == path + path_volume_length(path) + 1;
+  const char *on_volume = path + path_volume_length(path);
+  bool is_customary = caseless_equals(on_volume, "/temp") || caseless_equals(on_volume, "/tmp");
   arena_free(&arena);
-  return is_temporary || is_at_top;
+  return is_temporary || is_customary;
 }
 
 char *file_real_path(Arena *arena, const char *path) {
