@@ -21,10 +21,25 @@
  (#set! raises "KeyError: '__deepcopy__'")
  (#set! help "Write a `__getattr__` that catches the `KeyError`, and raises `AttributeError`."))
 
-; Up to Python 3.10 pickle asks for __getstate__ in the same way, and PyTorch 1 runs on no later one.
+; An object with attributes of its own is asked for __setstate__ when it is loaded.
+((function_definition) @origin
+ (#set! check "key-error-setstate")
+ (#set! breaks "pickle send")
+ (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
+ (#set! raises "KeyError: '__setstate__'")
+ (#set! help "Catch the `KeyError` in `__getattr__`, and raise `AttributeError`."))
+
+((assignment) @origin
+ (#set! check "key-error-setstate")
+ (#set! breaks "pickle send")
+ (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
+ (#set! raises "KeyError: '__setstate__'")
+ (#set! help "Write a `__getattr__` that catches the `KeyError`, and raises `AttributeError`."))
+
+; Up to Python 3.10 pickle asks for __getstate__ in the same way.
 ((function_definition) @origin
  (#set! check "key-error-getattr")
- (#set! torch "<2.0")
+ (#set! python "<3.11")
  (#set! breaks "pickle send")
  (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
  (#set! raises "KeyError: '__getstate__'")
@@ -32,7 +47,7 @@
 
 ((assignment) @origin
  (#set! check "key-error-getattr")
- (#set! torch "<2.0")
+ (#set! python "<3.11")
  (#set! breaks "pickle send")
  (#set! what "an object of the class `{}`, whose `__getattr__` raises `KeyError` for a missing name")
  (#set! raises "KeyError: '__getstate__'")

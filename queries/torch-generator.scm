@@ -19,3 +19,11 @@
  (#set! torch "<2.4")
  (#set! breaks "deepcopy pickle send")
  (#set! what "a `torch.Generator`"))
+
+; From 2.4 it pickles, but a new process cannot rebuild it.
+((call) @origin
+ (#calls? @origin "torch.Generator" "torch.manual_seed")
+ (#set! torch ">=2.4")
+ (#set! breaks "send")
+ (#set! what "a `torch.Generator`")
+ (#set! raises ""))

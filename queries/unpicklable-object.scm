@@ -15,6 +15,21 @@
  (#set! help "Make it where it is used, or leave the attribute out in `__getstate__`."))
 
 ((call) @origin
+ (#calls? @origin "torch.cuda.Stream" "torch.cuda.current_stream" "torch.cuda.default_stream")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "a CUDA stream")
+ (#set! raises "TypeError: cannot pickle 'Stream' object")
+ (#set! help "Make it where it is used, or leave the attribute out in `__getstate__`."))
+
+; multiprocessing knows how to send one.
+((call) @origin
+ (#calls? @origin "torch.cuda.Event")
+ (#set! breaks "deepcopy pickle")
+ (#set! what "a CUDA event")
+ (#set! raises "TypeError: cannot pickle 'Event' object")
+ (#set! help "Make it where it is used, or leave the attribute out in `__getstate__`."))
+
+((call) @origin
  (#calls? @origin "torch.distributed.new_group")
  (#set! breaks "deepcopy pickle send")
  (#set! what "a process group")
@@ -53,6 +68,7 @@
  (#resolves-to? @origin
   "torch.channels_last" "torch.channels_last_3d" "torch.contiguous_format" "torch.preserve_format")
  (#set! torch "<=2.4")
+ (#set! check "old-protocol")
  (#set! breaks "pickle")
  (#set! what "the memory format `{}`")
  (#set! raises "TypeError: cannot pickle 'module' object")
@@ -130,6 +146,33 @@
  (#set! raises "TypeError: cannot pickle 'mappingproxy' object")
  (#set! help "Store the dict itself."))
 
+((attribute) @origin
+ (#resolves-to? @origin "inspect.signature.parameters")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "the read-only view of a signature's parameters")
+ (#set! raises "TypeError: cannot pickle 'mappingproxy' object")
+ (#set! help "Store `list(...)` of it for the names, or `dict(...)`."))
+
+((call) @origin
+ (#calls? @origin
+  "itertools.accumulate" "itertools.chain" "itertools.chain.from_iterable" "itertools.combinations"
+  "itertools.combinations_with_replacement" "itertools.compress" "itertools.count" "itertools.cycle"
+  "itertools.dropwhile" "itertools.filterfalse" "itertools.groupby" "itertools.islice"
+  "itertools.permutations" "itertools.product" "itertools.repeat" "itertools.starmap"
+  "itertools.takewhile" "itertools.zip_longest")
+ (#set! python ">=3.14")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "the iterator that `{}` returns")
+ (#set! raises "TypeError: cannot pickle 'itertools....' object")
+ (#set! help "Store what it iterates over, and make the iterator where it is used."))
+
+((call) @origin
+ (#calls? @origin "itertools.pairwise" "itertools.batched")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "the iterator that `{}` returns")
+ (#set! raises "TypeError: cannot pickle '{}' object")
+ (#set! help "Store what it iterates over, and make the iterator where it is used."))
+
 ((call) @origin
  (#calls? @origin "re.match" "re.search" "re.fullmatch")
  (#set! breaks "pickle send")
@@ -146,6 +189,7 @@
 
 ((call) @origin
  (#calls? @origin "argparse.ArgumentParser")
+ (#set! python "<3.14")
  (#set! breaks "pickle send")
  (#set! what "an argument parser")
  (#set! raises "AttributeError: Can't get local object 'ArgumentParser.__init__.<locals>.identity'")

@@ -87,6 +87,20 @@
  (#set! on "0 obj")
  (#set! performs "pickle"))
 
+; These save functions and classes by their code.
+((call) @use
+ (#calls? @use "dill.dump" "dill.dumps" "cloudpickle.dump" "cloudpickle.dumps")
+ (#set! on "0 obj")
+ (#set! check "by-value")
+ (#set! performs "pickle"))
+
+((call) @use
+ (#calls? @use "torch.save")
+ (#set! on "0 obj")
+ (#set! given "2 pickle_module")
+ (#set! check "by-value")
+ (#set! performs "pickle"))
+
 ((call) @use
  (#calls? @use "joblib.dump")
  (#set! on "0 value")

@@ -85,8 +85,7 @@ RootResult *find_direct_faults(const Worker *worker, const Module *module) {
   array_each (match, &matches) {
     array_each (each, &match->match->shape->patterns) {
       const Pattern *pattern = *each;
-      if (!versions_overlap(pattern->torch, versions.torch) ||
-          !holds_at(worker, result, pattern, match, versions))
+      if (!holds_under(pattern, versions) || !holds_at(worker, result, pattern, match, versions))
         continue;
       Place place = {module, unit, match->span};
       Finding finding = {pattern->rule,   pattern,         pattern->level,

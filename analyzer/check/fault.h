@@ -25,6 +25,7 @@ typedef struct {
 
   Operations performed; // what that call does
   uint32_t depth;       // of the attribute's path
+  unsigned python;      // the version whose exception is quoted
   bool is_in_model;
   bool is_near;           // the named class is not from a distant part of the project
   bool is_own_code;       // the named class, and not one of its bases, stores the value
@@ -73,4 +74,9 @@ static inline bool same_place(Place a, Place b) {
 
 static inline bool versions_overlap(VersionRange a, VersionRange b) {
   return a.oldest <= b.newest && b.oldest <= a.newest;
+}
+
+static inline bool holds_under(const Pattern *pattern, Versions versions) {
+  return versions_overlap(pattern->torch, versions.torch) &&
+         versions_overlap(pattern->python, versions.python);
 }

@@ -57,8 +57,12 @@ void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
   if (!doubt) doubt = in->doubt;
   fault->rests_on_own_code =
       !doubt || (doubt->condition.module && !doubt->condition.module->is_installed);
+  VersionRange python = in->ev.python;
+  fault->python = python.newest < pattern->python.newest ? python.newest : pattern->python.newest;
   if (!versions_overlap(pattern->torch, in->torch))
     fault->condition = versions_text(&in->result->arena, pattern->torch);
+  else if (!versions_overlap(pattern->python, python))
+    fault->condition = python_versions_text(&in->result->arena, pattern->python);
   else if (doubt && level > LEVEL_NOTE)
     fault->condition = doubt_text(in, doubt);
   if (fault->condition) level = LEVEL_NOTE;

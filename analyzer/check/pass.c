@@ -2,8 +2,8 @@
 
 #include "check/pass.h"
 
-extern const Pass acquittal_pass, copying_pass, global_cure_pass, installed_pass, files_pass,
-    hyperparameters_pass, wrapper_pass, move_pass, snapshot_pass;
+extern const Pass by_value_pass, acquittal_pass, copying_pass, global_cure_pass, installed_pass,
+    files_pass, hyperparameters_pass, wrapper_pass, move_pass, snapshot_pass;
 
 const Pass *const passes[] = {
     &snapshot_pass,
@@ -13,6 +13,7 @@ const Pass *const passes[] = {
     &hyperparameters_pass,
     &move_pass,
     &global_cure_pass,
+    &by_value_pass,
     &acquittal_pass,
     // The last, as it judges what the others leave.
     &installed_pass,

@@ -32,6 +32,16 @@ const char *versions_text(Arena *arena, VersionRange versions) {
                       versions.oldest % unit, cured / unit, cured % unit);
 }
 
+const char *python_versions_text(Arena *arena, VersionRange versions) {
+  unsigned unit = PYTHON_VERSION(1, 0);
+  unsigned oldest = versions.oldest % unit;
+  unsigned cured = versions.newest % unit + 1;
+  if (!versions.oldest) return arena_printf(arena, "before Python 3.%u", cured);
+  if (versions.newest == ANY_FUTURE_TORCH)
+    return arena_printf(arena, "from Python 3.%u on", oldest);
+  return arena_printf(arena, "from Python 3.%u and before 3.%u", oldest, cured);
+}
+
 static void add_holder(Buffer *text, const Fault *fault) {
   const Finding *finding = &fault->finding;
   if (finding->attribute) {
@@ -117,6 +127,7 @@ Finding worded(Arena *arena, const Fault *fault) {
   finding.raises = finding.breaks == OPERATION_ALIAS || fault->is_silent
                        ? NULL
                        : filled(arena, pattern->raises, fault->subject);
+  finding.raises = raised_under(arena, finding.raises, fault->python);
   finding.help = filled(arena, fault->help ? fault->help : pattern->help, fault->subject);
   finding.remark =
       fault->package

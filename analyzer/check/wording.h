@@ -10,3 +10,7 @@ const char *described(Arena *arena, const Pattern *pattern, const char *subject)
 const char *versions_text(Arena *arena, VersionRange versions);
 // A copy of the fault's finding, complete, with all its strings in the arena.
 Finding worded(Arena *arena, const Fault *fault);
+// "from Python 3.14 on"
+const char *python_versions_text(Arena *arena, VersionRange versions);
+// The text of an exception as that version of Python words it. `text` may be NULL.
+const char *raised_under(Arena *arena, const char *text, unsigned python);

@@ -40,9 +40,11 @@ struct Function {
 
   const Value *setter;    // of a property
   const Value *decorated; // what the project's own decorators make of it, once that was needed
+  Function *wrapped;      // of such a wrapper: the function as it was written
+  uint8_t effects;        // as a decorator, once that was asked
   bool is_local;          // pickle cannot find it by name
   bool has_own_decorators;
-  bool is_always_wrapped; // they run also when it is called as a method
+  bool is_always_wrapped; // they run also when it is only called
   bool is_context_manager;
   bool is_cached; // of a property: its first result becomes an attribute
   bool is_abstract;
@@ -53,13 +55,14 @@ struct Class {
   Name name;
   Site site;
   Scope *scope;
-  Values ancestors; // in resolution order, itself first: classes, library names or unknown
-  uint32_t room;    // free places before the ancestors, for the first heir to take
-  Names fields;     // of a class that namedtuple() made
-  unsigned traits;  // Trait bits, its ancestors' included
-  ObjectKind kind;  // of its instances
+  Values ancestors;       // in resolution order, itself first: classes, library names or unknown
+  uint32_t room;          // free places before the ancestors, for the first heir to take
+  const Class *metaclass; // if the project defines it
+  Names fields;           // of a class that namedtuple() made
+  unsigned traits;        // Trait bits, its ancestors' included
+  ObjectKind kind;        // of its instances
   bool is_local;
-  bool is_unfindable; // made by a call, under a name that its module does not have
+  bool is_unfindable; // its module does not have it under its name
   bool is_record;     // its constructor is made from its fields, as a dataclass's is
   bool has_unknown_base;
   const Symbol *twin; // of a package's class: what the table lists for it, or NULL

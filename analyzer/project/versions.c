@@ -69,13 +69,16 @@ typedef struct {
   Pin pin;
   uint32_t installed;
   VersionRange known;
+  unsigned assumed; // if nothing names a version, and it is not the newest
 } Evidence;
 
 static KnownVersion version_from(const Evidence *evidence, const Region *region, Arena *arena) {
   const Settings *settings = region->settings;
-  VersionRange range = {evidence->known.newest, evidence->known.newest};
+  bool is_newest = !evidence->assumed || evidence->assumed >= evidence->known.newest;
+  unsigned assumed = is_newest ? evidence->known.newest : evidence->assumed;
+  VersionRange range = {assumed, assumed};
   const char *file = NULL;
-  const char *explanation = "the newest known";
+  const char *explanation = is_newest ? "the newest known" : "assumed";
   if (evidence->setting && specifier_range(evidence->setting, &range)) {
     explanation = arena_printf(arena, "from --%s", evidence->option);
     if (!settings_has_flag(settings, evidence->option)) file = settings->path;
@@ -124,8 +127,12 @@ const Region *region_with_pins(Regions *regions, const Area *area, const Pin *pi
                     environment ? environment->torch : 0,
                     (VersionRange){OLDEST_KNOWN_TORCH, NEWEST_KNOWN_TORCH}};
   region->torch = version_from(&torch, region, arena);
-  Evidence python = {"python-version", settings->python_version, pins[PINNED_PYTHON],
-                     environment ? environment->python : 0, pythons_for(region->torch.range)};
+  Evidence python = {"python-version",
+                     settings->python_version,
+                     pins[PINNED_PYTHON],
+                     environment ? environment->python : 0,
+                     pythons_for(region->torch.range),
+                     ASSUMED_PYTHON};
   region->python = version_from(&python, region, arena);
   return region;
 }

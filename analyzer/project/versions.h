@@ -6,6 +6,8 @@
 
 #define PYTHON_VERSION(major, minor) TORCH_VERSION(major, minor)
 enum { OLDEST_KNOWN_PYTHON = PYTHON_VERSION(3, 8), NEWEST_KNOWN_PYTHON = PYTHON_VERSION(3, 14) };
+// Python 3.14 breaks code that all earlier ones run, so it takes a word from the project.
+enum { ASSUMED_PYTHON = PYTHON_VERSION(3, 13) };
 
 // A fault of any of these versions counts.
 typedef struct {

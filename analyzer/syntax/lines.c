@@ -216,8 +216,18 @@ static Token *keep_token(LineReader *reader, Line *line, TokenKind kind) {
   return &array_last(&reader->tokens);
 }
 
+// `lazy import a` means to us what `import a` does, since every import waits until it is needed.
+static void drop_lazy(LineReader *reader) {
+  uint32_t count = reader->tokens.count;
+  const Token *last = count ? &array_last(&reader->tokens) : NULL;
+  if (last && token_is_word(reader->lexer.text, last, "lazy") &&
+      (count == 1 || last[-1].kind == TOKEN_SEMICOLON || last[-1].kind == TOKEN_COLON))
+    reader->tokens.count--;
+}
+
 // Adds the last token, which is no comment or newline. False if the line must end there.
 static bool add_token(LineReader *reader, Line *line, Brackets *brackets, TokenKind kind) {
+  if ((kind == TOKEN_IMPORT || kind == TOKEN_FROM) && !brackets->depth) drop_lazy(reader);
   bool is_magic = !brackets->depth && starts_magic(reader, kind);
   Token *token = keep_token(reader, line, kind);
   if (is_magic) *token = magic_from(reader, *token);

@@ -117,6 +117,7 @@ static const struct {
     PROPERTY(breaks, set_operations),
     PROPERTY(performs, set_operations),
     PROPERTY(torch, set_versions),
+    PROPERTY(python, set_versions),
     PROPERTY(level, set_level),
     PROPERTY(on, set_arguments),
     PROPERTY(unless, set_arguments),

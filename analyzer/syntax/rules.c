@@ -98,7 +98,7 @@ static bool read_pattern(Loader *loader, Draft *draft, Rule *rule) {
   RuleSet *rules = loader->rules;
   Pattern *pattern = arena_new(&rules->arena, Pattern);
   *pattern = (Pattern){.rule = rule, .index = rules->patterns.count, .line = draft->line};
-  pattern->torch = (VersionRange){0, ANY_FUTURE_TORCH};
+  pattern->torch = pattern->python = (VersionRange){0, ANY_FUTURE_TORCH};
   bool is_finding = capture_number(draft, name_of("finding")) != NO_CAPTURE;
   pattern->level = is_finding ? LEVEL_WARNING : LEVEL_ERROR;
   if (!apply_predicates(loader, draft, pattern) || !assign_shape(loader, draft, pattern))

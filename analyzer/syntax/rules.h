@@ -72,6 +72,7 @@ typedef struct {
   Operations breaks;     // breaks "deepcopy pickle": what an @origin or @finding breaks
   Operations performs;   // performs "deepcopy": what a @use does to the value
   VersionRange torch;    // torch "<2.4", ">=2.6" or ">=2.3,<2.4"; by default all versions
+  VersionRange python;   // python ">=3.14": likewise
   Level level;           // level "note": the level of a @finding, the most that an @origin gets
   ArgumentRefs on;       // on "0 module": the mark, cure or use concerns these arguments
   ArgumentRefs unless;   // unless "2 inplace": the pattern holds only if these are absent or false

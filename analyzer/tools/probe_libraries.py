@@ -12,6 +12,7 @@ from __future__ import annotations
 import importlib
 import inspect
 import os
+import pkgutil
 import re
 import sys
 import tempfile
@@ -93,6 +94,8 @@ WITH_NUMBERS: list[Arguments] = [
 DRAWS: list[Arguments] = [(), (2,), (2, 3), (2, 3, 4), (2, 0.5, 4), (2, 3, 4, 5)]
 # These read or write files and settings, or run for minutes.
 NOT_CALLED = "save load fromfile tofile dump test info show_ set seed printoptions from_file"
+PACKAGES = """asyncio concurrent ctypes email html http importlib json logging unittest urllib xml
+    xml.dom xml.etree xml.sax torch.ao.nn torch.backends torch.distributed torch.nn.attention"""
 # Older releases of NumPy, which projects still use, give a plain number.
 CHANGED = ("numpy.count_nonzero",)
 
@@ -319,6 +322,15 @@ def sorted_names() -> dict[str, list[str]]:
     return groups
 
 
+def submodules() -> Iterator[str]:
+    """Those that `from package import name` gives, unless the package has put a function there."""
+    for name in PACKAGES.split():
+        package = importlib.import_module(name)
+        for _, part, _ in pkgutil.iter_modules(package.__path__):
+            if not part.startswith("_") and inspect.ismodule(getattr(package, part, package)):
+                yield f"{name}.{part}"
+
+
 def macro(name: str, dotted_names: list[str]) -> str:
     """The names in the form of a row of the table: "torch.{abs acos} torch.fft.{fft}"."""
     members = defaultdict(list)
@@ -349,6 +361,7 @@ def main() -> None:
         for kind in ("FUNCTIONS", "METHODS", "DRAWS"):
             if names := [name for name in groups[group] if kind_of(name) == kind]:
                 print(macro(f"{group}_{kind}", names))
+    print(f"\n// Modules within packages.\n{macro('SUBMODULES', list(submodules()))}")
 
 
 if __name__ == "__main__":

@@ -124,6 +124,8 @@ static bool is_on_allow_list(Arena *arena, const Symbol *symbol) {
 
 // What the loader would say the value is, or NULL if it takes the value or we cannot tell.
 static const char *refused_as(Evaluator *ev, const Value *value) {
+  if (value->kind == VALUE_UNKNOWN && value->object && value->object->whole == value->object)
+    return "a whole model";
   const Object *object = value->kind == VALUE_OBJECT ? value->object : NULL;
   if (value->marks && (value->marks->pattern->breaks & OPERATION_PICKLE)) return NULL;
   if (value->kind == VALUE_FUNCTION || value->kind == VALUE_METHOD) return "a function";

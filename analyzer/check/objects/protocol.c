@@ -61,8 +61,11 @@ static void check_getattr(Inspection *in, const Path *path, Operations operation
   // Without any state there is nothing to set.
   if (!object->attributes->slots.count || own_method(ev, path->value, "__setstate__")) return;
 
-  if (look_up(ev, bare_instance(ev, class, object->site), "__setstate__").is_endless)
+  Probe empty = look_up(ev, bare_instance(ev, class, object->site), "__setstate__");
+  if (empty.is_endless)
     blame_method(in, path, "__getattr__", CHECK_ENDLESS_GETATTR, operations, hits);
+  else if (empty.misses_key)
+    blame_method(in, path, "__getattr__", CHECK_KEY_ERROR_SETSTATE, operations, hits);
 }
 
 // The attributes that are among the `copied` values, as a dict.
@@ -92,12 +95,12 @@ static Protocol follow_own_copy(Inspection *in, const Path *path, const Value *m
   Probe probe = {0};
   const Value *memo = new_container(ev, OBJECT_DICT, NULL);
   const Value *copy = result_of(ev, &probe, method, memo);
-  if (copy && path->value->object->is_model && share_weights(ev, path->value, copy))
+  const Object *object = path->value->object;
+  if (copy && object->is_model && object->class && share_weights(ev, path->value, copy))
     blame_method(in, path, "__deepcopy__", CHECK_SHALLOW_COPY, OPERATION_ALIAS, hits);
   if (!copy || !probe.deep_copied.count || has_stand_ins(memo->object, copy))
     return (Protocol){.is_hidden = true};
-  return (Protocol){.state = attributes_among(ev, path->value->object, &probe.deep_copied),
-                    .is_whole = true};
+  return (Protocol){.state = attributes_among(ev, object, &probe.deep_copied), .is_whole = true};
 }
 
 const Table *rebuilt_attributes(Evaluator *ev, const Value *instance) {
@@ -120,9 +123,9 @@ static bool replaces_model_tables(const Value *state) {
 Protocol follow_protocol(Inspection *in, const Path *path, Operations operations, Hits *hits) {
   Evaluator *ev = &in->ev;
   const Value *instance = path->value;
-  const Value *own_copy =
-      operations & OPERATION_DEEPCOPY ? own_method(ev, instance, "__deepcopy__") : NULL;
+  const Value *own_copy = operations & OPERATION_DEEPCOPY ? copy_method(ev, instance) : NULL;
   if (own_copy) return follow_own_copy(in, path, own_copy, hits);
+  if (!instance->object->class) return (Protocol){0};
   check_getattr(in, path, operations, hits);
   const Value *reduce = own_method(ev, instance, "__reduce_ex__");
   if (!reduce) reduce = own_method(ev, instance, "__reduce__");

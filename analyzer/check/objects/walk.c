@@ -26,9 +26,11 @@ const Path *path_below_holder(Evaluator *ev, Path link) {
   return arena_copy(ev->arena, &link, sizeof link);
 }
 
-static bool is_walked(const Walk *w, const Mark *mark) {
+static bool is_walked(const Walk *w, const Mark *mark, const Object *holder) {
+  // A frozen layer computes its weight outside the graph.
+  bool wakes = w->wakes_dormant && !(mark->is_on_layer && holder && holder->frozen == FROZEN_ALL);
   Check check = check_of(w->in->ev.library->index, mark->pattern);
-  return check != CHECK_SNAPSHOT && !mark->is_lifted && (!mark->is_dormant || w->wakes_dormant);
+  return check != CHECK_SNAPSHOT && !mark->is_lifted && (!mark->is_dormant || wakes);
 }
 
 // Returns the operations that go on past these marks. The newest mark explains what it breaks.
@@ -37,11 +39,11 @@ static Operations meet_marks(Walk *w, const Mark *marks, const Path *link, const
   Operations remaining = w->operations;
   bool is_suspect = false;
   for (const Mark *mark = marks; mark; mark = mark->next) {
-    if (!is_walked(w, mark)) continue;
+    if (!is_walked(w, mark, link->holder)) continue;
     Check check = check_of(ev->library->index, mark->pattern);
     Hit hit = {*mark, path_below_holder(ev, *link), mark->pattern->breaks & remaining, doubt};
     if (hit.breaks) array_push(ev->arena, w->hits, hit);
-    if (versions_overlap(mark->pattern->torch, w->in->torch)) remaining &= ~hit.breaks;
+    if (holds_under(mark->pattern, (Versions){w->in->torch, ev->python})) remaining &= ~hit.breaks;
     if ((check != CHECK_ALIAS && check != CHECK_HOOK) || !(remaining & OPERATION_ALIAS) ||
         is_suspect)
       continue;
@@ -103,8 +105,7 @@ static void drop_rebuilt_suspects(Walk *w, const Value *instance, uint32_t first
 static void walk_contents(Walk *w, const Path *link) {
   const Object *object = link->value->object;
   const Path *path = path_below_holder(&w->in->ev, *link);
-  Protocol protocol = {0};
-  if (object->class) protocol = follow_protocol(w->in, path, w->operations, w->hits);
+  Protocol protocol = follow_protocol(w->in, path, w->operations, w->hits);
   if (protocol.names_class) meet_marks(w, object->class->ancestors.items[0]->marks, path, NULL);
   if (protocol.is_hidden) return;
   uint32_t suspects = w->suspects.count;

@@ -13,8 +13,32 @@ typedef struct {
   unsigned start_methods; // the StartMethod bits that the root sets for its program
 } Starts;
 
+// Few models are sent to a process, so what only that breaks waits for a call that does.
+static void doubt_sending(Hits *hits) {
+  static const Doubt if_sent = {.text = "when it is sent to another process"};
+  array_each (hit, hits) {
+    bool breaks_more = hit->breaks != OPERATION_SEND;
+    for (uint32_t i = 0; i < hits->count && !breaks_more; i++)
+      breaks_more = hits->items[i].breaks != OPERATION_SEND &&
+                    hits->items[i].mark.pattern == hit->mark.pattern &&
+                    hits->items[i].mark.origin.node == hit->mark.origin.node;
+    if (!breaks_more && !hit->doubt) hit->doubt = &if_sent;
+  }
+}
+
+// torch.save writes protocol 2, and everything else a newer one.
+static void drop_old_protocol_hits(const Inspection *in, Hits *hits) {
+  uint32_t kept = 0;
+  array_each (hit, hits) {
+    if (check_of(in->ev.library->index, hit->mark.pattern) != CHECK_OLD_PROTOCOL)
+      hits->items[kept++] = *hit;
+  }
+  hits->count = kept;
+}
+
 static void inspect_model(Inspection *in, Alternative model) {
   Hits hits = walk_from(in, model.value, WHOLE_OBJECT);
+  doubt_sending(&hits);
   report_hits(in, &hits, model.doubt, NULL);
 }
 
@@ -57,6 +81,7 @@ static void check_arguments(Inspection *in, Check check, const Pattern *pattern,
     use.argument = referenced_argument(call, *reference);
     if (!use.argument) continue;
     Hits hits = walk_from(in, use.argument->value, operations | use.performed);
+    if (check != CHECK_SAVE) drop_old_protocol_hits(in, &hits);
     report_hits(in, &hits, doubt_about(&in->ev, pattern, call), &use);
   }
 }
@@ -67,7 +92,8 @@ static void observe_use(Inspection *in, const Event *event) {
   if (check == CHECK_START_METHOD) {
     Starts *starts = pass_record(in, &copying_pass);
     starts->start_methods |= start_method_named(argument_or(event->call, 0, "method", UNKNOWN));
-  } else if (event->pattern->performs & WHOLE_OBJECT && check != CHECK_RESTORE) {
+  } else if (event->pattern->performs & WHOLE_OBJECT && check != CHECK_RESTORE &&
+             check != CHECK_BY_VALUE) {
     check_arguments(in, check, event->pattern, event->call);
   }
 }
@@ -78,6 +104,12 @@ static bool waits_for_start_method(const RootResult *result, const PatternIndex 
     if (fault->may_fork) return true;
   }
   return false;
+}
+
+// From Python 3.14 on, no platform forks by default.
+static bool never_forks(const Conclusion *conclusion, const Fault *fault) {
+  Versions versions = project_versions(conclusion->project, fault->root.module);
+  return versions.python.oldest >= PYTHON_VERSION(3, 14);
 }
 
 // A choice holds for the code that its own program reaches, and not for other scripts.
@@ -93,9 +125,11 @@ static void apply_start_methods(Conclusion *conclusion) {
       id_map_put(conclusion->arena, &chosen, module, starts);
     }
   }
+  static const Starts by_default = {START_SPAWN};
   array_each (sighting, &conclusion->sightings) {
     Fault *fault = &sighting->fault;
     const Starts *starts = fault->may_fork ? id_map_get(&chosen, id_of(fault->root.module)) : NULL;
+    if (!starts && fault->may_fork && never_forks(conclusion, fault)) starts = &by_default;
     if (!starts) continue;
     sighting->is_withdrawn |= starts->start_methods == START_FORK;
     if (starts->start_methods != START_SPAWN) continue;

@@ -25,12 +25,25 @@ typedef struct {
   bool has_read_too_much;          // the present root searched the modules that others had read
 } Batch;
 
+// class Net: ...
+// class Net: ...
+static bool is_replaced_unused(Evaluator *ev, const Piece *piece) {
+  const Unit *unit = unit_of(ev, ev->root_module);
+  const Binder *binder = body_binders(&unit->body, piece->name);
+  while (binder && binder->piece != piece) binder = binder->next;
+  const Piece *next = binder && binder->next ? binder->next->piece : NULL;
+  if (!next || piece->is_decorated || next->kind > PIECE_CLASS) return false;
+  const char *end = unit->source->text + piece->span.end;
+  return !name_find((Name){end, (uint32_t)(next->name.data - end)}, piece->name);
+}
+
 // Not through its name, which a later definition may have taken.
 static void check_definition(Inspection *in, const Piece *piece) {
   Evaluator *ev = &in->ev;
   Scope *scope = ev->frame->scope;
   const Node *node = in->result->node = lower_piece(ev, scope->module, piece);
   if (node->kind != NODE_FUNCTION && node->kind != NODE_CLASS) return;
+  if (is_replaced_unused(ev, piece)) return;
   const Value *value = scope_get(ev, scope, piece->name);
   if (node->kind == NODE_FUNCTION) {
     if (value->kind != VALUE_FUNCTION || function_syntax(ev, value->function) != node->function)
@@ -38,7 +51,8 @@ static void check_definition(Inspection *in, const Piece *piece) {
     check_function(in, value, piece->name);
     return;
   }
-  if (value->kind != VALUE_CLASS || value->class->site.node != node) value = define_class(ev, node);
+  if (value->kind != VALUE_CLASS || value->class->site.node != node)
+    value = define_class(ev, node, NULL);
   check_class(in, value);
 }
 

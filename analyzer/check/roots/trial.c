@@ -69,6 +69,10 @@ static void add_sample_tensors(Evaluator *ev, Call *call, Function *function) {
   }
 }
 
+static Function *as_written(Function *function) {
+  return function->wrapped ? function->wrapped : function;
+}
+
 const Value *call_on_samples(Evaluator *ev, const Value *callee, Site site, Scope **locals) {
   Call call = {.site = site, .has_more_keywords = true};
   if (callee->kind == VALUE_FUNCTION)
@@ -80,7 +84,7 @@ const Value *call_on_samples(Evaluator *ev, const Value *callee, Site site, Scop
   if (!is_own)
     add_argument(ev, &call, input_tensor(ev, false), NULL);
   else if (receiver && receiver->is_model)
-    add_sample_tensors(ev, &call, method->callable->function);
+    add_sample_tensors(ev, &call, as_written(method->callable->function));
   if (is_model || !is_own) return call_value(ev, callee, &call);
   return call_function(ev, method->callable->function, method->receiver, &call, locals);
 }

@@ -181,7 +181,7 @@ static const Value *initializes_base(Evaluator *ev, const Call *call) {
 static const Value *type_of_each(Evaluator *ev, const Value *value) {
   Choice types = {0};
   for (uint32_t i = 0; i < alternative_count(value); i++)
-    choice_add(&types, type_of(alternative_at(value, i).value), alternative_at(value, i).doubt);
+    choice_add(&types, type_of(ev, alternative_at(value, i).value), alternative_at(value, i).doubt);
   return choice_finish(ev->arena, &types);
 }
 
@@ -195,6 +195,8 @@ static const Value *gives_type(Evaluator *ev, const Call *call) {
   const Value *members = new_container(ev, OBJECT_DICT, NULL);
   members->object->items = class->class->scope->names;
   update_items(ev, members->object, argument_or(call, 2, NULL, UNKNOWN));
+  // Whoever names the module has seen to it that pickle finds the class.
+  if (table_find(members->object->items, name_of("__module__"))) return findable_class(ev, class);
   return class;
 }
 
@@ -227,7 +229,11 @@ static const Value *makes_class_method(Evaluator *ev, const Call *call) {
   return rebound(ev, call, BINDS_CLASS);
 }
 static const Value *makes_property(Evaluator *ev, const Call *call) {
-  return rebound(ev, call, BINDS_PROPERTY);
+  const Value *property = rebound(ev, call, BINDS_PROPERTY);
+  const Value *setter = argument_or(call, 1, "fset", NONE);
+  if (property->kind == VALUE_FUNCTION && setter->kind == VALUE_FUNCTION)
+    property->function->setter = setter;
+  return property;
 }
 
 static const Value *makes_cached_property(Evaluator *ev, const Call *call) {
@@ -317,14 +323,16 @@ const LibraryEntry built_in_entries[] = {
     {"staticmethod", makes_static, BUILT_IN | TRAIT_DECORATOR},
     {"classmethod", makes_class_method, BUILT_IN | TRAIT_DECORATOR},
     {"property", makes_property, BUILT_IN | TRAIT_DECORATOR},
-    {"functools.cached_property", makes_cached_property, TRAIT_DECORATOR},
+    {"{functools cached_property werkzeug.utils}.cached_property "
+     "torch.distributions.utils.lazy_property",
+     makes_cached_property, TRAIT_DECORATOR},
     {"int", to_integer, BUILT_IN},
     {"float", to_float, BUILT_IN},
     {"bool", to_bool, BUILT_IN},
     {"sum abs min max", aggregates, BUILT_IN},
     {"any", quantifies, BUILT_IN, .detail = "any"},
     {"all", quantifies, BUILT_IN},
-    {"print round pow divmod id hash repr issubclass eval exec input ord chr format dir",
+    {"print round pow divmod id hash repr issubclass eval exec input ord chr format",
      returns_unknown, BUILT_IN},
     {"globals", views_globals, BUILT_IN},
     {"globals.{__getitem__ get}", reads_namespace, TRAIT_METHOD},

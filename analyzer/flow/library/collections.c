@@ -171,7 +171,10 @@ static const Value *updates(Evaluator *ev, const Call *call) {
 }
 
 static const Value *copies(Evaluator *ev, const Call *call) {
-  return shallow_copy(ev, call->receiver);
+  // The copy of a read-only view is a dict.
+  Value *copy = value_copy(ev->arena, shallow_copy(ev, call->receiver));
+  if (copy->marks && (copy->marks->pattern->breaks & OPERATION_PICKLE)) copy->marks = NULL;
+  return copy;
 }
 
 static const Value *reads_item(Evaluator *ev, const Call *call) {

@@ -41,6 +41,8 @@ static const Value *iterates(Evaluator *ev, const Call *call) {
   const Value *source = likeliest(first_argument(call));
   const Object *object = object_of(source);
   if (object && object->kind == OBJECT_ITERATOR && !object->type) return source;
+  const Value *own = own_iterator(ev, source);
+  if (own) return own;
   const Symbol *method =
       object && object->type ? listed_member(object->type, name_of("__iter__")) : NULL;
   if (method)
@@ -153,6 +155,8 @@ static const Value *chains(Evaluator *ev, const Call *call) {
 }
 
 static const Value *gives_next(Evaluator *ev, const Call *call) {
+  const Value *own = next_item(ev, first_argument(call));
+  if (own) return own;
   Elements elements = elements_of(ev, first_argument(call));
   const Value *item = elements.items.count ? elements.items.items[0].value : UNKNOWN;
   if (item->kind == VALUE_TENSOR) return item;

@@ -57,7 +57,8 @@ typedef struct LibraryEntry {
   const char *detail; // for the behaviour
   // Of a wildcard that tells its names apart by their form: the row for this one, or NULL.
   const struct LibraryEntry *(*row_for)(const Symbol *symbol);
-  bool stands_in; // the row is a guess, for when the package's source is not there
+  bool stands_in;     // the row is a guess, for when the package's source is not there
+  bool wraps_classes; // as a decorator it puts a function under the name of a class
 } LibraryEntry;
 
 typedef struct {

@@ -1,6 +1,7 @@
 // Facts about names themselves: which are other spellings, which are modules, and which are new.
 
 #include "flow/library/library.h"
+#include "flow/library/probed.h"
 
 const LibraryAlias library_aliases[] = {
     {"builtins", ""},
@@ -37,6 +38,7 @@ const LibraryAlias library_aliases[] = {
     {"_pickle cPickle", "pickle"},
     {"pathlib.{PurePath PosixPath PurePosixPath}", "pathlib.Path"},
     {"posixpath", "os.path"},
+    {"inspect.{_empty Signature.empty}", "inspect.Parameter.empty"},
     {"typing_extensions", "typing"},
     {"pytorch_lightning lightning.pytorch", "lightning"},
     {"lightning.{core module lightning datamodule trainer}", "lightning"},
@@ -76,8 +78,11 @@ const char *const library_modules[] = {
     "torchvision torchvision.{models transforms transforms.functional transforms.v2 "
     "transforms.v2.functional ops datasets utils io}",
     "torchaudio torchaudio.{transforms functional models compliance.kaldi}",
-    "os.path concurrent.futures collections.abc importlib.util urllib.parse urllib.request",
-    "PIL.{Image ImageOps ImageFilter ImageDraw} matplotlib.pyplot",
+    SUBMODULES,
+    "os.path collections.abc",
+    "PIL.{Image ImageOps ImageFilter ImageDraw ImageEnhance ImageFont ImageChops} "
+    "matplotlib.{pyplot cm colors} lxml.etree skimage.{color io transform filters measure} "
+    "sklearn.{metrics preprocessing cluster}",
     NULL,
 };
 

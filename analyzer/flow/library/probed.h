@@ -294,3 +294,25 @@
 #define ARRAYS_FROM_4_DRAWS \
   "numpy.random.{hypergeometric noncentral_f triangular} numpy.random.Generator.{hypergeometric" \
   " noncentral_f triangular} numpy.random.RandomState.{hypergeometric noncentral_f triangular}"
+
+// Modules within packages.
+#define SUBMODULES \
+  "asyncio.{base_events base_futures base_subprocess base_tasks constants coroutines events " \
+  "exceptions format_helpers futures locks log mixins proactor_events protocols queues runners " \
+  "selector_events sslproto staggered streams subprocess taskgroups tasks threads timeouts " \
+  "transports trsock unix_events windows_events windows_utils} concurrent.{futures} " \
+  "ctypes.{macholib util wintypes} email.{base64mime charset contentmanager encoders errors " \
+  "feedparser generator header headerregistry iterators message mime parser policy quoprimime " \
+  "utils} html.{entities parser} http.{client cookiejar cookies server} importlib.{abc " \
+  "machinery metadata readers resources simple util} json.{decoder encoder scanner tool} " \
+  "logging.{config handlers} unittest.{async_case case loader mock result runner signals suite " \
+  "util} urllib.{error parse request response robotparser} xml.{dom etree parsers sax} " \
+  "xml.dom.{NodeFilter domreg expatbuilder minicompat minidom pulldom xmlbuilder} " \
+  "xml.etree.{ElementInclude ElementPath ElementTree cElementTree} xml.sax.{expatreader handler" \
+  " saxutils xmlreader} torch.ao.nn.{intrinsic qat quantizable quantized sparse} " \
+  "torch.backends.{cpu cuda cudnn cusparselt kleidiai mha miopen mkl mkldnn mps nnpack openmp " \
+  "opt_einsum python_native quantized xeon xnnpack} torch.distributed.{algorithms argparse_util" \
+  " autograd c10d_logger checkpoint collective_utils config constants debug device_mesh " \
+  "distributed_c10d elastic flight_recorder fsdp launch launcher logging_handlers nn optim " \
+  "pipelining remote_device rpc run tensor utils} torch.nn.attention.{bias experimental " \
+  "flex_attention varlen}"

@@ -47,13 +47,15 @@ static const Value *wraps_function(Evaluator *ev, const Call *call) {
 }
 
 static const Value *renamed(Evaluator *ev, const Value *wrapper, const Value *wrapped) {
+  if (wrapper->kind == VALUE_CLASS) return findable_class(ev, wrapper);
   if (wrapper->kind != VALUE_FUNCTION) return wrapper;
   if (wrapped->kind == VALUE_METHOD) wrapped = wrapped->callable;
   Value *result = value_copy(ev->arena, wrapper);
-  if (wrapped->kind != VALUE_FUNCTION) return result;
+  if (wrapped->kind != VALUE_FUNCTION && wrapped->kind != VALUE_CLASS) return result;
+  bool is_class = wrapped->kind == VALUE_CLASS;
   result->function = arena_copy(ev->arena, wrapper->function, sizeof(Function));
-  result->function->name = wrapped->function->name;
-  result->function->is_local = wrapped->function->is_local;
+  result->function->name = is_class ? wrapped->class->name : wrapped->function->name;
+  result->function->is_local = is_class ? wrapped->class->is_local : wrapped->function->is_local;
   return result;
 }
 
@@ -63,26 +65,6 @@ static const Value *applies_wraps(Evaluator *ev, const Call *call) {
 
 static const Value *updates_wrapper(Evaluator *ev, const Call *call) {
   return renamed(ev, first_argument(call), argument_or(call, 1, "wrapped", UNKNOWN));
-}
-
-// A function with *args may be a wrapper, and then it shows the parameters of another.
-static const Value *gives_signature(Evaluator *ev, const Call *call) {
-  const Value *callee = first_argument(call);
-  bool is_bound = callee->kind == VALUE_METHOD;
-  if (is_bound) callee = callee->callable;
-  if (callee->kind != VALUE_FUNCTION) return UNKNOWN;
-  const FunctionSyntax *syntax = function_syntax(ev, callee->function);
-  if (!syntax || syntax->decorators.count || !name_equals(syntax->name, callee->function->name))
-    return UNKNOWN;
-  const Value *parameters = new_container(ev, OBJECT_DICT, NULL);
-  for (uint32_t i = 0; i < syntax->parameters.count; i++) {
-    const Parameter *parameter = &syntax->parameters.items[i];
-    if (parameter->kind == PARAMETER_REST) return UNKNOWN;
-    if (i || !is_bound) table_put(&ev->heap, parameters->object->items, parameter->name, UNKNOWN);
-  }
-  const Value *signature = constructed(ev, call);
-  table_put(&ev->heap, signature->object->attributes, name_of("parameters"), parameters);
-  return signature;
 }
 
 static const Value *copies_deeply(Evaluator *ev, const Call *call) {
@@ -293,7 +275,8 @@ static const Value *may_give_object(Evaluator *ev, const Call *call) {
 const LibraryEntry standard_entries[] = {
     {"functools.partial", makes_partial, TRAIT_KEEPS, .detail = "func"},
     {"functools.partial.__call__", calls_partial, TRAIT_METHOD},
-    {"functools.{lru_cache cache} torch.vmap torch.func.{vmap grad grad_and_value jacrev jacfwd "
+    {"functools.{lru_cache cache}", wraps_function, .wraps_classes = true},
+    {"torch.vmap torch.func.{vmap grad grad_and_value jacrev jacfwd "
      "hessian}",
      wraps_function},
     {"{functools.lru_cache torch.compile torch.enable_grad torch.autocast}.__call__",
@@ -301,7 +284,6 @@ const LibraryEntry standard_entries[] = {
     {"functools.wraps", remembers_argument, TRAIT_DECORATOR},
     {"functools.wraps.__call__", applies_wraps, TRAIT_METHOD},
     {"functools.update_wrapper", updates_wrapper},
-    {"inspect.signature", gives_signature},
     {"copy.deepcopy", copies_deeply},
     {"copy.copy", copies_shallowly},
     {"open", remembers_argument, TRAIT_BUILT_IN},

@@ -191,7 +191,7 @@ const LibraryEntry tensor_entries[] = {
     {"torch.Tensor.requires_grad_", switches_grad, METHOD},
     {"torch.Tensor.requires_grad", tells_requires_grad, PROPERTY},
 
-    {"torch.{no_grad inference_mode}", makes_object, TRAIT_NO_GRAD},
+    {"torch.{no_grad inference_mode}", makes_object, TRAIT_NO_GRAD, .wraps_classes = true},
     {"torch.{no_grad inference_mode}.__call__", returns_argument, METHOD},
     {"torch.enable_grad", makes_grad_switch, TRAIT_GRAD_SWITCH},
     {"torch.set_grad_enabled", makes_grad_switch, TRAIT_GRAD_SWITCH, .detail = "at once"},

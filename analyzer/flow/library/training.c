@@ -4,8 +4,10 @@
 #include "flow/library/intent.h"
 
 static const Value *splits_dataset(Evaluator *ev, const Call *call) {
+  Call first = *call;
+  first.arguments.count = call->arguments.count > 0;
   const Value *subset = call_value(
-      ev, &library_member(ev->library, call->symbol->parent, name_of("Subset"))->value, call);
+      ev, &library_member(ev->library, call->symbol->parent, name_of("Subset"))->value, &first);
   Elements subsets = {0};
   array_push(ev->arena, &subsets.items, (Alternative){subset, NULL});
   return container_of(ev, OBJECT_LIST, &subsets);

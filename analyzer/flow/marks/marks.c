@@ -69,9 +69,11 @@ static void mark_layer(Evaluator *ev, const Pattern *pattern, const Trigger *tri
   Mark mark = new_mark(ev, pattern, trigger, layer);
   mark.is_on_layer = true;
   const Object *single = object_of(layer);
-  if (check_of(ev->library->index, pattern) == CHECK_MASKED && single &&
-      single->frozen == FROZEN_ALL)
-    return;
+  Check check = check_of(ev->library->index, pattern);
+  // The weight then stays outside the graph until a forward pass computes it with gradients.
+  mark.is_dormant |=
+      (check == CHECK_MASKED && single && single->frozen == FROZEN_ALL) ||
+      ((check == CHECK_MASKED || check == CHECK_RECOMPUTED) && !ev->mode.grad_enabled);
   Name name = marked_attribute(ev, pattern, trigger->call);
   const Value *weight = tensor_value(ev->arena, (Tensor){GRAD_COMPUTED, PLACEMENT_FOLLOWS});
   const Value *value = with_mark(ev->arena, weight, mark);

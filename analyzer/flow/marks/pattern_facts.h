@@ -24,6 +24,8 @@ typedef enum {
   CHECK_RESTORE,
   CHECK_RESUME,
   CHECK_REBUILD,
+  CHECK_BY_VALUE,
+  CHECK_OLD_PROTOCOL,
   CHECK_SPAWNS,
   CHECK_MAY_FORK,
   CHECK_START_METHOD,
@@ -31,6 +33,7 @@ typedef enum {
   // From here on, patterns put no marks: check/ looks for them when it meets their case.
   CHECK_ENDLESS_GETATTR,
   CHECK_KEY_ERROR_GETATTR,
+  CHECK_KEY_ERROR_SETSTATE,
   CHECK_SHALLOW_COPY,
   CHECK_REFUSED,
   CHECK_WRAPPER_READ,

@@ -57,6 +57,18 @@ static const Value *unknown_device(Evaluator *ev, const Value *usual) {
   return choice_finish(ev->arena, &choice);
 }
 
+// `encoder: nn.Module` is a network of which we see nothing.
+static bool names_a_model(Evaluator *ev, const Function *function, Name type) {
+  const char *dot = type.length ? memchr(type.data, '.', type.length) : NULL;
+  Name first = dot ? name_of_bytes(type.data, (size_t)(dot - type.data)) : type;
+  if (!name_is(name_last_part(type), "Module")) return false;
+  const Value *value = scope_get(ev, module_scope(ev, function->scope->module), first);
+  if (value->kind != VALUE_LIBRARY) return false;
+  Name whole = name_of(arena_printf(ev->arena, "%.*s%.*s", NAME_ARG(value->symbol->name),
+                                    (int)(type.length - first.length), type.data + first.length));
+  return library_symbol(ev->library, whole) == ev->library->module_type;
+}
+
 const Value *unknown_argument(Evaluator *ev, const Function *function, const Parameter *parameter,
                               const Value *usual) {
   bool is_constructor = name_is(function->name, "__init__");
@@ -66,5 +78,9 @@ const Value *unknown_argument(Evaluator *ev, const Function *function, const Par
   value->usual = usual;
   value->object->is_argument = !ev->call_depth;
   value->object->schema = annotated_type(annotation_of(ev, function, parameter));
+  if (!usual && names_a_model(ev, function, value->object->schema)) {
+    value->object->whole = value->object;
+    SET_FACT(&ev->heap, value->object, is_model, true);
+  }
   return value;
 }

@@ -152,8 +152,9 @@ static bool extend_in_place(Evaluator *ev, Operator op, const Value *old, const 
 void execute_augmented(Evaluator *ev, const Node *node) {
   const Value *old = evaluate_operand(ev, node->children[1]);
   const Value *operand = evaluate(ev, node->children[0]);
-  if (extend_in_place(ev, node->op, old, operand)) return;
-  const Value *value = binary_operation(ev, node->op, old, operand, node);
+  const Value *value = overloaded(ev, "i", node->op, old, operand, node);
+  if (!value && extend_in_place(ev, node->op, old, operand)) return;
+  if (!value) value = binary_operation(ev, node->op, old, operand, node);
   if (is_tensor(old)) value = changed_in_place(ev, old, value);
   // After any number of passes a counter could be anything.
   if (ev->mode.repeating_since && is_constant(usual_value(value))) value = UNKNOWN;

@@ -42,6 +42,22 @@ const Value *namespace_of(Evaluator *ev, const Value *module) {
   return namespace;
 }
 
+// A package is left alone: its names are mostly an index, and would import all that it has.
+const Value *as_dict(Evaluator *ev, const Value *value) {
+  const Value *module = value->kind == VALUE_UNKNOWN && value->object ? value->object->inner : NULL;
+  if (!module || module->kind != VALUE_MODULE || module->module->is_package) return value;
+  Scope *scope = module_scope(ev, module->module);
+  const Value *dict = new_container(ev, OBJECT_DICT, NULL);
+  const Map *binders = &scope->body->binders;
+  for (uint32_t i = 0; i < binders->capacity && take_step(ev); i++) {
+    Name name = binders->entries[i].key;
+    const Value *member = name.data && !name_is(name, "*") ? scope_get(ev, scope, name) : ABSENT;
+    if (member->kind != VALUE_ABSENT) table_put(&ev->heap, dict->object->items, name, member);
+  }
+  make_inexact(&ev->heap, dict->object->items, body_binders(scope->body, name_of("*")));
+  return dict;
+}
+
 const Value *opaque_part(Evaluator *ev, Object *object, Name name) {
   Slot *slot = table_slot(&ev->heap, object->attributes, name);
   if (slot->value->kind != VALUE_ABSENT) return when_present(ev->arena, slot->value);
@@ -64,7 +80,7 @@ static const Value *read_property(Evaluator *ev, const Value *getter, const Valu
 }
 
 // `instance` is NULL when the member is read from the class itself.
-static const Value *bind_member(Evaluator *ev, const Value *member, const Class *class,
+static const Value *bind_member(Evaluator *ev, const Value *member, const Class *class, Name name,
                                 const Value *instance, const Node *node) {
   if (member->kind == VALUE_LIBRARY && instance && has_trait(member->symbol, TRAIT_METHOD))
     return member->receiver ? member : library_method(ev, member->symbol, instance);
@@ -72,11 +88,9 @@ static const Value *bind_member(Evaluator *ev, const Value *member, const Class 
   const Mark *class_mark = class->ancestors.items[0]->marks;
   if (member->kind == VALUE_LIBRARY && class_mark && name_ends_with(member->symbol->name, ".apply"))
     return with_mark(ev->arena, member, *class_mark);
+  member = as_called(ev, member);
+  if (member->kind == VALUE_OBJECT) return described_value(ev, member, instance, class, name, node);
   if (member->kind != VALUE_FUNCTION) return member;
-  if (instance && is_compiled(instance)) instance = wrapped_model(ev, instance);
-  if (instance && member->function->is_always_wrapped &&
-      member->function->binding == BINDS_INSTANCE)
-    member = decorated_function(ev, member);
   switch (member->function->binding) {
   case BINDS_CLASS: return bound_method(ev, member, class->ancestors.items[0]);
   case BINDS_INSTANCE: return instance ? bound_method(ev, member, instance) : member;
@@ -96,7 +110,7 @@ static const Value *ask_getattr(Evaluator *ev, const Value *instance, Name name,
   }
   Lookup lookup = {instance->object, name, ev->mode.lookup};
   ev->mode.lookup = &lookup;
-  const Value *result = call_with(ev, bind_member(ev, member, class, instance, node),
+  const Value *result = call_with(ev, bind_member(ev, member, class, name, instance, node),
                                   here(ev, node), string_value(ev->arena, name), NULL, NULL);
   ev->mode.lookup = lookup.outer;
   return result;
@@ -122,15 +136,22 @@ static const Value *class_attribute(Evaluator *ev, Class *class, Name name, cons
   const Value *member = class_member(ev, class, name, NULL);
   if (member->kind == VALUE_ABSENT && name_is(name, "__new__"))
     return &listed_member(ev->library->object_type, name)->value;
+  if (member->kind == VALUE_ABSENT && class->metaclass)
+    return bind_member(ev, class_member(ev, class->metaclass, name, NULL), class->metaclass, name,
+                       class->ancestors.items[0], node);
   bool is_enum_member = (class->traits & TRAIT_ENUM) && member->kind != VALUE_FUNCTION &&
                         member->kind != VALUE_ABSENT && table_find(class->scope->names, name);
-  return is_enum_member ? enum_member(ev, class, name) : bind_member(ev, member, class, NULL, node);
+  return is_enum_member ? enum_member(ev, class, name)
+                        : bind_member(ev, member, class, name, NULL, node);
 }
 
-const Value *type_of(const Value *value) {
+const Value *type_of(const Evaluator *ev, const Value *value) {
   if (value->kind != VALUE_OBJECT) return UNKNOWN;
   if (value->object->class) return value->object->class->ancestors.items[0];
-  return value->object->type && value->object->is_model ? &value->object->type->value : UNKNOWN;
+  if (value->object->type) return value->object->is_model ? &value->object->type->value : UNKNOWN;
+  ObjectKind kind = value->object->kind;
+  bool is_built_in = kind != OBJECT_INSTANCE && kind != OBJECT_ITERATOR && !value->object->is_model;
+  return is_built_in ? &ev->library->container_types[kind]->value : UNKNOWN;
 }
 
 // What the object's class, or the library behind it, has under this name. ABSENT if nothing.
@@ -139,14 +160,17 @@ static const Value *type_attribute(Evaluator *ev, const Value *value, Name name,
   if (object->class) {
     const Value *member = class_member(ev, object->class, name, NULL);
     if (member->kind != VALUE_ABSENT)
-      return as_switch(ev, bind_member(ev, member, object->class, value, node), object->is_sample);
+      return as_switch(ev, bind_member(ev, member, object->class, name, value, node),
+                       object->is_sample);
   }
   if (name_is(name, "__dict__")) return attribute_view(ev, object, VIEW_ALL);
-  if (name_is(name, "__class__")) return type_of(value);
+  if (name_is(name, "__class__")) return type_of(ev, value);
   bool is_model = object->is_model || object->whole;
   const Symbol *method = inherited_method(ev, object->type, object->kind, is_model, name);
   if (!method && value->kind == VALUE_OBJECT && name_starts_with(name, "__"))
     method = listed_member(ev->library->object_type, name);
+  if (has_trait(method, TRAIT_VARIABLE))
+    return call_library(ev, &(Call){.site = here(ev, node), .symbol = method, .receiver = value});
   if (method) return library_method(ev, method, value);
   return is_model ? model_attribute(ev, object, name) : ABSENT;
 }
@@ -172,17 +196,29 @@ static const Value *object_attribute(Evaluator *ev, const Value *value, Name nam
   return found;
 }
 
+static bool descends_from(const Class *class, const Class *base) {
+  array_each (ancestor, &class->ancestors) {
+    if ((*ancestor)->kind == VALUE_CLASS && (*ancestor)->class == base) return true;
+  }
+  return false;
+}
+
 static const Value *super_attribute(Evaluator *ev, const Value *super, Name name,
                                     const Node *node) {
   const Value *self = super->receiver;
   const Class *class = self->kind == VALUE_CLASS ? self->class : self->object->class;
   const Value *instance = self->kind == VALUE_CLASS ? NULL : self;
+  // To the methods of its metaclass, a class is an instance.
+  if (!instance && class->metaclass && !descends_from(class, super->after)) {
+    class = class->metaclass;
+    instance = self;
+  }
   const Value *member = class_member(ev, class, name, super->after);
   const Symbol *fallback = listed_member(ev->library->object_type, name);
   // No class's own __getattribute__ is run when an attribute is read, so neither is a base's.
   if (fallback && (member->kind == VALUE_ABSENT || name_is(name, "__getattribute__")))
     member = &fallback->value;
-  return bind_member(ev, member, class, instance, node);
+  return bind_member(ev, member, class, name, instance, node);
 }
 
 static const Value *library_attribute(Evaluator *ev, const Value *value, Name name,
@@ -264,6 +300,8 @@ const Value *get_method(Evaluator *ev, const Value *value, Name name, const Node
 
 static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   const Object *object = value->object;
+  if (value->kind == VALUE_OBJECT && name_is(name, "__dict__") && !object->type)
+    return object->class ? (Truth){MAYBE, YES} : (Truth){NO, NO};
   const Slot *slot = table_find(object->attributes, name);
   const Doubt *doubt = NULL;
   if (slot && is_guess(slot)) return (Truth){MAYBE, slot->value->usual ? YES : MAYBE};

@@ -63,7 +63,7 @@ static const Value *evaluate_callee(Evaluator *ev, const Node *node) {
 
 // CALLEE(ARGUMENT, KEYWORD=ARGUMENT, *ARGUMENTS, **KEYWORDS)
 const Value *evaluate_call(Evaluator *ev, const Node *node) {
-  const Value *callee = evaluate_callee(ev, node->children[0]);
+  const Value *callee = as_called(ev, evaluate_callee(ev, node->children[0]));
   Call call = {.site = here(ev, node)};
   for (uint32_t i = 1; i < node->count; i++) {
     const Node *argument = node->children[i];
@@ -146,7 +146,7 @@ static const Value *call_object(Evaluator *ev, const Value *callee, const Call *
   if (callee->kind == VALUE_UNKNOWN) let_escape(ev, call);
   if (!object) return UNKNOWN;
   const Value *own = own_method(ev, callee, "__call__");
-  if (own) return call_value(ev, own, call);
+  if (own) return call_value(ev, bound_method(ev, as_called(ev, own->callable), callee), call);
   if ((object->is_model || object->is_opaque) && ev->mode.grad_enabled)
     SET_FACT(&ev->heap, object, is_trained, true);
   SET_FACT(&ev->heap, object, called_at, ev->heap.clock);
@@ -230,7 +230,7 @@ static const Value *run_body(Evaluator *ev, const Node *body) {
 static const Value *run_generator(Evaluator *ev, const Function *function, const Node *body) {
   const Value *generator = new_container(ev, OBJECT_ITERATOR, function->node);
   ev->frame->yields = generator->object;
-  generator->object->is_generator = !function->is_context_manager;
+  generator->object->is_generator = true;
   run_body(ev, body);
   return function->has_own_decorators ? UNKNOWN : generator;
 }

@@ -9,14 +9,9 @@
 const Value *define_lazily(Evaluator *ev, Scope *scope, const Piece *piece);
 const Value *define_function(Evaluator *ev, const Node *node);
 const FunctionSyntax *function_syntax(Evaluator *ev, Function *function);
-// A function as other code gets it, which a decorator of the project's may have replaced.
-const Value *decorated_function(Evaluator *ev, const Value *value);
 // Drops the marks of a wrapper that ends up under the name which pickle will look for.
 const Value *found_by_name(Evaluator *ev, const Value *value, Name name);
 const Value *default_of(Evaluator *ev, Function *function, uint32_t index);
-
-// The library name that a decorator is or calls, or NULL.
-const Symbol *decorator_symbol(Evaluator *ev, const Node *decorator);
 
 const Value *evaluate_call(Evaluator *ev, const Node *node);
 const Value *call_value(Evaluator *ev, const Value *callee, const Call *call);
@@ -49,6 +44,41 @@ Name annotated_type(Name annotation);
 // The default that the annotated class of an unknown argument gives an attribute, or NULL.
 const Value *usual_setting(Evaluator *ev, const Object *settings, Name name);
 
+// decorator.c, decorator_effects.c
+
+enum {
+  DECORATOR_WRAPS = 1,   // it may give something else than it was given
+  DECORATOR_ACTS = 2,    // and calls of that do more than call the original
+  DECORATOR_PATCHES = 4, // it sets attributes of what it was given
+};
+
+unsigned decorator_effects(Evaluator *ev, const Value *decorator);
+// The library name that a decorator is or calls, or NULL.
+const Symbol *decorator_symbol(Evaluator *ev, const Node *decorator);
+// Applies a library's decorator to a function. One of the project's is only noted.
+const Value *apply_decorator(Evaluator *ev, const Node *definition, const Node *decorator,
+                             const Value *value);
+// A function as other code gets it, which a decorator of the project's may have replaced.
+const Value *decorated_function(Evaluator *ev, const Value *value);
+// The same for a call, which goes past wrappers that would only pass it on.
+const Value *as_called(Evaluator *ev, const Value *value);
+const Value *decorated_class(Evaluator *ev, const Node *node, const Value *class);
+
+// protocols.c
+
+// These give NULL if the value's class has no such method. The `prefix` is "", "r" or "i".
+const Value *overloaded(Evaluator *ev, const char *prefix, Operator op, const Value *instance,
+                        const Value *operand, const Node *node);
+const Value *overloaded_unary(Evaluator *ev, Operator op, const Value *operand);
+const Value *own_iterator(Evaluator *ev, const Value *iterable);
+const Value *next_item(Evaluator *ev, const Value *iterator);
+// The __deepcopy__ that copy.deepcopy would call.
+const Value *copy_method(Evaluator *ev, const Value *value);
+// What reading a member of a class gives, if that is an object. `instance` may be NULL.
+const Value *described_value(Evaluator *ev, const Value *descriptor, const Value *instance,
+                             const Class *class, Name name, const Node *node);
+void tell_name(Evaluator *ev, const Value *descriptor, const Class *class, Name name);
+
 // options.c
 
 Ownership ownership_of(Evaluator *ev, const Function *function, const Call *call);
@@ -57,9 +87,11 @@ Answer settled_answer(const Evaluator *ev, Truth truth, const Node *then, const 
 // Whether the call of project code lies behind too many options to be followed.
 bool is_far_fetched(Evaluator *ev, const Function *function, const Value *self, const Call *call);
 
-// class.c, record.c, instance.c
+// class.c, construction.c, record.c, instance.c
 
-const Value *define_class(Evaluator *ev, const Node *node);
+// The class as its body defines it. `final`, if given, gets what its name is bound to.
+const Value *define_class(Evaluator *ev, const Node *node, const Value **final);
+const Value *built_by_metaclass(Evaluator *ev, const Value *class, const Values *bases);
 // A class that a call such as namedtuple() makes.
 Value *make_class(Evaluator *ev, Name name, const Values *bases, Site site);
 // The same, with the name that the call gives first.
@@ -72,6 +104,8 @@ const Value *own_method(Evaluator *ev, const Value *instance, const char *name);
 const Value *special_method(Evaluator *ev, const Value *instance, const char *name);
 const Value *bare_instance(Evaluator *ev, Class *class, Site site);
 const Value *instantiate(Evaluator *ev, const Value *class, const Call *call);
+// The same without the metaclass's __call__.
+const Value *construct(Evaluator *ev, const Value *class, const Call *call);
 // Runs the constructor. False if it raises.
 bool initialize(Evaluator *ev, const Value *instance, const Call *call);
 void initialize_record(Evaluator *ev, const Value *instance, const Call *call);

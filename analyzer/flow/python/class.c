@@ -1,4 +1,4 @@
-// Classes: their ancestors, their members, and making instances.
+// Classes: their ancestors and their members.
 
 #include "flow/evaluator.h"
 
@@ -69,6 +69,7 @@ static void inherit(Evaluator *ev, Class *class, const Value *base, bool is_only
     class->traits |= base->class->traits;
     class->has_unknown_base |= base->class->has_unknown_base;
     class->is_record |= base->class->is_record;
+    if (!class->metaclass) class->metaclass = base->class->metaclass;
     if (!class->kind) class->kind = base->class->kind;
     if (is_only_base)
       share_ancestors(ev, class, base->class);
@@ -131,13 +132,16 @@ static bool is_defined_locally(const Scope *scope, Name name) {
 }
 
 // class NAME(BASES): BODY
-const Value *define_class(Evaluator *ev, const Node *node) {
+const Value *define_class(Evaluator *ev, const Node *node, const Value **final) {
   const ClassSyntax *syntax = node->class_syntax;
   const Symbol *twin =
       is_in_package(ev) ? listed_twin(ev, ev->frame->scope->module, syntax->name) : NULL;
-  if (twin && is_described(twin)) return &twin->value;
+  if (twin && is_described(twin)) return final ? *final = &twin->value : &twin->value;
+  const Value *metaclass = UNKNOWN;
   Values bases = {0};
   array_each (base, &syntax->bases) {
+    if ((*base)->kind == NODE_KEYWORD && name_is((*base)->name, "metaclass"))
+      metaclass = evaluate_operand(ev, (*base)->children[0]);
     if ((*base)->kind == NODE_KEYWORD) continue;
     // Generic[T] derives from Generic.
     const Value *value =
@@ -146,6 +150,7 @@ const Value *define_class(Evaluator *ev, const Node *node) {
   }
   Value *value = make_class(ev, syntax->name, &bases, here(ev, node));
   Class *class = value->class;
+  if (metaclass->kind == VALUE_CLASS) class->metaclass = metaclass->class;
   if (twin) adopt_twin(ev, class, twin);
   if (syntax->body) class->scope->body = syntax->body;
   class->is_local = is_defined_locally(ev->frame->scope, syntax->name);
@@ -157,6 +162,7 @@ const Value *define_class(Evaluator *ev, const Node *node) {
     class->is_record |= has_trait(decorator_symbol(ev, *decorator), TRAIT_RECORD);
   const Value *marked = apply_origins(ev, node, value);
   class->ancestors.items[0] = marked;
+  if (final) *final = decorated_class(ev, node, built_by_metaclass(ev, marked, &bases));
   return marked;
 }
 
@@ -232,49 +238,4 @@ const Value *bare_instance(Evaluator *ev, Class *class, Site site) {
   object->is_opaque = class->has_unknown_base;
   object->is_global = ev->mode.importing;
   return object_value(ev->arena, object);
-}
-
-bool initialize(Evaluator *ev, const Value *instance, const Call *call) {
-  const Class *class = instance->object->class;
-  if (class->site.node)
-    id_map_put(ev->arena, &ev->entered, id_of(class->site.node), class->site.node);
-  const Value *constructor = class_member(ev, class, name_of("__init__"), NULL);
-  if (constructor->kind == VALUE_FUNCTION)
-    return call_function(ev, constructor->function, instance, call, NULL);
-  if (class->is_record)
-    initialize_record(ev, instance, call);
-  else if (constructor->kind == VALUE_LIBRARY)
-    call_value(ev, library_method(ev, constructor->symbol, instance), call);
-  else if (class->has_unknown_base)
-    call_value(ev, get_attribute(ev, instance, name_of("__init__"), NULL), call);
-  return true;
-}
-
-// A subclass of threading.Thread is as much a risk as a Thread.
-static const Value *with_inherited_marks(Evaluator *ev, const Value *instance, const Call *call) {
-  if (!call->site.node || !instance->object->class->has_unknown_base) return instance;
-  array_each (ancestor, &instance->object->class->ancestors) {
-    if ((*ancestor)->kind != VALUE_LIBRARY || !(*ancestor)->symbol->patterns.count) continue;
-    Trigger trigger = {.node = call->site.node, .callee = (*ancestor)->symbol, .call = call};
-    instance = apply_patterns(ev, &trigger, instance);
-  }
-  return instance;
-}
-
-// With a __new__ of its own, a class may give anything.
-static const Value *instantiate_through(Evaluator *ev, Function *allocator, const Value *class,
-                                        const Call *call) {
-  const Value *made = call_function(ev, allocator, class, call, NULL);
-  if (!made || made->kind != VALUE_OBJECT || made->object->class != class->class) return UNKNOWN;
-  return initialize(ev, made, call) ? made : UNKNOWN;
-}
-
-const Value *instantiate(Evaluator *ev, const Value *class, const Call *call) {
-  if (class->class->traits & TRAIT_ENUM) return UNKNOWN;
-  const Value *allocator = class_member(ev, class->class, name_of("__new__"), NULL);
-  if (allocator->kind == VALUE_FUNCTION && !(class->class->traits & TRAIT_MODEL))
-    return instantiate_through(ev, allocator->function, class, call);
-  const Value *instance = bare_instance(ev, class->class, call->site);
-
-  return initialize(ev, instance, call) ? with_inherited_marks(ev, instance, call) : UNKNOWN;
 }

@@ -129,7 +129,7 @@ const Value *state_dict_entry(Evaluator *ev, const Value *dict) {
 }
 
 void update_items(Evaluator *ev, Object *dict, const Value *source) {
-  source = likeliest(source);
+  source = as_dict(ev, likeliest(source));
   if (source->kind != VALUE_OBJECT || source->object->kind != OBJECT_DICT) {
     update_from_pairs(ev, dict, source);
     return;
@@ -212,14 +212,15 @@ Elements elements_of(Evaluator *ev, const Value *iterable) {
   if (!take_step(ev)) return (Elements){0};
   if (iterable->kind == VALUE_CHOICE) return elements_of_each(ev, iterable);
   if (iterable->kind == VALUE_TENSOR) return one_for_all(ev, element_of_tensor(ev, iterable));
-  Object *object = object_of(iterable);
+  Object *object = object_of(as_dict(ev, iterable));
   if (!object) return (Elements){0};
-  const Value *own = own_method(ev, iterable, "__iter__");
-  const Value *iterator = own ? call_with(ev, own, object->site, NULL, NULL, NULL) : NULL;
+  if (object->is_array) return one_for_all(ev, iterable);
+  const Value *iterator = own_iterator(ev, iterable);
+  const Value *next = next_item(ev, iterator ? iterator : iterable);
+  if (next) return one_for_all(ev, next);
   if (iterator)
-    return object_of(iterator) && !object_of(iterator)->class ? stored_elements(ev,
-                                                                                iterator->object)
-                                                              : (Elements){0};
+    return object_of(iterator) && !iterator->object->class ? stored_elements(ev, iterator->object)
+                                                           : (Elements){0};
   if (object->kind != OBJECT_INSTANCE) return stored_elements(ev, object);
   return object->is_opaque ? one_for_all(ev, opaque_part(ev, object, name_of(WILDCARD)))
                            : (Elements){0};

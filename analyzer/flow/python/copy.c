@@ -72,8 +72,7 @@ static const Value *copy_value(Copier *copier, const Value *value) {
   if (value->kind == VALUE_TENSOR && value->tensor.weight) return copy_parameter(copier, value);
   if (!object_of(value)) return value;
   // We cannot tell what a class with its own idea of copying leaves out.
-  if (copier->is_deep && own_method(ev, value, "__deepcopy__"))
-    return opaque_value(ev, value->object->site);
+  if (copier->is_deep && copy_method(ev, value)) return opaque_value(ev, value->object->site);
   Value *copy = value_copy(ev->arena, value);
   copy->object = copy_object(copier, value->object);
   // A copy of a state dict no longer shares its tensors.

@@ -9,9 +9,11 @@
 const Value *get_attribute(Evaluator *ev, const Value *value, Name name, const Node *node);
 // For an attribute that is about to be called. Its name may then tell what an unknown value is.
 const Value *get_method(Evaluator *ev, const Value *value, Name name, const Node *node);
-const Value *type_of(const Value *value);
+const Value *type_of(const Evaluator *ev, const Value *value);
 Truth has_attribute(Evaluator *ev, const Value *value, Name name);
 void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *value, Store store);
+// For a class that is given another's `__qualname__`, so that pickle finds it.
+const Value *findable_class(Evaluator *ev, const Value *class);
 // Bypasses __setattr__ and properties.
 void store_attribute(Evaluator *ev, Object *object, Name name, const Value *value, Store store);
 void delete_attribute(Evaluator *ev, const Value *target, Name name);
@@ -21,6 +23,8 @@ const Value *library_method(Evaluator *ev, const Symbol *symbol, const Value *re
 const Value *attribute_view(Evaluator *ev, Object *object, View view);
 // That of a module, whose names are looked up only when they are asked for.
 const Value *namespace_of(Evaluator *ev, const Value *module);
+// Such a namespace with all its names looked up. Any other value is returned as it is.
+const Value *as_dict(Evaluator *ev, const Value *value);
 // The part of an unknown object that has this name; the same one each time.
 const Value *opaque_part(Evaluator *ev, Object *object, Name name);
 

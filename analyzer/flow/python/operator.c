@@ -38,6 +38,8 @@ static const Value *fold_numbers(Evaluator *ev, Operator op, const Value *left,
 
 const Value *unary_operation(Evaluator *ev, Operator op, const Value *operand) {
   if (is_tensor(operand)) return derived_tensor(ev, operand);
+  const Value *own = overloaded_unary(ev, op, operand);
+  if (own) return own;
   if (op == OP_INVERT) return UNKNOWN;
   return binary_operation(ev, op, integer_value(ev->arena, 0), operand, NULL);
 }
@@ -116,6 +118,9 @@ static const Value *object_operation(Evaluator *ev, Operator op, const Value *le
 const Value *binary_operation(Evaluator *ev, Operator op, const Value *left, const Value *right,
                               const Node *node) {
   if (is_number(left) && is_number(right)) return fold_numbers(ev, op, left, right);
+  const Value *own = overloaded(ev, "", op, left, right, node);
+  if (!own) own = overloaded(ev, "r", op, right, left, node);
+  if (own) return own;
   if (op == OP_MODULO && is_textual(usual_value(left))) return formatted(ev, left, right);
   if (is_tensor(left) || is_tensor(right))
     return combined_tensors(ev, (const Value *[]){left, right}, 2, here(ev, node));

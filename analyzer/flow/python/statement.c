@@ -143,6 +143,12 @@ static Flow execute_return(Evaluator *ev, const Node *node) {
   return FLOW_RETURN;
 }
 
+static void execute_class(Evaluator *ev, const Node *node) {
+  const Value *class = UNKNOWN;
+  define_class(ev, node, &class);
+  bind_name(ev, node->class_syntax->name, class);
+}
+
 static Flow execute_node(Evaluator *ev, const Node *node) {
   switch (node->kind) {
   case NODE_BLOCK: return execute_block(ev, node);
@@ -166,7 +172,7 @@ static Flow execute_node(Evaluator *ev, const Node *node) {
   case NODE_GLOBAL:
   case NODE_NONLOCAL: declare_outer_names(ev, node); break;
   case NODE_FUNCTION: bind_name(ev, node->function->name, define_function(ev, node)); break;
-  case NODE_CLASS: bind_name(ev, node->class_syntax->name, define_class(ev, node)); break;
+  case NODE_CLASS: execute_class(ev, node); break;
   default: evaluate(ev, node); break;
   }
   return FLOW_NEXT;

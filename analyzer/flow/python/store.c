@@ -38,6 +38,12 @@ static bool is_intercepted(Evaluator *ev, const Value *target, Name name, const 
     call_setter(ev, bound_method(ev, member->function->setter, target), NULL, value, store);
     return true;
   }
+  const Value *setter = own_method(ev, member, "__set__");
+  if (setter) {
+    tell_name(ev, member, class, name);
+    call_setter(ev, setter, target, value, store);
+    return true;
+  }
   const Value *hook = class_member(ev, class, name_of("__setattr__"), NULL);
   if (hook->kind == VALUE_FUNCTION && !is_inside(ev, hook->function))
     hook = bound_method(ev, hook, target);
@@ -78,9 +84,7 @@ static void set_on_any(Evaluator *ev, const Value *target, Name name, const Valu
   if (target->kind == VALUE_CHOICE) {
     set_on_each(ev, target, name, value, store);
   } else if (target->kind == VALUE_CLASS && name_is(name, "__qualname__")) {
-    Value *findable = value_copy(ev->arena, target);
-    findable->marks = NULL;
-    target->class->ancestors.items[0] = findable;
+    findable_class(ev, target);
   } else if (target->kind == VALUE_CLASS || target->kind == VALUE_MODULE) {
     Scope *scope =
         target->kind == VALUE_CLASS ? target->class->scope : module_scope(ev, target->module);
@@ -100,6 +104,12 @@ static void set_on_any(Evaluator *ev, const Value *target, Name name, const Valu
     if (target->kind == VALUE_UNKNOWN) note_blind_write(ev);
     store_attribute(ev, object, name, value, store);
   }
+}
+
+const Value *findable_class(Evaluator *ev, const Value *class) {
+  Value *findable = value_copy(ev->arena, class);
+  findable->marks = NULL;
+  return class->class->ancestors.items[0] = findable;
 }
 
 void set_attribute(Evaluator *ev, const Value *target, Name name, const Value *value, Store store) {

@@ -152,15 +152,16 @@ const Value *adopt(Evaluator *ev, Object *model, const Slot *slot, const Value *
 
 // weight_norm and its kin compute the weight anew on each call, inside or outside the graph.
 static void recompute_weights(Evaluator *ev, Object *layer) {
+  bool is_outside = !ev->mode.grad_enabled || layer->frozen == FROZEN_ALL;
   array_each (slot, &layer->attributes->slots) {
     const Mark *mark = (*slot)->value->marks;
-    if (!mark || !mark->is_on_layer || mark->is_dormant == !ev->mode.grad_enabled) continue;
+    if (!mark || !mark->is_on_layer || mark->is_dormant == is_outside) continue;
     Check check = check_of(ev->library->index, mark->pattern);
     if (check != CHECK_RECOMPUTED && check != CHECK_MASKED && check != CHECK_AFTER_FORWARD)
       continue;
     Value *weight = value_copy(ev->arena, (*slot)->value);
     Mark *changed = arena_copy(ev->arena, mark, sizeof(Mark));
-    changed->is_dormant = !ev->mode.grad_enabled;
+    changed->is_dormant = is_outside;
     weight->marks = changed;
     slot_write(&ev->heap, *slot, weight);
   }
