@@ -25,8 +25,10 @@ void run_piece(Evaluator *ev, Scope *scope, const Piece *piece);
 bool lies_ahead(const Scope *scope, const Piece *piece);
 const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node);
 
-// registry.c
+// registry.c, registry_home.c
 
+// Whether some function or class of the module stores its argument in a dict and returns it.
+bool can_register(Evaluator *ev, const Module *home);
 // Runs the decorators that put this key, a string, into a global dict.
 void run_registrations(Evaluator *ev, const Object *registry, const Value *key);
 

@@ -122,79 +122,12 @@ static void search_package(Search *search) {
     search_module(search, project_exporter(ev->project, folder, search->key->text), false);
 }
 
-typedef struct {
-  Array(const FunctionSyntax *) functions; // around the present node
-  Arena *arena;
-  bool stores, returns; // an argument
-} Filler;
-
-// cls, (cls, defaults), partial(cls, **defaults)
-static bool hands_on(const Filler *filler, const Node *node, bool is_outermost) {
-  if (node->kind == NODE_CALL) {
-    const Node *callee = node->children[0];
-    bool is_partial = (callee->kind == NODE_NAME || callee->kind == NODE_ATTRIBUTE) &&
-                      name_is(callee->name, "partial");
-    return is_partial && node->count > 1 && hands_on(filler, node->children[1], false);
-  }
-  for (uint32_t i = 0; is_outermost && node->kind >= NODE_TUPLE && i < node->count; i++) {
-    const Node *item = node->children[i];
-    if (item && hands_on(filler, item->kind == NODE_PAIR ? item->children[1] : item, false))
-      return true;
-  }
-  array_each (function, &filler->functions) {
-    array_each (parameter, &(*function)->parameters) {
-      if (node->kind == NODE_NAME && name_equals(parameter->name, node->name)) return true;
-    }
-  }
-  return false;
-}
-
-// TABLE[key] = cls, TABLE.setdefault(key, cls), TABLE.update({key: cls})
-static bool find_filling(void *context, const Node *node) {
-  Filler *filler = context;
-  if (node->kind == NODE_FUNCTION || node->kind == NODE_LAMBDA)
-    array_push(filler->arena, &filler->functions, node->function);
-  if (node->kind == NODE_ASSIGN && node->count > 1 && node->children[1]->kind == NODE_SUBSCRIPT)
-    filler->stores |= hands_on(filler, node->children[0], true);
-  if (node->kind == NODE_RETURN && node->count && node->children[0])
-    filler->returns |=
-        node->children[0]->kind == NODE_NAME && hands_on(filler, node->children[0], false);
-  const Node *callee = node->kind == NODE_CALL && node->count > 1 ? node->children[0] : NULL;
-  if (callee && callee->kind == NODE_ATTRIBUTE &&
-      name_in_list(callee->name, "setdefault update __setitem__"))
-    filler->stores |= hands_on(filler, node->children[node->count - 1], true);
-  return true;
-}
-
-// The two may be apart in a class, one of whose methods calls the other.
-static bool is_decorator_in(Evaluator *ev, const Module *home, const Piece *piece, Filler *filler) {
-  filler->functions.count = 0;
-  if (piece->kind == PIECE_FUNCTION)
-    node_walk(unit_lower(unit_of(ev, home), piece, ev->parser), find_filling, filler);
-  for (uint32_t i = 0; piece->body && i < piece->body->pieces.count; i++)
-    is_decorator_in(ev, home, &piece->body->pieces.items[i], filler);
-  return filler->stores && filler->returns;
-}
-
-static bool has_filling_decorator(Evaluator *ev, const Module *home) {
-  array_each (piece, &unit_of(ev, home)->body.pieces) {
-    if (is_decorator_in(ev, home, piece, &(Filler){.arena = ev->arena})) return true;
-  }
-  return false;
-}
-
-// Most global dicts that start empty are caches. Beside a registry stands a function that puts its
-// own argument into a dict and returns it.
-static bool can_register(Evaluator *ev, const Module *home) {
-  const Unit *unit = unit_of(ev, home);
-  if (!unit->notes->fills_dict)
-    unit->notes->fills_dict = answer_of(has_filling_decorator(ev, home));
-  return unit->notes->fills_dict == YES;
-}
-
 // The key is mostly written where the definition is. Only if not are all of them registered.
 void run_registrations(Evaluator *ev, const Object *registry, const Value *key) {
   if (!can_register(ev, registry->site.module)) return;
+  uint64_t asked = hash_bytes(id_of(registry), key->text.data, key->text.length) | 1;
+  if (id_map_get(&ev->registered, asked)) return;
+  id_map_put(ev->arena, &ev->registered, asked, registry);
   Search named = {ev, registry, key, .by_name = true};
   search_everywhere(&named);
   if (!named.is_spelled) search_package(&named);
