@@ -22,12 +22,16 @@ SHOWN_ELSEWHERE = {
     "MethodType",
     "add_safe_globals",
     "safe_globals",
+    # These need a GPU. They give a torch.cuda.Stream, which derives from torch.Stream.
+    "current_stream",
+    "default_stream",
 }
 
 
 class Lists(unittest.TestCase):
     def test_every_listed_name_has_a_sample(self):
         samples = " ".join(path.read_text() for path in (HERE / "values").glob("*.txt"))
+        samples += (HERE / "test_python_versions.py").read_text()
         known = {*re.findall(r"\w+", samples), *SHOWN_ELSEWHERE}
         for rule in RULES_WITH_LISTS.split():
             lists = re.findall(

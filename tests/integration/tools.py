@@ -135,6 +135,8 @@ KITS = {
     "helix": Kit(conda, "helix=25.07.1", "hx"),
     "emacs": Kit(conda, "emacs=30.2", "emacs"),
     "extension": Kit(npm_locked, digest(EXTENSION / "package-lock.json")),
+    "python-3.10": Kit(conda, "python=3.10"),
+    "python-3.14": Kit(conda, "python=3.14"),
     "torch-2.14": Kit(conda, "python=3.13 pytorch=2.14.1=cpu* numpy", sees="safetensors"),
     # The first to load with `weights_only` unasked.
     "torch-2.6": Kit(conda, "python=3.12 pytorch=2.6.0=cpu* numpy"),
