@@ -7,6 +7,7 @@
 Cure cure_identity, cure_function, cure_local_class, cure_misnamed_class, cure_stored_module;
 Cure cure_dict_view, cure_generator;
 Cure cure_snapshot, cure_uncalled_method, cure_refused_value;
+Cure cure_wrapper, cure_whole_checkpoint;
 Cure cure_plain_tensor, cure_non_leaf, cure_default_device, cure_plain_container;
 
 // Whether the expression surely makes an nn.Module.

@@ -19,6 +19,8 @@ static const struct {
     {"state-dict-snapshot", cure_snapshot},
     {"uncalled-method", cure_uncalled_method},
     {"weights-only-load", cure_refused_value},
+    {"wrapper-attribute missing-wrapper wrapper-assignment", cure_wrapper},
+    {"checkpoint-layout", cure_whole_checkpoint},
     {"plain-tensor", cure_plain_tensor},
     {"non-leaf-tensor", cure_non_leaf},
     {"tensor-without-device", cure_default_device},

@@ -14,10 +14,12 @@ from tools import execute, torch_python
 CASES = ROOT / "tests/cases"
 SIDES = ("before", "after")
 FIXED_RULES = {
+    "checkpoint-layout",
     "dict-view",
     "local-class",
     "local-function",
     "misnamed-class",
+    "missing-wrapper",
     "non-leaf-tensor",
     "plain-tensor",
     "state-dict-snapshot",
@@ -28,6 +30,8 @@ FIXED_RULES = {
     "unpicklable-hook",
     "unregistered-layer",
     "weights-only-load",
+    "wrapper-assignment",
+    "wrapper-attribute",
 }
 
 

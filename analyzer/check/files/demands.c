@@ -109,7 +109,6 @@ static void read_member(Inspection *in, Demands *demands, Part *part, const Even
   }
   if (!is_call && !name_in_list(node->name, MODEL_MEMBERS)) return;
   if (is_recovered(&in->ev, event->site, "AttributeError TypeError")) demand->is_tested = true;
-  if (!demand->form && !is_call) demand->member = name_text(&in->result->arena, node->name);
   use_as(in, part, FORM_MODEL, event->site, false);
 }
 

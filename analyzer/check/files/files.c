@@ -23,11 +23,12 @@ static ClassId class_id(Evaluator *ev, const Class *class) {
   return place.unit ? place.unit->source->text + place.span.start : NULL;
 }
 
-// A model that rewrites its keys, or that is a wrapper of the project's own.
+// A model that rewrites its keys, that is a wrapper of the project's own, or that a module's
+// statements may have compiled.
 static bool names_its_own_way(Evaluator *ev, const Value *model) {
   const Table *attributes = model->object->attributes;
   const Slot *module = table_find(attributes, name_of("module"));
-  if (module && !is_guess(module)) return true;
+  if (model->object->is_global || (module && !is_guess(module))) return true;
   array_each (slot, &attributes->slots) {
     if (name_contains((*slot)->name, "state_dict_") && name_ends_with((*slot)->name, "hooks"))
       return true;

@@ -62,7 +62,6 @@ typedef struct Demand {
 
   Form form; // what the value is used as, or 0
   Place use;
-  const char *member;          // of FORM_MODEL: the attribute that is read, or NULL for a call
   bool is_one_way;             // the program has others to use the value
   bool is_lenient;             // keys that do not fit are passed over
   bool is_for_unknown;         // we cannot see whose `load_state_dict` gets it

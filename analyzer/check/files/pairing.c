@@ -126,10 +126,11 @@ static bool belong_together(const Traffic *traffic, const Checkpoint *save, cons
   if (keys.shared >= KEYS_THAT_IDENTIFY && keys.shared >= keys.missing &&
       (is_related || nearness(save, load)))
     return true;
+  if (is_related && keys.shared && is_same_model != NO) return true;
   if (!holds_weights(save->content) || is_same_model == NO) return false;
   if (load->purpose == PURPOSE_RESUME)
     return is_related || nearness(save, load) >= (keys.shared ? IN_ONE_TREE : IN_ONE_FILE);
-  return is_related && (keys.shared || is_only_load(traffic, load));
+  return is_related && is_only_load(traffic, load);
 }
 
 Likeness likeness(const Traffic *traffic, const Checkpoint *save, const Checkpoint *load) {

@@ -173,11 +173,15 @@ static void check_keys(const Pairing *pairing) {
                       arena_printf(pairing->arena, "`\"%s\"` is read here", (*entry)->key));
 }
 
-static const Content *first_weights(const Content *content) {
+// The entry that was most likely meant, or NULL.
+static const Content *weights_in(const Content *content, const Demand *demand) {
+  const Content *first = NULL;
   array_each (entry, &content->entries) {
-    if ((*entry)->forms & FORM_WEIGHTS) return *entry;
+    if (!((*entry)->forms & FORM_WEIGHTS)) continue;
+    if (demand->naming.class && (*entry)->naming.class == demand->naming.class) return *entry;
+    if (!first) first = *entry;
   }
-  return NULL;
+  return first;
 }
 
 // An unknown receiver may be anything of the project's that has a `load_state_dict`.
@@ -195,7 +199,8 @@ static bool misfits(const Pairing *pairing, const Content *content) {
   // The state dict of an unknown object may be an optimizer's, and the other way round.
   if (content->forms == FORM_WEIGHTS) return !content->naming.has_unknown;
   if (content->forms == FORM_DICT)
-    return demand->form == FORM_WEIGHTS && first_weights(content) && !may_have_own_format(pairing);
+    return demand->form == FORM_WEIGHTS && weights_in(content, demand) &&
+           !may_have_own_format(pairing);
   return !demand->is_for_unknown || (content->forms == FORM_MODEL && !may_have_own_format(pairing));
 }
 
@@ -217,10 +222,9 @@ static void check_form(const Pairing *pairing) {
   if (demand->form == FORM_MODEL) {
     check = CHECK_NO_MODEL;
     wanted = "a model";
-    subject = demand->member;
   } else if (content->forms == FORM_DICT) {
     check = CHECK_WHOLE_CHECKPOINT;
-    subject = first_weights(content)->key;
+    subject = weights_in(content, demand)->key;
   }
   bool is_silent =
       demand->form == FORM_SCHEDULER || (demand->is_lenient && content->forms != FORM_MODEL);
@@ -307,8 +311,28 @@ static void report_prefix(const Pairing *pairing, const Candidate *source, const
   append_trace_step(arena, fault, wanted->use, "given to the model here");
 }
 
+#define COMPILED "_orig_mod"
+
+// A loader that looks at the keys can deal with any prefix that it names.
+static bool may_be_removed(const Pairing *pairing, const Prefix *saved) {
+  const Demand *demand = pairing->demand;
+  if (!strstr(saved->text, COMPILED) || demand->naming.has_unknown) return true;
+  array_each (wanted, &demand->naming.prefixes) {
+    if (strstr(wanted->text, COMPILED)) return true;
+  }
+  const Place places[] = {pairing->load->place, demand->use};
+  for (size_t i = 0; i < COUNT_OF(places); i++)
+    if (!places[i].unit || source_contains(places[i].unit->source, name_of(COMPILED))) return true;
+  return false;
+}
+
+static bool looks_at_keys(const Demand *demand) {
+  return demand->is_renamed ? demand->is_one_way : demand->is_tested;
+}
+
 static const Prefix *refused_prefix(const Pairing *pairing, const Candidate *source) {
   array_each (saved, &source->content->naming.prefixes) {
+    if (looks_at_keys(pairing->demand) && may_be_removed(pairing, saved)) continue;
     if (!is_taken(pairing, saved)) return saved;
   }
   return NULL;
@@ -316,8 +340,7 @@ static const Prefix *refused_prefix(const Pairing *pairing, const Candidate *sou
 
 static void check_prefixes(const Pairing *pairing) {
   const Demand *demand = pairing->demand;
-  if (demand->form != FORM_WEIGHTS || (demand->is_renamed ? demand->is_one_way : demand->is_tested))
-    return;
+  if (demand->form != FORM_WEIGHTS) return;
   Candidates sources = informative(pairing, has_prefixes);
   const Naming *naming = &demand->naming;
   if (!sources.count || may_have_own_format(pairing)) return;
@@ -333,7 +356,8 @@ static void check_prefixes(const Pairing *pairing) {
     return;
   }
   array_each (wanted, &naming->prefixes) {
-    if (naming->has_unknown || is_offered(pairing, &sources, wanted)) continue;
+    if (naming->has_unknown || looks_at_keys(demand) || is_offered(pairing, &sources, wanted))
+      continue;
     report_prefix(pairing, sources.items, first->prefixes.items, wanted, wanted);
     return;
   }

@@ -54,11 +54,32 @@ static bool examine(const Guards *guards, const Node *model) {
   return test.found;
 }
 
+static bool find_minus_one(void *context, const Node *node) {
+  const Node *operand = node->kind == NODE_UNARY ? node->children[0] : NULL;
+  *(bool *)context |= operand && operand->kind == NODE_INTEGER && operand->integer == 1;
+  return true;
+}
+
+// rank in (-1, 0): the first process, whether or not there are others
+static bool picks_first_process(const Node *test) {
+  if (test->kind != NODE_COMPARE || test->op != OP_IN) return false;
+  bool has_minus_one = false;
+  node_walk(test->children[1], find_minus_one, &has_minus_one);
+  return has_minus_one && test->children[1]->count == 2;
+}
+
+static bool asks_about(const Node *test, const Node *wrapping) {
+  if (test->kind == NODE_AND)
+    return asks_about(test->children[0], wrapping) || asks_about(test->children[1], wrapping);
+  return !picks_first_process(test) && shares_term(wrapping, test);
+}
+
 bool follow_wrapping(const Guards *guards, const Guards *of_wrapping) {
   array_each (guard, guards) {
     array_each (wrapping, of_wrapping) {
       if (wrapping->condition.node != guard->condition.node &&
-          shares_term(wrapping->condition.node, guard->condition.node))
+          (guard->holds ? asks_about(guard->condition.node, wrapping->condition.node)
+                        : shares_term(wrapping->condition.node, guard->condition.node)))
         return true;
     }
   }
@@ -209,7 +230,8 @@ static void check_read(Inspection *in, const Event *event, Alternative wrapper) 
 
 // Whether we know all that the model has, and `module` is none of it.
 static bool lacks_module(Evaluator *ev, const Value *model) {
-  if (model->kind != VALUE_OBJECT || !model->object->is_model || model->object->is_sample)
+  if (model->kind != VALUE_OBJECT || !model->object->is_model || model->object->is_sample ||
+      model->object->is_global)
     return false;
   const Object *object = model->object;
   if (table_find(object->attributes, name_of("module")) &&

@@ -75,6 +75,9 @@ static const Value *without_wrappers(Evaluator *ev, const Value *model) {
 }
 
 void finish_wrapper(Evaluator *ev, const Value *wrapper, Wrapping wrapping, const Call *call) {
+  // A module's statements run in any order when their names are read, so some that come before the
+  // wrapping would see it. The root of that module runs them as they stand.
+  if (ev->mode.importing) return;
   Object *object = wrapper->object;
   Slot *model = table_find(object->attributes, name_of("module"));
   if (model && wrapping != WRAPPING_AVERAGED && !call->arguments.items[0].keyword.length) {
@@ -96,6 +99,7 @@ const Value *wrapped_model(Evaluator *ev, const Value *wrapper) {
 }
 
 const Value *compiled_model(Evaluator *ev, const Call *call) {
+  if (ev->mode.importing) return call->arguments.items[0].value;
   Site site = call->site;
   const Value *model = bare_argument(ev, call);
   const Site *compiled_at = arena_copy(ev->arena, &site, sizeof site);

@@ -1,0 +1,22 @@
+"""Bare weights have no entry for the model."""
+
+import torch
+from torch import nn
+
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer = nn.Linear(2, 2)
+        self.gain = 1.0
+
+    def forward(self, x):
+        return self.layer(x) * self.gain
+
+    def sample(self):
+        return self(torch.ones(2))
+
+
+def main():
+    torch.save(Net().state_dict(), "net.pt")
+    Net().load_state_dict(torch.load("net.pt")["state_dict"])  # culprit

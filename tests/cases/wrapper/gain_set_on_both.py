@@ -1,0 +1,23 @@
+"""The attribute is set on the model too."""
+
+import torch
+from torch import nn
+
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer = nn.Linear(2, 2)
+        self.gain = 1.0
+
+    def forward(self, x):
+        return self.layer(x) * self.gain
+
+    def sample(self):
+        return self(torch.ones(2))
+
+
+def main():
+    model = nn.DataParallel(Net())
+    model.gain = model.module.gain = 0.0
+    assert not model(torch.ones(2)).any()
