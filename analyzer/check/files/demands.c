@@ -15,11 +15,19 @@
 #define TESTING_CALLS "isinstance hasattr type len list set sorted iter tuple"
 #define HARMLESS_CALLS "print str repr int float torch.save torch.nn.Module.load_state_dict"
 
+// A call that is under way, and the variables that it sees.
+typedef struct {
+  const Scope *scope;
+  const Node *call;
+} Mention;
+
 typedef struct Part {
   Demand *demand;
   Object *object;
   const Guards *of_load;
   struct Part *whole; // of the entries that a loop sees: the part that has them
+  // While the model that it was given to is unknown: the calls that led there.
+  Array(Mention) unknown_model;
 } Part;
 
 static Part *new_part(Inspection *in, Demands *demands, Object *object, const Guards *of_load) {
@@ -172,12 +180,19 @@ static bool is_presumed_bare(const Evaluator *ev, const Call *call) {
          ev->frame->scope->module == ev->root_module;
 }
 
-static void give_to_model(Inspection *in, const Part *part, const Call *call, bool is_choice) {
+static void give_to_model(Inspection *in, Part *part, const Call *call, bool is_choice) {
   Evaluator *ev = &in->ev;
   Demand *demand = part->demand;
   use_as(in, part, FORM_WEIGHTS, call->site, is_choice);
   Guards guards = guards_around(ev, call->site);
-  add_naming(in, &demand->naming, call->receiver, call->site, &guards);
+  const Value *model = call->receiver;
+  if (model->kind == VALUE_UNKNOWN && !(model->object && model->object->is_bare)) {
+    const Node *node = call->site.node;
+    for (const Frame *frame = ev->frame; frame; node = frame->called_at.node, frame = frame->caller)
+      array_push(ev->arena, &part->unknown_model, (Mention){frame->scope, node});
+  } else {
+    add_naming(in, &demand->naming, model, call->site, &guards);
+  }
   demand->naming.is_presumed = is_presumed_bare(ev, call);
   demand->is_lenient |= truth_of(argument_or(call, 1, "strict", bool_value(true))).usual == NO;
   demand->is_for_unknown |= call->receiver->kind != VALUE_OBJECT;
@@ -196,7 +211,7 @@ static void restore_from(Inspection *in, const Demands *demands, const Call *cal
   if (!name_starts_with(call->symbol->name, "torch.nn."))
     form = is_scheduler(call->receiver) ? FORM_SCHEDULER : FORM_OPTIMIZER;
   for (uint32_t i = 0; i < alternative_count(state); i++) {
-    const Part *part = part_of(demands, alternative_at(state, i).value);
+    Part *part = part_of(demands, alternative_at(state, i).value);
     if (!part && form == FORM_WEIGHTS) part = renamed_from(in, demands, state);
     if (part && form == FORM_WEIGHTS)
       give_to_model(in, part, call, is_choice);
@@ -205,8 +220,32 @@ static void restore_from(Inspection *in, const Demands *demands, const Call *cal
   }
 }
 
+// model.load_state_dict(weights)
+// model = torch.compile(model)
+//
+// So the model was bare when it got them.
+static void learn_from_wrapping(Inspection *in, const Demands *demands, const Event *event) {
+  const Node *wrapping = event->site.node;
+  const Object *inner = object_of(wrapped_model(&in->ev, event->value));
+  if (!wrapping || wrapping->kind != NODE_CALL || wrapping->count < 2 || !inner ||
+      !inner->is_bare || inner->wrapping)
+    return;
+  array_each (each, &demands->all) {
+    Part *part = *each;
+    bool is_same_model = false;
+    array_each (mention, &part->unknown_model)
+      is_same_model |= mention->scope == in->ev.frame->scope &&
+                       mentions(mention->call, term_of(wrapping->children[1]));
+    if (!is_same_model) continue;
+    part->unknown_model.count = 0;
+    array_push(&in->result->arena, &part->demand->naming.prefixes,
+               (Prefix){"", .use = part->demand->use});
+  }
+}
+
 void observe_demand(Inspection *in, Demands *demands, const Event *event) {
   if (!demands->all.count) return;
+  if (event->kind == EVENT_WRAP) learn_from_wrapping(in, demands, event);
   Check check = check_of_use(in, event);
   if (check == CHECK_RESTORE || check == CHECK_RESUME) restore_from(in, demands, event->call);
   if (event->kind != EVENT_READ && event->kind != EVENT_WRITE && event->kind != EVENT_PASS) return;
@@ -229,6 +268,7 @@ void finish_demands(Inspection *in, const Demands *demands) {
   array_each (each, &demands->all) {
     const Part *part = *each;
     Demand *demand = part->demand;
+    demand->naming.has_unknown |= part->unknown_model.count > 0;
     demand->is_edited |= in->ev.cut_short != NULL;
     demand->is_tested |=
         part->object->items->slots.count || table_find(part->object->attributes, name_of(WILDCARD));

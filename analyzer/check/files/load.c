@@ -16,9 +16,9 @@ typedef struct {
 typedef Array(Reader) Readers;
 
 // Experiments in separate folders often use one file name, and each reads its own.
-static bool has_own_writer(const Traffic *traffic, const Checkpoint *load) {
+static bool has_own_writer(const Traffic *traffic, const Checkpoint *load, Likeness least) {
   array_each (save, &traffic->saves) {
-    if (nearness(*save, load) >= IN_ONE_FOLDER && likeness(traffic, *save, load) == SAME)
+    if (nearness(*save, load) >= IN_ONE_FOLDER && likeness(traffic, *save, load) >= least)
       return true;
   }
   return false;
@@ -38,7 +38,8 @@ static Readers readers_of(const Traffic *traffic, const Checkpoint *save) {
     Reader reader = {*load, likeness(traffic, save, *load), nearness(save, *load)};
     if (reader.likeness < LIKELY ||
         (path_likeness(save, *load) == POSSIBLE && !can_use(save, *load)) ||
-        (reader.nearness < IN_ONE_FOLDER && has_own_writer(traffic, *load)))
+        (reader.nearness < IN_ONE_FOLDER &&
+         has_own_writer(traffic, *load, reader.nearness ? SAME : reader.likeness)))
       continue;
     array_push(traffic->conclusion->arena, &readers, reader);
   }

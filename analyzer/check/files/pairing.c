@@ -122,7 +122,8 @@ static bool belong_together(const Traffic *traffic, const Checkpoint *save, cons
                             Overlap keys) {
   if (load->purpose == PURPOSE_FOREIGN || is_telling(file_name(load->path))) return false;
   Answer is_same_model = have_same_model(save, load);
-  bool is_related = is_same_model == YES || (save->owner && save->owner == load->owner);
+  bool is_same_owner = save->owner && save->owner == load->owner;
+  bool is_related = is_same_model == YES || is_same_owner;
   if (keys.shared >= KEYS_THAT_IDENTIFY && keys.shared >= keys.missing &&
       (is_related || nearness(save, load)))
     return true;
@@ -130,7 +131,8 @@ static bool belong_together(const Traffic *traffic, const Checkpoint *save, cons
   if (!holds_weights(save->content) || is_same_model == NO) return false;
   if (load->purpose == PURPOSE_RESUME)
     return is_related || nearness(save, load) >= (keys.shared ? IN_ONE_TREE : IN_ONE_FILE);
-  return is_related && is_only_load(traffic, load);
+  // One that reads other keys may be for the files that a framework writes.
+  return is_related && is_only_load(traffic, load) && (!keys.missing || is_same_owner);
 }
 
 Likeness likeness(const Traffic *traffic, const Checkpoint *save, const Checkpoint *load) {

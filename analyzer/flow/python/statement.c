@@ -149,6 +149,17 @@ static void execute_class(Evaluator *ev, const Node *node) {
   bind_name(ev, node->class_syntax->name, class);
 }
 
+// assert CONDITION
+//
+// Only `assert False` is taken to fail, which is a way to spell `raise`. Other files' conditions
+// are left to their own roots.
+static Flow execute_assert(Evaluator *ev, const Node *node) {
+  if (node->children[0]->kind == NODE_FALSE) return FLOW_RAISE;
+  if (ev->frame->scope->module == ev->root_module && !ev->mode.forwarding)
+    evaluate_condition(ev, node->children[0]);
+  return FLOW_NEXT;
+}
+
 static Flow execute_node(Evaluator *ev, const Node *node) {
   switch (node->kind) {
   case NODE_BLOCK: return execute_block(ev, node);
@@ -163,8 +174,7 @@ static Flow execute_node(Evaluator *ev, const Node *node) {
   case NODE_BREAK: return FLOW_BREAK;
   case NODE_CONTINUE: return FLOW_CONTINUE;
   case NODE_IMPORT: return execute_import(ev, node) ? FLOW_NEXT : FLOW_RAISE;
-  // Only `assert False` counts, which is a way to spell `raise`.
-  case NODE_ASSERT: return node->children[0]->kind == NODE_FALSE ? FLOW_RAISE : FLOW_NEXT;
+  case NODE_ASSERT: return execute_assert(ev, node);
   case NODE_ASSIGN:
   case NODE_ANNOTATED: execute_assignment(ev, node); break;
   case NODE_AUGMENTED: execute_augmented(ev, node); break;
