@@ -17,7 +17,9 @@ class Examples(ProjectTest):
     def compare(self, version, python=None, pages=PLAIN_PAGES):
         project = self.project()
         write_examples(project, pages)
-        done = execute(python or torch_python(version), "-B", HERE / "run_programs.py", project.root)
+        done = execute(
+            python or torch_python(version), "-B", HERE / "run_programs.py", project.root
+        )
         seen = json.loads(done.stdout)
         findings = project.findings("--torch-version", version, "--min-level", "warning")
         foretold = {finding["path"]: finding["raises"] for finding in findings}

@@ -109,8 +109,11 @@ static ClassId owner_of_call(Evaluator *ev) {
   return class_id(ev, self && self->class ? self->class : scope->class);
 }
 
-static Checkpoint *checkpoint_at(Inspection *in, const Call *call, const Value *file) {
+static Checkpoint *checkpoint_at(Inspection *in, const Call *call, int position,
+                                 Operations performed) {
   Evaluator *ev = &in->ev;
+  bool is_pickled = performed != OPERATION_RESTORE;
+  const Value *file = argument_or(call, position, is_pickled ? "f" : "filename", UNKNOWN);
   const Object *object = object_of(file);
   // A file object remembers the path that it was opened with.
   if (object && object->inner && object->type != ev->library->path_type) file = object->inner;
@@ -121,6 +124,7 @@ static Checkpoint *checkpoint_at(Inspection *in, const Call *call, const Value *
   Checkpoint checkpoint = {.root = file_use(in),
                            .place = place_of(ev, call->site),
                            .path = name_text(&in->result->arena, path),
+                           .is_pickled = is_pickled,
                            .is_exact = (object && object->inner ? object->inner : file)->kind ==
                                        VALUE_STRING,
                            .identity = object ? (uint32_t)(id_of(object) >> 3) : 0,
@@ -145,10 +149,10 @@ static void forget_overwritten(Inspection *in, const Checkpoint *later) {
 
 // torch.save(VALUE, FILE)
 static void record_save(Inspection *in, const Use *use) {
-  Checkpoint *save = checkpoint_at(in, use->call, argument_or(use->call, 1, "f", UNKNOWN));
+  Checkpoint *save = checkpoint_at(in, use->call, 1, use->performed);
   if (!save->place.module) return;
   save->content = content_of(in, use->argument->value, use->call->site);
-  record_refusals(in, use, save);
+  if (save->is_pickled) record_refusals(in, use, save);
   forget_overwritten(in, save);
   array_push(&in->result->arena, &file_use(in)->saves, save);
 }
@@ -186,14 +190,16 @@ static Purpose purpose_of(Evaluator *ev, const Call *call) {
 }
 
 // torch.load(FILE)
-static void record_load(Inspection *in, const Call *call, const Value *content) {
+static void record_load(Inspection *in, const Event *event) {
+  const Call *call = event->call;
+  const Value *content = event->value;
   Evaluator *ev = &in->ev;
   if (!object_of(content) || !call->site.node) return;
   const Value *weights_only = argument_or(call, -1, "weights_only", NULL);
   bool is_default =
       weights_only ? usual_value(weights_only)->kind == VALUE_NONE : !call->has_more_keywords;
   is_default &= !find_argument(call, 2, "pickle_module");
-  Checkpoint *load = checkpoint_at(in, call, argument_or(call, 0, "f", UNKNOWN));
+  Checkpoint *load = checkpoint_at(in, call, 0, event->pattern->performs);
   load->is_explicit = weights_only && truth_of(weights_only).usual == YES;
   load->is_strict = (load->is_explicit || (is_default && is_strict_by_default(ev))) &&
                     !is_recovered(ev, call->site, "UnpicklingError PickleError");
@@ -210,7 +216,7 @@ static void observe(Inspection *in, const Event *event) {
   if (check == CHECK_EVERYWHERE && refusals->count &&
       refusals->items[0]->rule == event->pattern->rule)
     record_allowance(in, event->call);
-  if (check == CHECK_LOAD) record_load(in, event->call, event->value);
+  if (check == CHECK_LOAD) record_load(in, event);
   if (check != CHECK_SAVE) return;
   array_each (reference, &event->pattern->on) {
     Use use = {event->call, referenced_argument(event->call, *reference), event->pattern->performs};

@@ -85,6 +85,7 @@ typedef struct {
   const FileUse *root;
   Place place;
   const char *path;  // with wildcards
+  bool is_pickled;   // and not in the format of safetensors
   bool is_exact;     // no option can change the path
   uint32_t identity; // within its root, of an unknown path or a buffer; otherwise 0
   ClassId owner;     // the class of the object whose method does it, or NULL

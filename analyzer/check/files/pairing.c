@@ -46,6 +46,7 @@ static const char *without_dot(const char *path) {
 }
 
 Likeness path_likeness(const Checkpoint *save, const Checkpoint *load) {
+  if (save->is_pickled != load->is_pickled) return DIFFERENT;
   if (save->root == load->root && save->identity && save->identity == load->identity) return SAME;
   const char *saved = file_name(save->path);
   const char *loaded = file_name(load->path);

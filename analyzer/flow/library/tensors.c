@@ -201,6 +201,6 @@ const LibraryEntry tensor_entries[] = {
 
     {"torch.Generator.{manual_seed set_state}", returns_receiver, METHOD},
     {"torch.Tensor.{to_sparse_csr to_sparse_csc}", makes_object, METHOD | TRAIT_DISTINCTIVE},
-    {"torch.load", loads},
+    {"torch.load safetensors.torch.load_file", loads},
     {0},
 };

@@ -128,8 +128,20 @@ const Value *state_dict_entry(Evaluator *ev, const Value *dict) {
   return with_mark(ev->arena, tensor_value(ev->arena, (Tensor){GRAD_NONE}), shared);
 }
 
+// settings = dict(DEFAULTS); settings.update(given)
+static void loosen_flags(Evaluator *ev, const Object *dict) {
+  ev->heap.work += dict->items->slots.count;
+  array_each (slot, &dict->items->slots) {
+    const Value *value = (*slot)->value;
+    if (value->kind == VALUE_NONE || value->kind == VALUE_BOOL)
+      slot_write(&ev->heap, *slot, usually(ev->arena, value));
+  }
+}
+
 void update_items(Evaluator *ev, Object *dict, const Value *source) {
   source = as_dict(ev, likeliest(source));
+  if (source->kind == VALUE_OBJECT && source->object->items->is_inexact && !dict->view)
+    loosen_flags(ev, dict);
   if (source->kind != VALUE_OBJECT || source->object->kind != OBJECT_DICT) {
     update_from_pairs(ev, dict, source);
     return;

@@ -1,6 +1,7 @@
 // MethodKind a call's arguments to a function's parameters.
 
 #include "flow/evaluator.h"
+#include "flow/torch/wrapper.h"
 
 typedef struct {
   Evaluator *ev;
@@ -88,6 +89,8 @@ void bind_parameters(Evaluator *ev, Function *function, Scope *scope, const Valu
   state.bound = arena_new_array(ev->arena, const Value *, count);
   make_collectors(&state);
   uint32_t position = 0;
+  // A compiled model hands its methods on to the original.
+  if (self && is_compiled(self)) self = wrapped_model(ev, self);
   if (self) bind_positional(&state, position++, self);
   array_each (argument, &call->arguments) {
     // Of a list of unknown length we cannot tell which item meets which parameter.
