@@ -37,3 +37,10 @@
  (#set! what "a model under `torch.compile`")
  (#set! raises "AttributeError: Can't pickle local object 'convert_frame.<locals>._convert_frame'")
  (#set! help "Save the model that was passed to `torch.compile`, which shares its weights."))
+
+((call) @origin
+ (#set! check "scripted-copy")
+ (#set! breaks "deepcopy")
+ (#set! what "a copy of TorchScript code")
+ (#set! raises "ValueError: can't optimize a non-leaf Tensor")
+ (#set! help "Copy the plain model, and script or trace the copy."))

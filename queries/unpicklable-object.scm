@@ -163,7 +163,7 @@
  (#set! python ">=3.14")
  (#set! breaks "deepcopy pickle send")
  (#set! what "the iterator that `{}` returns")
- (#set! raises "TypeError: cannot pickle 'itertools....' object")
+ (#set! raises "TypeError: cannot pickle 'itertools...' object")
  (#set! help "Store what it iterates over, and make the iterator where it is used."))
 
 ((call) @origin
@@ -229,3 +229,10 @@
  (#set! what "an OpenCV object")
  (#set! raises "TypeError: cannot pickle 'cv2...' object")
  (#set! help "Store its settings, and make it where it is used."))
+
+((function_definition) @origin
+ (#set! check "new-arguments")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "an object of the class `{}`, whose `__new__` needs arguments that a copy does not give")
+ (#set! raises "TypeError: ...__new__() missing ... required positional argument...")
+ (#set! help "Return them from a method `__getnewargs__`, or give them defaults."))

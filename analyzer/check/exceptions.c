@@ -17,7 +17,7 @@ static const Rewording REWORDINGS[] = {
     {BEFORE(11), "code objects", "'code' object"},
     {BEFORE(12), "Can't get local object", "Can't pickle local object"},
     {BEFORE(12), "'TextIOWrapper' instances", "'_io.TextIOWrapper' object"},
-    {BEFORE(12), "'...' instances", "'_io....' object"},
+    {BEFORE(12), "'...' instances", "'_io...' object"},
     {BEFORE(12), "'_ctypes.CArgObject'", "'CArgObject'"},
     {BEFORE(13), "'_thread._ThreadHandle'", "'_thread.lock'"},
     {FROM(14), "AttributeError: Can't get local object '",

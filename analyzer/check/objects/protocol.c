@@ -68,6 +68,20 @@ static void check_getattr(Inspection *in, const Path *path, Operations operation
     blame_method(in, path, "__getattr__", CHECK_KEY_ERROR_SETSTATE, operations, hits);
 }
 
+// A copy starts from `CLASS.__new__(CLASS)`, unless the class or its library says what to pass.
+static bool needs_new_arguments(Evaluator *ev, const Value *instance) {
+  const Class *class = instance->object->class;
+  const Value *allocator = own_method(ev, instance, "__new__");
+  if (!allocator || class->has_unknown_base || class->kind != OBJECT_INSTANCE ||
+      (class->traits & TRAIT_ENUM) || own_method(ev, instance, "__getnewargs__") ||
+      own_method(ev, instance, "__getnewargs_ex__"))
+    return false;
+  const FunctionSyntax *syntax = function_syntax(ev, allocator->callable->function);
+  const Parameter *second =
+      syntax && syntax->parameters.count > 1 ? syntax->parameters.items + 1 : NULL;
+  return second && second->kind <= PARAMETER_PLAIN && !second->default_value;
+}
+
 // The attributes that are among the `copied` values, as a dict.
 static const Value *attributes_among(Evaluator *ev, const Object *object, const Values *copied) {
   const Value *state = new_container(ev, OBJECT_DICT, NULL);
@@ -129,6 +143,8 @@ Protocol follow_protocol(Inspection *in, const Path *path, Operations operations
   check_getattr(in, path, operations, hits);
   const Value *reduce = own_method(ev, instance, "__reduce_ex__");
   if (!reduce) reduce = own_method(ev, instance, "__reduce__");
+  if (!reduce && needs_new_arguments(ev, instance))
+    blame_method(in, path, "__new__", CHECK_NEW_ARGUMENTS, operations, hits);
   const Value *method = reduce ? reduce : own_method(ev, instance, "__getstate__");
   Protocol protocol = {.names_class = !reduce};
   if (!method) return protocol;

@@ -53,6 +53,16 @@ const Value *makes_dict(Evaluator *ev, const Call *call) {
   return dict;
 }
 
+static const Value *makes_dict_of_keys(Evaluator *ev, const Call *call) {
+  const Value *dict = new_container(ev, OBJECT_DICT, call->site.node);
+  const Argument *item = find_argument(call, 1, NULL);
+  Elements keys = elements_of(ev, first_argument(call));
+  if (!keys.is_exact) array_push(ev->arena, &keys.items, (Alternative){UNKNOWN, NULL});
+  array_each (key, &keys.items)
+    put_item(ev, dict->object, key->value, item ? item->value : NONE, item ? item->node : NULL);
+  return dict;
+}
+
 static const Value *makes_default_dict(Evaluator *ev, const Call *call) {
   const Value *dict = constructed(ev, call);
   keep_argument(ev, dict->object, name_of("default_factory"), find_argument(call, 0, NULL));
@@ -254,6 +264,7 @@ const LibraryEntry collection_entries[] = {
     {"dict.__init__ torch.nn.{ModuleDict ParameterDict}.__init__", makes_dict, INITIALIZER,
      OBJECT_DICT},
     {"torch.nn.{ModuleList ParameterList}.__init__", makes_sequence, INITIALIZER, OBJECT_LIST},
+    {"{dict collections.OrderedDict}.fromkeys", makes_dict_of_keys},
     {"collections.defaultdict", makes_default_dict, 0, OBJECT_DICT},
     {"collections.namedtuple", makes_named_tuple},
     {"typing.NamedTuple", makes_named_tuple, TRAIT_RECORD, OBJECT_TUPLE},

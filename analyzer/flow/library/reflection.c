@@ -60,6 +60,14 @@ static const Value *gives_parameters(Evaluator *ev, const Call *call) {
   return signature && signature->inner ? signature->inner : UNKNOWN;
 }
 
+static const Value *tests_module(Evaluator *ev, const Call *call) {
+  const Value *value = first_argument(call);
+  if (kinds_of(ev, value) & KIND_MODULE) return bool_value(true);
+  bool is_open =
+      value->kind == VALUE_UNKNOWN || value->kind == VALUE_LIBRARY || value->kind == VALUE_CHOICE;
+  return is_open || value->marks ? UNKNOWN : bool_value(false);
+}
+
 // dir(MODULE)
 static const Value *lists_names(Evaluator *ev, const Call *call) {
   const Value *module = first_argument(call);
@@ -100,6 +108,7 @@ const LibraryEntry reflection_entries[] = {
     {"inspect.Parameter.{empty POSITIONAL_ONLY POSITIONAL_OR_KEYWORD KEYWORD_ONLY VAR_POSITIONAL "
      "VAR_KEYWORD}",
      returns_unknown},
+    {"inspect.ismodule", tests_module},
     {"dir", lists_names, TRAIT_BUILT_IN},
     {"globals.{keys values items copy}", reads_as_dict, TRAIT_METHOD},
     {"abc.ABCMeta", returns_unknown, .family = "type"},

@@ -21,8 +21,18 @@ static const Value *body_as_dict(Evaluator *ev, const Value *value) {
   return body;
 }
 
+// Only one that sets attributes of the heir runs: most fill registries, or check the heir.
+static void tell_base(Evaluator *ev, const Value *heir) {
+  const Value *hook = class_member(ev, heir->class, name_of("__init_subclass__"), heir->class);
+  if (hook->kind == VALUE_FUNCTION && !hook->function->scope->module->is_installed &&
+      (decorator_effects(ev, hook) & DECORATOR_PATCHES))
+    call_function(ev, hook->function, heir, &(Call){heir->class->site, .has_more_keywords = true},
+                  NULL);
+}
+
 const Value *built_by_metaclass(Evaluator *ev, const Value *value, const Values *bases) {
   const Class *class = value->class;
+  tell_base(ev, value);
   const Value *allocator = metaclass_method(ev, class, "__new__");
   const Value *constructor = metaclass_method(ev, class, "__init__");
   if (!allocator && !constructor) return value;
