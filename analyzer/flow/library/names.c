@@ -59,7 +59,8 @@ const char library_never_read[] =
 
 const LibraryErrands library_errands[] = {
     {"transformers", "from_pretrained save_pretrained generate init_weights from_model_config "
-                     "_check_and_adjust_attn_implementation replace_list_option_in_docstrings"},
+                     "_check_and_adjust_attn_implementation replace_list_option_in_docstrings "
+                     "auto_docstring auto_class_docstring"},
     {"diffusers", "from_pretrained save_pretrained from_single_file"},
     {"timm", "load_pretrained load_checkpoint init_weights efficientnet_init_weights"},
     {0},
