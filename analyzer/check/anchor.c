@@ -95,6 +95,8 @@ static void place_fault(Inspection *in, const Hit *hit, const Use *use, Finding 
   // The cure of a tensor is at its store, wherever it came from.
   bool stays_at_store = check == CHECK_NON_LEAF || (hit->breaks & OPERATION_MOVE);
   const Step *store = decisive_store(hit->path, check != CHECK_NON_LEAF);
+  // A list that merely gathers models is not what holds their fault.
+  if (store && store->kind == STEP_ITEM && !hit->path->parent && !use) store = NULL;
   Site anchor = hit->mark.origin;
   if (store && !hit->mark.is_on_layer)
     anchor = stays_at_store
@@ -306,6 +308,7 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   if (!use) return fault;
   fault.performed = use->performed;
   fault.may_fork = use->may_fork;
+  fault.offered = use->offered;
   fault.use_name = callee_text(in, use->call);
   add_trace_step(
       in, &fault, use->call->site,

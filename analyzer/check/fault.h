@@ -20,7 +20,7 @@ typedef struct {
   const char *package;   // the installed one that makes the value, or NULL
   const char *subject;   // the module, function or callee that the pattern's `what` names
   const char *location;  // where in a saved container the value is, if no object holds it
-  const char *condition; // why this is only a note
+  const char *condition; // what it takes for the fault to show, or NULL
   const char *use_name;  // the call that copies, saves, sends or loads
 
   Operations performed; // what that call does
@@ -32,6 +32,7 @@ typedef struct {
   bool rests_on_own_code; // it is certain, or depends on a condition that the project wrote
   bool may_fork;          // it is sent to a process whose start method the call leaves open
   bool is_silent;         // nothing is raised, whatever the pattern says
+  const Node *offered; // a definition whose callers, if there are any, know better; see callers.c
   Root root;
 } Fault;
 

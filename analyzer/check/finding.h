@@ -31,7 +31,7 @@ typedef struct Finding {
   const char *attribute;  // the whole path from that object: "decoder.rnn.weight"
   // The same from the nearest object. These stay as they are when a model is wrapped in another.
   const char *holder_class, *holder_attribute;
-  const char *message; // one sentence, which quotes the condition of a note
+  const char *message; // one sentence, which quotes the condition if there is one
   const char *label;   // a few words to put under the anchor
   const char *raises;
   const char *help;

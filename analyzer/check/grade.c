@@ -50,22 +50,33 @@ static bool may_be_registered(const Finding *finding) {
   return false;
 }
 
+// A flag counts where the project goes on to do what breaks. On a machine without an accelerator
+// there is nowhere to move to, so what the code does there proves nothing about a move.
+static bool is_met_by_someone(const Doubt *doubt, const Finding *finding) {
+  if (doubt->kind == DOUBT_FLAG) return finding->use.module;
+  if (doubt->kind == DOUBT_HARDWARE) return !(finding->breaks & OPERATION_MOVE);
+  return is_within_reach(doubt);
+}
+
 void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
   static const Doubt unregistered = {.text = "unless `copyreg` has been told how to handle it"};
-  if (!doubt && may_be_registered(&fault->finding)) doubt = &unregistered;
+  if (may_be_registered(&fault->finding)) doubt = graver(doubt, &unregistered);
   const Pattern *pattern = fault->finding.pattern;
-  if (!doubt) doubt = in->doubt;
+  doubt = graver(doubt, in->doubt);
   fault->rests_on_own_code =
       !doubt || (doubt->condition.module && !doubt->condition.module->is_installed);
   VersionRange python = in->ev.python;
   fault->python = python.newest < pattern->python.newest ? python.newest : pattern->python.newest;
-  if (!versions_overlap(pattern->torch, in->torch))
+  if (!versions_overlap(pattern->torch, in->torch)) {
     fault->condition = versions_text(&in->result->arena, pattern->torch);
-  else if (!versions_overlap(pattern->python, python))
+    level = LEVEL_NOTE;
+  } else if (!versions_overlap(pattern->python, python)) {
     fault->condition = python_versions_text(&in->result->arena, pattern->python);
-  else if (doubt && level > LEVEL_NOTE)
+    level = LEVEL_NOTE;
+  } else if (doubt && level > LEVEL_NOTE) {
     fault->condition = doubt_text(in, doubt);
-  if (fault->condition) level = LEVEL_NOTE;
+    level = is_met_by_someone(doubt, &fault->finding) ? LEVEL_WARNING : LEVEL_NOTE;
+  }
   fault->finding.level = level < pattern->level ? level : pattern->level;
 }
 
@@ -73,6 +84,8 @@ void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
 static int compare_sightings(const Fault *a, const Fault *b) {
   int order = compare_numbers(a->finding.level, b->finding.level);
   if (!order) order = compare_numbers(a->finding.use.module != NULL, b->finding.use.module != NULL);
+  if (!order && a->finding.level > LEVEL_NOTE)
+    order = compare_numbers(!a->condition, !b->condition);
   if (!order) order = compare_numbers(a->is_near, b->is_near);
   if (!order) order = compare_numbers(a->depth, b->depth);
   if (!order) order = compare_numbers(a->is_own_code, b->is_own_code);
@@ -89,11 +102,10 @@ void merge_sightings(Fault *kept, const Fault *other) {
     kept->finding.breaks |= worse.finding.breaks;
 }
 
-void report_fault(Inspection *in, const Fault *fault) {
+void keep_fault(Inspection *in, const Fault *fault) {
   RootResult *result = in->result;
   const Finding *finding = &fault->finding;
-  // The cure of an unfinished object may lie ahead.
-  if (in->ev.cut_short || !finding->anchor.module) return;
+  if (!finding->anchor.module) return;
   // Whether a start method is fixed is settled later, so such a sighting must stay apart. So must
   // each use, which a comment may silence.
   uint64_t parts[] = {id_of(finding->rule),
@@ -101,6 +113,7 @@ void report_fault(Inspection *in, const Fault *fault) {
                       finding->anchor.span.start,
                       finding->anchor.span.end,
                       fault->may_fork,
+                      id_of(fault->offered),
                       id_of(finding->use.module),
                       finding->use.span.start};
   unsigned char bytes[sizeof parts];
@@ -116,12 +129,24 @@ void report_fault(Inspection *in, const Fault *fault) {
   array_push(&result->arena, &result->faults, *fault);
 }
 
-void report_hits(Inspection *in, const Hits *hits, const Doubt *doubt, const Use *use) {
+// The cure of an unfinished object may lie ahead.
+void report_fault(Inspection *in, const Fault *fault) {
+  if (!in->ev.cut_short) keep_fault(in, fault);
+}
+
+void add_faults(Inspection *in, const Hits *hits, const Doubt *doubt, const Use *use,
+                Faults *faults) {
   array_each (hit, hits) {
     if (!take_step(&in->ev)) return;
     Fault fault = fault_from(in, hit, use);
     grade(in, &fault, use && !use->may_fork ? LEVEL_ERROR : LEVEL_WARNING,
-          hit->doubt ? hit->doubt : doubt);
-    report_fault(in, &fault);
+          graver(hit->doubt, doubt));
+    array_push(in->ev.arena, faults, fault);
   }
+}
+
+void report_hits(Inspection *in, const Hits *hits, const Doubt *doubt, const Use *use) {
+  Faults faults = {0};
+  add_faults(in, hits, doubt, use, &faults);
+  array_each (fault, &faults) keep_fault(in, fault);
 }

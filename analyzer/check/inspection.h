@@ -31,6 +31,7 @@ typedef struct {
   const Argument *argument;
   Operations performed;
   bool may_fork;
+  const Node *offered; // as in Fault
 } Use;
 
 typedef struct {
@@ -63,14 +64,16 @@ void record_reads(RootResult *result, const Evaluator *ev);
 
 void check_function(Inspection *in, const Value *function, Name name);
 void check_class(Inspection *in, const Value *class);
+// The bound method that a piece of `class`, or of one of its bases, defines; NULL if not worth a
+// try.
+const Value *method_to_try(Evaluator *ev, const Value *instance, const Class *class,
+                           const Piece *piece);
 // Calls each method that the instance's class defines on samples, in a trial of its own.
 void call_each_method(Inspection *in, const Value *instance);
 void check_script(Inspection *in, Scope *scope);
 // What the call does to a model that was there before it holds only under `optional`.
 void check_call(Inspection *in, const Value *callee, const Doubt *optional);
 void check_models(Inspection *in, const Values *values, uint32_t since, const Doubt *optional);
-// For a dataset or a transform that may be nobody's in the project.
-void check_for_workers(Inspection *in, const Value *value);
 void add_variables(Evaluator *ev, Values *values, const Scope *scope);
 const Doubt *after_calling(Evaluator *ev, Name function);
 
@@ -135,6 +138,11 @@ const char *quoted_source(Inspection *in, Site site);
 void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt);
 // Keeps the fault, unless the root has seen a better case of it.
 void report_fault(Inspection *in, const Fault *fault);
+// The same, for one that was found before any limit was reached.
+void keep_fault(Inspection *in, const Fault *fault);
+// Adds a graded fault for each hit.
+void add_faults(Inspection *in, const Hits *hits, const Doubt *doubt, const Use *use,
+                Faults *faults);
 void report_hits(Inspection *in, const Hits *hits, const Doubt *doubt, const Use *use);
 // Makes `kept` the better of the two, with all that either is known to break.
 void merge_sightings(Fault *kept, const Fault *other);

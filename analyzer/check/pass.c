@@ -2,8 +2,9 @@
 
 #include "check/pass.h"
 
-extern const Pass by_value_pass, acquittal_pass, copying_pass, global_cure_pass, installed_pass,
-    files_pass, hyperparameters_pass, wrapper_pass, move_pass, snapshot_pass;
+extern const Pass by_value_pass, acquittal_pass, best_model_pass, callers_pass, holders_pass,
+    copying_pass, global_cure_pass, installed_pass, files_pass, hyperparameters_pass, wrapper_pass,
+    move_pass, snapshot_pass;
 
 const Pass *const passes[] = {
     &snapshot_pass,
@@ -14,7 +15,10 @@ const Pass *const passes[] = {
     &move_pass,
     &global_cure_pass,
     &by_value_pass,
+    &holders_pass,
+    &best_model_pass,
     &acquittal_pass,
+    &callers_pass,
     // The last, as it judges what the others leave.
     &installed_pass,
     NULL,

@@ -61,9 +61,12 @@ const Node *lower_piece(Evaluator *ev, const Module *module, const Piece *piece)
 }
 
 const Doubt *path_doubt(const Evaluator *ev) {
-  for (const Frame *frame = ev->frame; frame; frame = frame->caller)
-    if (frame->doubt || frame->is_import) return frame->doubt;
-  return NULL;
+  const Doubt *doubt = NULL;
+  for (const Frame *frame = ev->frame; frame && !needs_option(doubt); frame = frame->caller) {
+    doubt = graver(doubt, frame->doubt);
+    if (frame->is_import) break;
+  }
+  return doubt;
 }
 
 void import_time_begin(Evaluator *ev, ImportTime *import, Scope *scope) {

@@ -116,6 +116,8 @@ typedef enum {
   EVENT_UPDATE,     // a backward pass or a step of an optimizer
   EVENT_LOOP_EXIT,  // the present path breaks out of its loop, or returns from within it
   EVENT_LOOP_END,   // a loop of unknown length, begun at `time`, has ended
+  EVENT_ITERATE,    // a loop begins over `value`, an object of a library
+  EVENT_RENAME,     // `value`, a model in training, is assigned to `site` under a doubt
   EVENT_WRAP,       // `value` is a wrapper or a compiled model that has just been made
   // These three are about a `value` that may be watched.
   EVENT_READ,  // it is called, or its attribute or its item `key` is read; also for any `.module`

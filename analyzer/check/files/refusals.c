@@ -181,7 +181,7 @@ static void search_extra_states(const Save *save, const Path *state, const Doubt
     Slot *slot = table_slot(&ev->heap, table_new(&ev->heap), name_of("_extra_state"));
     slot->value = call_with(ev, method, save->use->call->site, NULL, NULL, NULL);
     search_refused(save, (Path){state, state->value->object, slot, true, 0, slot->value},
-                   layer->doubt ? layer->doubt : doubt, depth);
+                   graver(layer->doubt, doubt), depth);
     trial_end(ev, &trial);
   }
 }
@@ -192,7 +192,7 @@ static void search_refused(const Save *save, Path link, const Doubt *doubt, int 
   bool is_sure = whole->kind == VALUE_CHOICE && is_always_refused(ev, whole);
   for (uint32_t i = 0; i < alternative_count(whole) && take_step(ev); i++) {
     Alternative one = alternative_at(whole, i);
-    if (!one.doubt || (is_sure && !is_unusual(one.doubt))) one.doubt = doubt;
+    one.doubt = is_sure && !is_unusual(one.doubt) ? doubt : graver(one.doubt, doubt);
     link.value = one.value;
     const Path *path = path_below_holder(ev, link);
     const Mark *mark = refused_mark(one.value);

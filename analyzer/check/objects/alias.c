@@ -18,7 +18,8 @@ static bool has_weights(Evaluator *ev, const Value *model) {
 }
 
 // Whether a call uses weights of the `wanted` objects, other than those of the `own` layers.
-static bool call_reads(Evaluator *ev, const Value *callee, const IdMap *wanted, const Layers *own) {
+static bool call_reads(Evaluator *ev, const Value *callee, const IdMap *wanted, const Layers *own,
+                       bool is_hook) {
   Probe probe = {0};
   Trial trial = probe_begin(ev, &probe);
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), NULL);
@@ -26,6 +27,8 @@ static bool call_reads(Evaluator *ev, const Value *callee, const IdMap *wanted, 
     note_weights_read(ev, result->tensor.weight->owner);
 
   trial_end(ev, &trial);
+  // A hook that gives nothing back and leaves its layer alone only watches.
+  if (is_hook && result && result->kind == VALUE_NONE && !probe.wrote_blindly) return false;
   bool reads = false;
   for (uint32_t i = 0; i < probe.weights_read.count && !reads; i++) {
     const Object *owner = probe.weights_read.items[i];
@@ -48,7 +51,7 @@ static bool reads_through_reference(Evaluator *ev, const Path *path, const Value
   array_each (layer, &own) {
     if (layer->value->object == target->object) return true;
   }
-  return call_reads(ev, holder, copied, &own);
+  return call_reads(ev, holder, copied, &own, false);
 }
 
 // The callable is tried, because mentioning `self` is harmless if it only reads a setting.
@@ -58,7 +61,7 @@ bool reads_original_weights(Evaluator *ev, const Path *path, const IdMap *copied
     value = value->object->inner ? likeliest(value->object->inner) : UNKNOWN;
     if (value->kind != VALUE_METHOD) return reads_through_reference(ev, path, value, copied);
   }
-  return call_reads(ev, value, copied, &(Layers){0});
+  return call_reads(ev, value, copied, &(Layers){0}, mark_with_check(ev, value, CHECK_HOOK));
 }
 
 bool share_weights(Evaluator *ev, const Value *original, const Value *copy) {

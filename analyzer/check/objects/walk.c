@@ -5,7 +5,7 @@
 
 #include "check/inspection.h"
 
-enum { MAX_WALK_DEPTH = 100 };
+enum { MAX_WALK_DEPTH = 100, MAX_JOINED_HITS = 32 };
 enum {
   COPYING = OPERATION_DEEPCOPY | OPERATION_ALIAS,
   PICKLING = OPERATION_PICKLE | OPERATION_SEND
@@ -133,9 +133,9 @@ static bool has_sure_hit(const Hits *hits, uint32_t from) {
   return false;
 }
 
-static void cast_doubt(Hits *hits, uint32_t from, uint32_t to, const Doubt *doubt) {
+static void cast_doubt(Walk *w, Hits *hits, uint32_t from, uint32_t to, const Doubt *doubt) {
   for (uint32_t i = from; i < to; i++)
-    if (!hits->items[i].doubt) hits->items[i].doubt = doubt;
+    hits->items[i].doubt = both_doubts(w->in->ev.arena, hits->items[i].doubt, doubt);
 }
 
 // The usual arm, or else the first that the defaults leave open.
@@ -163,19 +163,19 @@ static void walk_choice(Walk *w, Path link) {
     starts[i] = w->hits->count;
     link.value = choice->alternatives[i].value;
     w->doubts += doubt != NULL;
-    walk_value(w, link);
+    if (!is_refuted(doubt, w->in->ev.heap.assumed)) walk_value(w, link);
     w->doubts -= doubt != NULL;
     starts[i + 1] = w->hits->count;
     on_every_arm &= has_sure_hit(w->hits, starts[i]);
     on_open_arms &= is_unusual(doubt) || has_sure_hit(w->hits, starts[i]);
-    cast_doubt(&w->suspects, suspects, w->suspects.count, doubt);
+    cast_doubt(w, &w->suspects, suspects, w->suspects.count, doubt);
   }
   for (uint32_t i = 0; i < choice->count; i++) {
     const Doubt *doubt = choice->alternatives[i].doubt;
     bool is_sure = (on_every_arm || (on_open_arms && !is_unusual(doubt))) &&
                    w->hits->items[starts[i]].mark.pattern->rule ==
                        w->hits->items[starts[leader]].mark.pattern->rule;
-    if (!is_sure) cast_doubt(w->hits, starts[i], starts[i + 1], doubt);
+    if (!is_sure) cast_doubt(w, w->hits, starts[i], starts[i + 1], doubt);
   }
 }
 
@@ -209,10 +209,33 @@ static void walk_value(Walk *w, Path link) {
   w->depth--;
 }
 
+// if gated: self.gate = lambda ...
+// else: self.activation = lambda ...
+static void join_paths(Evaluator *ev, Hits *hits, uint32_t from) {
+  Array(const Doubt *) doubts = {0};
+  for (uint32_t i = from; i < hits->count; i++) {
+    const Doubt *doubt = hits->items[i].doubt;
+    if (doubt && doubt->is_exact && !doubt->is_unusual) array_push(ev->arena, &doubts, doubt);
+  }
+  if (doubts.count < 2 || doubts.count > MAX_JOINED_HITS) return;
+  for (uint32_t i = from; i < hits->count; i++) {
+    const Doubt *own = hits->items[i].doubt;
+    if (!own || !own->is_exact || own->is_unusual) continue;
+    const Doubt *related[MAX_JOINED_HITS];
+    uint32_t count = 0;
+    array_each (other, &doubts) {
+      if (share_a_test(own, *other)) related[count++] = *other;
+    }
+    if (cover_all_paths(related, count)) hits->items[i].doubt = NULL;
+  }
+}
+
 static void walk_once(Inspection *in, const Value *value, Operations operations, bool wakes_dormant,
                       Hits *hits) {
   Walk state = {in, operations, hits, .wakes_dormant = wakes_dormant};
+  uint32_t first = hits->count;
   walk_value(&state, (Path){.value = value});
+  join_paths(&in->ev, hits, first);
   array_each (suspect, &state.suspects) {
     if (reads_original_weights(&in->ev, suspect->path, &state.visited))
       array_push(in->ev.arena, hits, *suspect);

@@ -13,6 +13,17 @@ typedef struct {
   unsigned start_methods; // the StartMethod bits that the root sets for its program
 } Starts;
 
+// A DataLoader sends its dataset each time a loop over it begins. It is judged as it was made only
+// if no such loop is seen.
+typedef struct {
+  const Pattern *pattern;
+  Call call;
+  uint32_t made_at;
+  Faults faults;
+} Loader;
+
+typedef Array(Loader) Loaders;
+
 // Few models are sent to a process, so what only that breaks waits for a call that does.
 static void doubt_sending(Hits *hits) {
   static const Doubt if_sent = {.text = "when it is sent to another process"};
@@ -22,7 +33,7 @@ static void doubt_sending(Hits *hits) {
       breaks_more = hits->items[i].breaks != OPERATION_SEND &&
                     hits->items[i].mark.pattern == hit->mark.pattern &&
                     hits->items[i].mark.origin.node == hit->mark.origin.node;
-    if (!breaks_more && !hit->doubt) hit->doubt = &if_sent;
+    if (!breaks_more) hit->doubt = graver(hit->doubt, &if_sent);
   }
 }
 
@@ -57,36 +68,106 @@ static unsigned start_method_of(const Call *call) {
   return given ? start_method_named(given) : 0;
 }
 
-// An argument that the use depends on may be among unknown keywords, or be off by default.
+// num_workers=0 if sys.platform == "win32" else 4
+static bool is_off_by_platform(const Value *value) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    Alternative one = alternative_at(value, i);
+    if (one.doubt && one.doubt->kind == DOUBT_PLATFORM && truth_of(one.value).known == NO)
+      return true;
+  }
+  return false;
+}
+
+static bool is_guarded_by_platform(const Evaluator *ev, const Pattern *pattern, const Call *call) {
+  array_each (reference, &pattern->given) {
+    const Argument *given = referenced_argument(call, *reference);
+    if (given && is_off_by_platform(given->value)) return true;
+  }
+  return path_doubt(ev) && path_doubt(ev)->kind == DOUBT_PLATFORM;
+}
+
+// An argument that the use depends on may be among unknown keywords, or be off by default. Whoever
+// forwards it means it to be used.
 static const Doubt *doubt_about(Evaluator *ev, const Pattern *pattern, const Call *call) {
   array_each (reference, &pattern->given) {
     const Argument *given = referenced_argument(call, *reference);
-    // An option of the command line has an object, and is there to be used.
-    if (!given ||
-        (!object_of(given->value) && truth_of(when_present(ev->arena, given->value)).usual == NO))
-      return doubt_saying(
-          ev, arena_printf(ev->arena, "when `%.*s` is passed", NAME_ARG(reference->keyword)));
+    if (given &&
+        (object_of(given->value) || truth_of(when_present(ev->arena, given->value)).usual != NO))
+      continue;
+    Doubt doubt = {.kind = DOUBT_FLAG};
+    doubt.text = arena_printf(ev->arena, "when `%.*s` is passed", NAME_ARG(reference->keyword));
+    return arena_copy(ev->arena, &doubt, sizeof doubt);
   }
   return NULL;
 }
 
-static void check_arguments(Inspection *in, Check check, const Pattern *pattern, const Call *call) {
+static const Node *outermost_function(const Evaluator *ev) {
+  const Node *node = NULL;
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller)
+    if (frame->function) node = frame->function->node;
+  return node;
+}
+
+static Faults faults_of_use(Inspection *in, const Pattern *pattern, const Call *call) {
+  Faults faults = {0};
+  Check check = check_of(in->ev.library->index, pattern);
   unsigned start_method =
       check == CHECK_MAY_FORK || check == CHECK_SPAWNS ? start_method_of(call) : 0;
-  if (start_method == START_FORK || in->ev.mode.guarded) return;
+  if (start_method == START_FORK || in->ev.mode.guarded) return faults;
   Use use = {call, .performed = pattern->performs,
              .may_fork = check == CHECK_MAY_FORK && !start_method};
+  if (use.may_fork && is_guarded_by_platform(&in->ev, pattern, call)) return faults;
   Operations operations = use.performed & OPERATION_DEEPCOPY ? OPERATION_ALIAS : 0;
   array_each (reference, &pattern->on) {
     use.argument = referenced_argument(call, *reference);
     if (!use.argument) continue;
     Hits hits = walk_from(in, use.argument->value, operations | use.performed);
     if (check != CHECK_SAVE) drop_old_protocol_hits(in, &hits);
-    report_hits(in, &hits, doubt_about(&in->ev, pattern, call), &use);
+    const Doubt *doubt = doubt_about(&in->ev, pattern, call);
+    if (doubt) use.offered = outermost_function(&in->ev);
+    add_faults(in, &hits, doubt, &use, &faults);
+  }
+  return faults;
+}
+
+static void report_all(Inspection *in, const Faults *faults) {
+  array_each (fault, faults) report_fault(in, fault);
+}
+
+static void check_arguments(Inspection *in, const Pattern *pattern, const Call *call) {
+  Faults faults = faults_of_use(in, pattern, call);
+  if (!pattern->given.count || !(pattern->performs & OPERATION_SEND)) {
+    report_all(in, &faults);
+    return;
+  }
+  Loaders *loaders = pass_state(in, &copying_pass);
+  array_push(in->ev.arena, loaders, (Loader){pattern, *call, in->ev.heap.clock, faults});
+}
+
+// for batch in loader
+static void start_workers(Inspection *in, const Object *object) {
+  Loaders *loaders = pass_state(in, &copying_pass);
+  for (uint32_t i = loaders->count; i-- > 0;) {
+    Loader loader = loaders->items[i];
+    if (loader.call.site.node != object->site.node || loader.made_at > object->attributes->birth)
+      continue;
+    if (in->ev.mode.probe || in->ev.mode.guarded) return;
+    loaders->items[i].faults.count = 0;
+    Faults faults = faults_of_use(in, loader.pattern, &loader.call);
+    report_all(in, &faults);
+    return;
+  }
+}
+
+static void report_idle_loaders(Inspection *in) {
+  const Loaders *loaders = pass_state(in, &copying_pass);
+  array_each (loader, loaders) {
+    array_each (fault, &loader->faults) keep_fault(in, fault);
   }
 }
 
 static void observe_use(Inspection *in, const Event *event) {
+  if (event->kind == EVENT_ITERATE) start_workers(in, event->value->object);
   if (event->kind != EVENT_USE) return;
   Check check = check_of_use(in, event);
   if (check == CHECK_START_METHOD) {
@@ -94,7 +175,7 @@ static void observe_use(Inspection *in, const Event *event) {
     starts->start_methods |= start_method_named(argument_or(event->call, 0, "method", UNKNOWN));
   } else if (event->pattern->performs & WHOLE_OBJECT && check != CHECK_RESTORE &&
              check != CHECK_BY_VALUE) {
-    check_arguments(in, check, event->pattern, event->call);
+    check_arguments(in, event->pattern, event->call);
   }
 }
 
@@ -134,11 +215,14 @@ static void apply_start_methods(Conclusion *conclusion) {
     sighting->is_withdrawn |= starts->start_methods == START_FORK;
     if (starts->start_methods != START_SPAWN) continue;
     fault->may_fork = false;
-    if (fault->finding.level == LEVEL_WARNING) fault->finding.level = fault->finding.pattern->level;
+    if (fault->finding.level == LEVEL_WARNING && !fault->condition)
+      fault->finding.level = fault->finding.pattern->level;
   }
 }
 
-const Pass copying_pass = {.record_size = sizeof(Starts),
+const Pass copying_pass = {.state_size = sizeof(Loaders),
+                           .record_size = sizeof(Starts),
+                           .finish_root = report_idle_loaders,
                            .observe = observe_use,
                            .inspect_model = inspect_model,
                            .needs_whole_project = waits_for_start_method,

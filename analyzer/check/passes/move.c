@@ -147,7 +147,7 @@ static void simulate_move(Inspection *in, Alternative model) {
     leave_behind(ev, layer->value->object, NULL);
   }
   array_each (layer, &layers) {
-    move.doubt = model.doubt ? model.doubt : layer->doubt;
+    move.doubt = graver(model.doubt, layer->doubt);
     if (moves_itself(ev, layer->value))
       release_table(ev, layer->value->object->attributes, MAX_CONTAINER_NESTING);
     else
@@ -203,7 +203,7 @@ static void observe_mix(Inspection *in, const Event *event) {
   bool is_moved_by_project = last->model->was_moved && made->kind == VALUE_TENSOR &&
                              made->tensor.placement == PLACEMENT_DEFAULT;
   const Doubt *doubt = path_doubt(ev);
-  grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING, doubt ? doubt : last->doubt);
+  grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING, graver(doubt, last->doubt));
   report_fault(in, &fault);
 }
 

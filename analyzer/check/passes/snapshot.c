@@ -46,7 +46,9 @@ static bool picks_one_pass(const Doubt *doubt) {
 static bool is_on_some_passes(const Evaluator *ev) {
   for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
     if (picks_one_pass(frame->doubt)) return false;
-    if (frame->loop) return frame->doubt != frame->loop->outer_doubt;
+    const Loop *loop = frame->loop;
+    while (loop && loop->is_comprehension) loop = loop->outer;
+    if (loop) return frame->doubt != loop->outer_doubt;
     if (frame->doubt) return true;
   }
   return false;
@@ -89,6 +91,12 @@ static bool is_trained(const Object *model) {
   return model && (model->is_trained || (model->whole && model->whole->is_trained));
 }
 
+static bool has_loop_since(const Evaluator *ev, uint32_t time) {
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller)
+    if (frame->loop && frame->loop->since > time) return true;
+  return false;
+}
+
 static bool is_stale(Inspection *in, const Snapshot *snapshot, const Use *use) {
   const Object *model = model_of(snapshot);
   uint32_t taken_at = snapshot->state->items->birth;
@@ -98,6 +106,9 @@ static bool is_stale(Inspection *in, const Snapshot *snapshot, const Use *use) {
     if (snapshot->is_conditional && snapshot->is_in_loop && !in->ev.mode.repeating_since)
       return true;
   } else if (!snapshot->is_kept) {
+    // A state dict from before the loop is a live view, by which another model is kept in step.
+    if (use && use->call->receiver && !snapshot->is_in_loop && has_loop_since(&in->ev, taken_at))
+      return false;
     // Where several models are trained, the updates since then may all have been another's.
     if (!is_trained(model) || (model->called_at < taken_at && !snapshot->is_conditional))
       return false;
@@ -209,6 +220,12 @@ static void note_built(Inspection *in, const Value *instance) {
 static void try_after_training(Inspection *in, const Value *instance) {
   const Snapshots *all = snapshots_of(in);
   if (!all->latest || all->was_built_with_one || !holds_snapshot(in, instance->object)) return;
+  // One that a loop has left behind is handed to the object's users, as if it were returned.
+  array_each (slot, &instance->object->attributes->slots) {
+    const Value *value = likeliest((*slot)->value);
+    const Snapshot *snapshot = value->kind == VALUE_OBJECT ? snapshot_in(in, value) : NULL;
+    if (snapshot && snapshot->is_in_loop) check_one(in, value, NULL, true);
+  }
   set_global_fact(&in->ev, &in->ev.updates, in->ev.updates + 1);
   call_each_method(in, instance);
 }

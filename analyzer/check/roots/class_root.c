@@ -1,28 +1,12 @@
 // A class is built with its defaults, and then each of its methods is tried on the fresh instance.
 
 #include "check/pass.h"
+#include "flow/library/frameworks.h"
 
-// Methods that a training framework calls on every model, and those that it calls without
-// gradients.
-#define TRAINING_METHODS                                                                           \
-  "training_step setup configure_model configure_optimizers on_fit_start on_train_start "          \
-  "on_train_epoch_start on_train_batch_start on_train_batch_end"
-#define EVALUATION_PREFIXES "validation_ test_ predict_ on_validation_ on_test_ on_predict_"
-
-#define TRANSFORM_WORDS "Transform Augment Collat"
-
-static bool is_evaluation_step(Name name) {
-  const char *prefixes = EVALUATION_PREFIXES;
-  for (Name prefix; next_word(&prefixes, &prefix);)
-    if (name.length > prefix.length && memcmp(name.data, prefix.data, prefix.length) == 0)
-      return true;
-  return false;
-}
-
-static const Value *method_to_try(Evaluator *ev, const Value *instance, const Piece *piece) {
+const Value *method_to_try(Evaluator *ev, const Value *instance, const Class *class,
+                           const Piece *piece) {
   bool is_special = name_starts_with(piece->name, "__") && !name_is(piece->name, "__call__");
   if (piece->kind != PIECE_FUNCTION || is_special) return NULL;
-  Class *class = instance->object->class;
   const Value *member = scope_get(ev, class->scope, piece->name);
   if (member->kind != VALUE_FUNCTION || member->function->binding == BINDS_PROPERTY) return NULL;
 
@@ -34,7 +18,7 @@ static const Value *method_to_try(Evaluator *ev, const Value *instance, const Pi
 void call_each_method(Inspection *in, const Value *instance) {
   Evaluator *ev = &in->ev;
   array_each (piece, &instance->object->class->scope->body->pieces) {
-    const Value *method = method_to_try(ev, instance, piece);
+    const Value *method = method_to_try(ev, instance, instance->object->class, piece);
     if (!method) continue;
     Trial trial = trial_begin(ev);
     call_on_samples(ev, method, here(ev, NULL), NULL);
@@ -44,13 +28,14 @@ void call_each_method(Inspection *in, const Value *instance) {
 
 static void try_method(Inspection *in, const Value *instance, const Piece *piece) {
   Evaluator *ev = &in->ev;
-  const Value *method = ev->cut_short ? NULL : method_to_try(ev, instance, piece);
+  const Value *method =
+      ev->cut_short ? NULL : method_to_try(ev, instance, instance->object->class, piece);
   if (!method) return;
-  bool is_routine = instance->object->is_model && name_in_list(piece->name, TRAINING_METHODS);
+  bool is_routine = instance->object->is_model && is_training_hook(piece->name);
   Trial trial = trial_begin(ev);
   ev->mode.is_built = true;
   ev->mode.is_optional = !is_routine && instance->object->is_model;
-  ev->mode.grad_enabled = !is_evaluation_step(piece->name);
+  ev->mode.grad_enabled = !is_evaluation_hook(piece->name);
   check_call(in, method, is_routine ? NULL : after_calling(ev, piece->name));
   EACH_PASS(after_method, in, instance);
   trial_end(ev, &trial);
@@ -76,32 +61,34 @@ static bool only_raises(const FunctionSyntax *syntax) {
          syntax->body->children[0]->kind == NODE_RAISE;
 }
 
-static bool is_abstract(Evaluator *ev, const Value *instance) {
-  const Value *forward = own_method(ev, instance, "forward");
-  if (!forward) return false;
-  Function *function = forward->callable->function;
-  return function->is_abstract || only_raises(function_syntax(ev, function));
+static bool is_unwritten(Evaluator *ev, const Value *method) {
+  if (method->kind != VALUE_FUNCTION) return false;
+  return method->function->is_abstract || only_raises(function_syntax(ev, method->function));
 }
 
-// A transform has no base class that tells, only the names in its family.
-static bool is_transform(Evaluator *ev, const Value *instance) {
-  if (instance->object->is_model || !own_method(ev, instance, "__call__")) return false;
-  array_each (ancestor, &instance->object->class->ancestors) {
-    const Value *one = *ancestor;
-    Name name = one->kind == VALUE_CLASS ? one->class->name : one->symbol->name;
-    if (name_contains_any(name, TRANSFORM_WORDS) && !name_contains(name, "Transformer"))
+// A subclass that fills in what its base left open, and still has no `forward`, is used without
+// one.
+static bool fills_a_gap(Evaluator *ev, const Class *class) {
+  array_each (piece, &class->scope->body->pieces) {
+    if (piece->kind == PIECE_FUNCTION &&
+        is_unwritten(ev, class_member(ev, class, piece->name, class)) &&
+        !is_unwritten(ev, class_member(ev, class, piece->name, NULL)))
       return true;
   }
   return false;
 }
 
+static bool is_abstract(Evaluator *ev, const Value *instance) {
+  const Value *forward = own_method(ev, instance, "forward");
+  if (!forward || !is_unwritten(ev, forward->callable)) return false;
+  return forward->callable->function->is_abstract || !fills_a_gap(ev, instance->object->class);
+}
+
 static void check_built(Inspection *in, const Value *instance) {
   Evaluator *ev = &in->ev;
   const Class *class = instance->object->class;
-  bool is_dataset = class->traits & TRAIT_DATASET;
   if (initialize(ev, instance, &(Call){.site = here(ev, NULL), .has_more_keywords = true})) {
     check_models(in, &(Values){&instance, 1, 1}, 0, after_calling(ev, class->name));
-    if (is_dataset || is_transform(ev, instance)) check_for_workers(in, instance);
   }
 }
 

@@ -42,23 +42,11 @@ void check_models(Inspection *in, const Values *values, uint32_t since, const Do
   array_each (model, &models) {
     bool is_new =
         model->value->kind == VALUE_OBJECT && model->value->object->attributes->birth > since;
-    if (!is_new && !model->doubt) model->doubt = optional;
+    if (!is_new) model->doubt = graver(model->doubt, optional);
     EACH_PASS(inspect_model, in, *model);
     // One that is built only under an option is tried by the root of its own class.
-    if (is_new && (!model->doubt || models.count == 1)) exercise_model(in, *model);
+    if (is_new && (is_within_reach(model->doubt) || models.count == 1)) exercise_model(in, *model);
   }
-}
-
-void check_for_workers(Inspection *in, const Value *value) {
-  Hits hits = walk_from(in, value, OPERATION_SEND);
-  report_hits(in, &hits,
-              doubt_saying(&in->ev, "when it is given to `DataLoader` workers that are not forked"),
-              NULL);
-}
-
-static bool is_for_workers(const Value *value) {
-  value = likeliest(value);
-  return value->kind == VALUE_OBJECT && has_trait(value->object->type, TRAIT_TRANSFORM);
 }
 
 // A function that returns a model has built it for its caller, and its other models are
@@ -73,7 +61,6 @@ void check_call(Inspection *in, const Value *callee, const Doubt *optional) {
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
 
   if (result) EACH_PASS(inspect_result, in, result);
-  if (result && is_for_workers(result)) check_for_workers(in, result);
   Values values = {0};
   add_value(ev, &values, result);
   if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);

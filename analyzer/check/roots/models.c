@@ -24,7 +24,7 @@ static void search_value(Search *search, const Value *value, const Doubt *doubt,
     const Object *object = object_of(one.value);
     if (!object || object->is_global || id_map_get(&search->seen, id_of(object))) continue;
     id_map_put(search->ev->arena, &search->seen, id_of(object), object);
-    if (!one.doubt) one.doubt = doubt;
+    one.doubt = graver(one.doubt, doubt);
     if (object->is_model) {
       array_push(search->ev->arena, &search->found, one);
     } else if (depth) {
@@ -38,12 +38,19 @@ Models outermost_models(Evaluator *ev, const Values *values) {
   Search search = {.ev = ev};
   array_each (value, values) search_value(&search, *value, NULL, MAX_SEARCH_DEPTH);
   if (search.found.count <= 1) return search.found;
+  IdMap found = {0};
+  array_each (model, &search.found)
+    id_map_put(ev->arena, &found, id_of(model->value->object), model);
   IdMap parts = {0};
   array_each (model, &search.found) {
     if (id_map_get(&parts, id_of(model->value->object)) || !take_step(ev)) continue;
     Layers layers = layers_of(ev, model->value, true);
-    for (uint32_t i = 1; i < layers.count; i++)
-      id_map_put(ev->arena, &parts, id_of(layers.items[i].value->object), ev);
+    for (uint32_t i = 1; i < layers.count; i++) {
+      // A model that is wrapped under an option stands alone without it.
+      const Alternative *part = id_map_get(&found, id_of(layers.items[i].value->object));
+      if (part && (part->doubt || !model->doubt))
+        id_map_put(ev->arena, &parts, id_of(part->value->object), ev);
+    }
   }
   Models outermost = {0};
   array_each (model, &search.found) {

@@ -8,7 +8,8 @@
 extern const LibraryEntry built_in_entries[], collection_entries[], iterator_entries[],
     string_entries[], standard_entries[], reflection_entries[], module_entries[], hook_entries[],
     training_entries[], optimizer_entries[], tensor_entries[], numpy_entries[], creation_entries[],
-    distribution_entries[], ecosystem_entries[], lightning_entries[], transformers_entries[];
+    distribution_entries[], ecosystem_entries[], lightning_entries[], machine_entries[],
+    transformers_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.

@@ -178,10 +178,27 @@ static const Value *initializes_base(Evaluator *ev, const Call *call) {
   return NONE;
 }
 
+// type(size) == int
+static const Value *type_of_value(Evaluator *ev, const Value *value) {
+  static const char *const names[] = {[VALUE_BOOL] = "bool",
+                                      [VALUE_INTEGER] = "int",
+                                      [VALUE_FLOAT] = "float",
+                                      [VALUE_STRING] = "str"};
+  static const Doubt other = {
+      .is_unusual = true, .kind = DOUBT_OPTION, .text = "for an argument of another type"};
+  const Value *usual = usual_value(value);
+  if (!is_constant(usual) || usual->kind == VALUE_NONE) return type_of(ev, value);
+  Choice types = {0};
+  choice_add(&types, &listed_member(&ev->library->root, name_of(names[usual->kind]))->value, NULL);
+  if (usual != value) choice_add(&types, UNKNOWN, &other);
+  return choice_finish(ev->arena, &types);
+}
+
 static const Value *type_of_each(Evaluator *ev, const Value *value) {
   Choice types = {0};
   for (uint32_t i = 0; i < alternative_count(value); i++)
-    choice_add(&types, type_of(ev, alternative_at(value, i).value), alternative_at(value, i).doubt);
+    choice_add(&types, type_of_value(ev, alternative_at(value, i).value),
+               alternative_at(value, i).doubt);
   return choice_finish(ev->arena, &types);
 }
 

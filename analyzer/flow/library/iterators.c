@@ -20,6 +20,8 @@ static const Value *makes_range(Evaluator *ev, const Call *call) {
                   binary_operation(ev, OP_ADD, start, integer_value(ev->arena, i), NULL), NULL);
     return range;
   }
+  if (stop->kind == VALUE_INTEGER && call->arguments.count < 3)
+    range->object->inner = integer_value(ev->arena, stop->integer - 1);
   append_item(ev, range->object, usually(ev->arena, start), NULL);
   make_inexact(&ev->heap, range->object->items, true);
   return range;
@@ -45,8 +47,10 @@ static const Value *iterates(Evaluator *ev, const Call *call) {
   if (own) return own;
   const Symbol *method =
       object && object->type ? listed_member(object->type, name_of("__iter__")) : NULL;
-  if (method)
+  if (method) {
+    tell(ev, (Event){EVENT_ITERATE, object->site, source});
     return call_with(ev, library_method(ev, method, source), call->site, NULL, NULL, NULL);
+  }
   Elements elements = elements_of(ev, source);
   // An iterator over a dict or one of its views pickles as a list of what is left.
   return object && object->kind == OBJECT_ITERATOR ? iterator_over(ev, &elements)

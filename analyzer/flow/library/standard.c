@@ -210,6 +210,7 @@ static const Value *option_value(Evaluator *ev, const Call *call) {
   bool is_optional = name_starts_with(text_of(ev, first_argument(call)), "-") &&
                      !find_argument(call, -1, "required");
   Value *value = opaque_value(ev, call->site);
+  value->reach[false] = value->reach[true] = DOUBT_FLAG;
   if (!usual && is_optional) usual = NONE;
   bool is_converted = usual && usual->kind == VALUE_STRING && type != NONE &&
                       !(type->kind == VALUE_LIBRARY && type->symbol == ev->library->string_type);
@@ -230,7 +231,7 @@ static const Value *sets_defaults(Evaluator *ev, const Call *call) {
     if (!parser || !argument->keyword.length) continue;
     bool is_setting = is_constant(argument->value);
     table_put(&ev->heap, parser->items, argument->keyword,
-              is_setting ? usually(ev->arena, argument->value) : argument->value);
+              is_setting ? decided_by(ev->arena, DOUBT_FLAG, argument->value) : argument->value);
   }
   return NONE;
 }

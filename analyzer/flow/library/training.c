@@ -4,10 +4,11 @@
 #include "flow/library/intent.h"
 
 static const Value *splits_dataset(Evaluator *ev, const Call *call) {
-  Call first = *call;
-  first.arguments.count = call->arguments.count > 0;
+  const Argument *dataset = find_argument(call, 0, "dataset");
+  Call making = {call->site};
+  if (dataset) add_argument(ev, &making, dataset->value, dataset->node);
   const Value *subset = call_value(
-      ev, &library_member(ev->library, call->symbol->parent, name_of("Subset"))->value, &first);
+      ev, &library_member(ev->library, call->symbol->parent, name_of("Subset"))->value, &making);
   Elements subsets = {0};
   array_push(ev->arena, &subsets.items, (Alternative){subset, NULL});
   return container_of(ev, OBJECT_LIST, &subsets);

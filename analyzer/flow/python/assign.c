@@ -86,6 +86,9 @@ static void unpack(Evaluator *ev, Store store, const Value *value) {
 
 void assign_to(Evaluator *ev, Store store, const Value *value) {
   const Node *target = store.target;
+  if (ev->frame->doubt && object_of(value) && value->object->is_trained && store.chosen &&
+      (store.chosen->kind == NODE_NAME || store.chosen->kind == NODE_ATTRIBUTE))
+    tell(ev, (Event){EVENT_RENAME, here(ev, target), value});
   switch (target->kind) {
   case NODE_NAME: bind_name(ev, target->name, value); break;
   case NODE_TUPLE:

@@ -242,6 +242,12 @@ static const Value *function_attribute(Evaluator *ev, const Value *value, Name n
   return method ? library_method(ev, method, value) : UNKNOWN;
 }
 
+// sys.platform.startswith
+const Value *part_of_unknown(Evaluator *ev, const Value *whole) {
+  return source_of(whole) > DOUBT_CONFIGURATION ? decided_by(ev->arena, source_of(whole), NULL)
+                                                : UNKNOWN;
+}
+
 // ABSENT if the attribute is not known to be there.
 static const Value *find_attribute(Evaluator *ev, const Value *value, Name name, const Node *node) {
   bool is_module =
@@ -256,7 +262,8 @@ static const Value *find_attribute(Evaluator *ev, const Value *value, Name name,
   case VALUE_TENSOR: return tensor_attribute(ev, value, name);
   case VALUE_METHOD: return name_is(name, "__func__") ? value->callable : UNKNOWN;
   case VALUE_UNKNOWN:
-  case VALUE_OBJECT: return value->object ? object_attribute(ev, value, name, node) : UNKNOWN;
+  case VALUE_OBJECT:
+    return value->object ? object_attribute(ev, value, name, node) : part_of_unknown(ev, value);
   default: return ABSENT;
   }
 }
@@ -298,6 +305,13 @@ const Value *get_method(Evaluator *ev, const Value *value, Name name, const Node
   return value->kind == VALUE_TENSOR ? UNKNOWN : get_attribute(ev, value, name, node);
 }
 
+static Truth presence_in(const Value *choice, Answer usual) {
+  Answer answers[MAX_ALTERNATIVES] = {MAYBE};
+  for (uint32_t i = 0; i < choice->count; i++)
+    answers[i] = answer_of(choice->alternatives[i].value->kind != VALUE_ABSENT);
+  return truth_by_alternative(choice, answers, usual);
+}
+
 static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   const Object *object = value->object;
   if (value->kind == VALUE_OBJECT && name_is(name, "__dict__") && !object->type)
@@ -308,7 +322,7 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   if (slot && !may_be_absent(slot->value, &doubt)) return (Truth){YES, YES};
   if (object->class && class_member(ev, object->class, name, NULL)->kind != VALUE_ABSENT)
     return (Truth){YES, YES};
-  if (slot && slot->value->kind != VALUE_ABSENT) return (Truth){MAYBE, doubt ? NO : YES};
+  if (slot && slot->value->kind != VALUE_ABSENT) return presence_in(slot->value, doubt ? NO : YES);
   if (value->kind == VALUE_OBJECT && object->is_model && !object->class &&
       listed_member(ev->library->module_type, name))
     return (Truth){MAYBE, YES};

@@ -9,14 +9,57 @@ Branch branch_begin(Evaluator *ev) {
   ev->frame->open_branches++;
   return (Branch){.fork = fork_begin(&ev->heap),
                   .outer_doubt = ev->frame->doubt,
+                  .serial = ev->steps,
                   .needed_option = ev->frame->needs_option,
                   .grad_enabled = ev->mode.grad_enabled};
 }
 
 void branch_enter(Evaluator *ev, Branch *branch, const Doubt *doubt) {
-  ev->frame->doubt = doubt ? doubt : branch->outer_doubt;
-  ev->frame->needs_option = branch->needed_option || is_unusual(doubt);
+  ev->frame->doubt = both_doubts(ev->arena, doubt, branch->outer_doubt);
+  ev->frame->needs_option = branch->needed_option || needs_option(doubt);
   ev->mode.grad_enabled = branch->grad_enabled;
+}
+
+// NULL for the arm that the defaults pick.
+static const Doubt *arm_doubt(Evaluator *ev, const Node *condition, Truth truth, bool holds) {
+  if (truth.usual == answer_of(holds)) return NULL;
+  Doubt doubt = {here(ev, condition),
+                 holds,
+                 .is_unusual = truth.usual != MAYBE,
+                 .is_exact = truth.claim != 0,
+                 .kind = truth.reach[holds],
+                 .claims = {truth.claim}};
+  if (!holds) doubt.claims[0] = opposite(truth.claim);
+  if (doubt.kind == DOUBT_UNKNOWN && doubt.is_unusual) doubt.kind = DOUBT_OPTION;
+  return arena_copy(ev->arena, &doubt, sizeof doubt);
+}
+
+static void assume(Evaluator *ev, Claim claim) {
+  Premise taken = {claim, ev->heap.assumed};
+  if (claim) ev->heap.assumed = arena_copy(ev->arena, &taken, sizeof taken);
+}
+
+void enter_arm(Evaluator *ev, Branch *branch, const Node *condition, Truth truth, bool holds) {
+  // Even a test that is never seen again ties together what each arm leaves in different places.
+  if (!truth.claim) truth.claim = claim_about(id_of(condition), branch->serial, 0);
+  branch_enter(ev, branch, arm_doubt(ev, condition, truth, holds));
+  assume(ev, holds ? truth.claim : opposite(truth.claim));
+}
+
+void enter_alternative(Evaluator *ev, Branch *branch, const Value *choice, uint32_t index) {
+  Answer answers[MAX_ALTERNATIVES] = {MAYBE};
+  for (uint32_t i = 0; i < choice->count; i++) answers[i] = answer_of(i == index);
+  branch_enter(ev, branch, choice->alternatives[index].doubt);
+  assume(ev, truth_by_alternative(choice, answers, MAYBE).claim);
+}
+
+Truth on_this_path(const Evaluator *ev, Truth truth) {
+  if (truth.known != MAYBE || !truth.claim) return truth;
+  for (const Premise *taken = ev->heap.assumed; taken; taken = taken->earlier) {
+    Answer answer = answer_of(taken->claim == truth.claim);
+    if ((taken->claim | 1) == (truth.claim | 1)) return (Truth){answer, answer};
+  }
+  return truth;
 }
 
 static void set_aside(Evaluator *ev, Flow flow) {
@@ -54,16 +97,9 @@ const Value *branch_end(Evaluator *ev, Branch *branch) {
   const Doubt *survivor = branch->fork.outcomes.items[0].doubt;
   if (count == 1 && branch->has_exit && survivor) {
     frame->doubt = survivor;
-    frame->needs_option |= is_unusual(survivor);
+    frame->needs_option |= needs_option(survivor);
   }
   return fork_join(&ev->heap, &branch->fork);
-}
-
-const Doubt *arm_doubt(Evaluator *ev, const Node *condition, Truth truth, bool holds) {
-  if (truth.usual == answer_of(holds)) return NULL;
-  Doubt doubt = {
-      .condition = here(ev, condition), .holds = holds, .is_unusual = truth.usual != MAYBE};
-  return arena_copy(ev->arena, &doubt, sizeof doubt);
 }
 
 const Value *join_exits(Evaluator *ev, Fork *exits, bool goes_on, const Value *result,

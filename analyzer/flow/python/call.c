@@ -102,7 +102,7 @@ static const Value *call_each(Evaluator *ev, const Value *choice, const Call *ca
   for (uint32_t i = 0; i < choice->count; i++) {
     Alternative one = choice->alternatives[i];
     if (one.value->kind == VALUE_ABSENT || is_constant(one.value)) continue;
-    branch_enter(ev, &branch, one.doubt);
+    enter_alternative(ev, &branch, choice, i);
     branch_leave(ev, &branch, FLOW_NEXT, call_value(ev, one.value, call));
   }
   const Value *result = branch_end(ev, &branch);
@@ -144,7 +144,7 @@ void let_escape(Evaluator *ev, const Call *call) {
 static const Value *call_object(Evaluator *ev, const Value *callee, const Call *call) {
   Object *object = callee->object;
   if (callee->kind == VALUE_UNKNOWN) let_escape(ev, call);
-  if (!object) return UNKNOWN;
+  if (!object) return part_of_unknown(ev, callee);
   const Value *own = own_method(ev, callee, "__call__");
   if (own) return call_value(ev, bound_method(ev, as_called(ev, own->callable), callee), call);
   if ((object->is_model || object->is_opaque) && ev->mode.grad_enabled)

@@ -234,6 +234,7 @@ Elements elements_of(Evaluator *ev, const Value *iterable) {
     return object_of(iterator) && !iterator->object->class ? stored_elements(ev, iterator->object)
                                                            : (Elements){0};
   if (object->kind != OBJECT_INSTANCE) return stored_elements(ev, object);
+  if (object->type) tell(ev, (Event){EVENT_ITERATE, object->site, iterable});
   return object->is_opaque ? one_for_all(ev, opaque_part(ev, object, name_of(WILDCARD)))
                            : (Elements){0};
 }

@@ -80,6 +80,7 @@ typedef enum { FLOW_NEXT, FLOW_RETURN, FLOW_BREAK, FLOW_CONTINUE, FLOW_RAISE, FL
 typedef struct {
   Fork fork;
   const Doubt *outer_doubt;
+  uint64_t serial;
   bool has_exit;
   bool needed_option;
   bool grad_enabled;    // before the branch
@@ -91,8 +92,12 @@ void branch_enter(Evaluator *ev, Branch *branch, const Doubt *doubt);
 void branch_leave(Evaluator *ev, Branch *branch, Flow flow, const Value *result);
 // Joins the arms that go on, and returns their result, or NULL if there is no such arm.
 const Value *branch_end(Evaluator *ev, Branch *branch);
-// The doubt of the arm on which the condition `holds`; NULL if that is the usual arm.
-const Doubt *arm_doubt(Evaluator *ev, const Node *condition, Truth truth, bool holds);
+// Enters the arm on which the condition is as `holds` says, and assumes that from here on.
+void enter_arm(Evaluator *ev, Branch *branch, const Node *condition, Truth truth, bool holds);
+// Enters the arm on which a choice is this alternative.
+void enter_alternative(Evaluator *ev, Branch *branch, const Value *choice, uint32_t index);
+// A test that the path has been through already has the same answer again.
+Truth on_this_path(const Evaluator *ev, Truth truth);
 // Joins the present path, if it goes on, with those that left through `exits`.
 const Value *join_exits(Evaluator *ev, Fork *exits, bool goes_on, const Value *result,
                         const Doubt *doubt);
@@ -120,6 +125,10 @@ void yield_to_block(Evaluator *ev, const Value *yielded);
 typedef struct Loop {
   Fork exits;
   const Doubt *outer_doubt;
+  const struct Loop *outer; // in the same frame
+  const Value *element;     // of the present pass
+  uint32_t since;           // the clock when that began
+  bool is_comprehension;
 } Loop;
 
 Flow execute(Evaluator *ev, const Node *node);

@@ -30,31 +30,25 @@ const Value *evaluate_owner(Evaluator *ev, const Node *attribute) {
   return owner;
 }
 
-// `decisive` is the answer of either side that settles the whole: NO for `and`, YES for `or`.
-static Answer combined(Answer left, Answer right, Answer decisive) {
-  if (left == decisive || right == decisive) return decisive;
-  return left == right ? left : MAYBE;
-}
-
 // LEFT and RIGHT, LEFT or RIGHT
 static Truth combined_condition(Evaluator *ev, const Node *node) {
   Answer decisive = answer_of(node->kind == NODE_OR);
   Truth left = evaluate_condition(ev, node->children[0]);
   if (left.known == decisive) return left;
   Truth right = evaluate_condition(ev, node->children[1]);
-  return (Truth){combined(left.known, right.known, decisive),
-                 combined(left.usual, right.usual, decisive)};
+  if (decisive == NO) return both_true(left, right);
+  return negated_truth(both_true(negated_truth(left), negated_truth(right)));
 }
 
 Truth evaluate_condition(Evaluator *ev, const Node *node) {
   if (!node) return (Truth){MAYBE, MAYBE};
   if (node->kind != NODE_NOT && node->kind != NODE_AND && node->kind != NODE_OR)
-    return truth_of(evaluate_operand(ev, node));
+    return on_this_path(ev, truth_of(evaluate_operand(ev, node)));
   ev->nesting++;
   Truth truth = node->kind == NODE_NOT ? evaluate_condition(ev, node->children[0])
                                        : combined_condition(ev, node);
   ev->nesting--;
-  return node->kind == NODE_NOT ? (Truth){negated(truth.known), negated(truth.usual)} : truth;
+  return node->kind == NODE_NOT ? negated_truth(truth) : on_this_path(ev, truth);
 }
 
 static const Value *evaluate_arm(Evaluator *ev, const Node *node, uint32_t arm) {
@@ -72,7 +66,7 @@ static const Value *evaluate_conditional(Evaluator *ev, const Node *node) {
   if (answer != MAYBE) return evaluate_arm(ev, node, answer == YES ? 1 : 2);
   Branch branch = branch_begin(ev);
   for (uint32_t arm = 1; arm <= 2; arm++) {
-    branch_enter(ev, &branch, arm_doubt(ev, node->children[0], truth, arm == 1));
+    enter_arm(ev, &branch, node->children[0], truth, arm == 1);
     branch_leave(ev, &branch, FLOW_NEXT, evaluate_arm(ev, node, arm));
   }
   return branch_end(ev, &branch);
@@ -82,13 +76,13 @@ static const Value *evaluate_conditional(Evaluator *ev, const Node *node) {
 static const Value *evaluate_either(Evaluator *ev, const Node *node) {
   bool left_wins_if = node->kind == NODE_OR;
   const Value *left = evaluate(ev, node->children[0]);
-  Truth truth = truth_of(left);
+  Truth truth = on_this_path(ev, truth_of(left));
   if (truth.known == answer_of(left_wins_if)) return left;
   if (truth.known != MAYBE) return evaluate(ev, node->children[1]);
   Branch branch = branch_begin(ev);
-  branch_enter(ev, &branch, arm_doubt(ev, node->children[0], truth, left_wins_if));
+  enter_arm(ev, &branch, node->children[0], truth, left_wins_if);
   branch_leave(ev, &branch, FLOW_NEXT, left);
-  branch_enter(ev, &branch, arm_doubt(ev, node->children[0], truth, !left_wins_if));
+  enter_arm(ev, &branch, node->children[0], truth, !left_wins_if);
   branch_leave(ev, &branch, FLOW_NEXT, evaluate(ev, node->children[1]));
   return branch_end(ev, &branch);
 }

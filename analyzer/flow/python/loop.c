@@ -8,6 +8,8 @@ enum { MAX_PLAIN_PASSES = 24 };
 
 typedef Flow PassBody(Evaluator *ev, const void *context, const Value *element);
 
+static PassBody clause_pass;
+
 static Flow run_under_doubt(Evaluator *ev, PassBody *body, const void *context, Alternative item) {
   Branch branch = branch_begin(ev);
   branch_enter(ev, &branch, item.doubt);
@@ -22,7 +24,12 @@ static Flow run_under_doubt(Evaluator *ev, PassBody *body, const void *context, 
 static Flow run_pass(Evaluator *ev, PassBody *body, const void *context, Alternative item) {
   Frame *frame = ev->frame;
   Loop *outer = frame->loop;
-  Loop loop = {.exits = fork_begin_exits(&ev->heap), .outer_doubt = frame->doubt};
+  Loop loop = {.exits = fork_begin_exits(&ev->heap),
+               .outer_doubt = frame->doubt,
+               .outer = outer,
+               .element = item.value,
+               .since = ++ev->heap.clock,
+               .is_comprehension = body == clause_pass};
   frame->loop = &loop;
   Flow flow = item.doubt ? run_under_doubt(ev, body, context, item) : body(ev, context, item.value);
   frame->loop = outer;
@@ -94,10 +101,37 @@ static Flow for_pass(Evaluator *ev, const void *context, const Value *element) {
   return execute(ev, node->children[2]);
 }
 
+typedef struct {
+  bool found, enters_branches;
+} Search;
+
+static bool find_state_dict(void *context, const Node *node) {
+  Search *search = context;
+  search->found |= node->kind == NODE_ATTRIBUTE && name_is(node->name, "state_dict");
+  return !search->found && (search->enters_branches || node->kind != NODE_IF);
+}
+
+// Only a second pass shows what training does to a state dict that an earlier one took. Its element
+// is the last of a range, which settles `epoch == last`. NULL if there is no need for such a pass.
+static const Value *closing_element(const Value *iterable, const Node *body) {
+  const Object *range = iterable->kind == VALUE_OBJECT ? iterable->object : NULL;
+  const Value *last =
+      range && range->inner && range->inner->kind == VALUE_INTEGER ? range->inner : NULL;
+  Search search = {.enters_branches = last != NULL};
+  node_walk(body, find_state_dict, &search);
+  return !search.found ? NULL : last ? last : UNKNOWN;
+}
+
 // for TARGET in ITERABLE: BLOCK else: BLOCK
 Flow execute_for(Evaluator *ev, const Node *node) {
-  Elements elements = elements_of(ev, evaluate(ev, node->children[1]));
-  return finish_loop(ev, run_passes(ev, elements, for_pass, node), node->children[3]);
+  const Value *iterable = evaluate(ev, node->children[1]);
+  Elements elements = elements_of(ev, iterable);
+  uint32_t updates = ev->updates;
+  Flow flow = run_passes(ev, elements, for_pass, node);
+  bool has_trained = !elements.is_exact && flow == FLOW_NEXT && ev->updates != updates;
+  const Value *last = has_trained ? closing_element(iterable, node->children[2]) : NULL;
+  if (last) flow = run_passes(ev, (Elements){{&(Alternative){last, NULL}, 1, 1}}, for_pass, node);
+  return finish_loop(ev, flow, node->children[3]);
 }
 
 static Flow while_pass(Evaluator *ev, const void *context, const Value *element) {
@@ -153,10 +187,10 @@ static void run_filter(Evaluator *ev, Comprehension state) {
   if (truth.known == YES) run_clauses(ev, state);
   if (truth.known != MAYBE) return;
   Branch branch = branch_begin(ev);
-  branch_enter(ev, &branch, arm_doubt(ev, condition, truth, true));
+  enter_arm(ev, &branch, condition, truth, true);
   run_clauses(ev, state);
   branch_leave(ev, &branch, FLOW_NEXT, NULL);
-  branch_enter(ev, &branch, arm_doubt(ev, condition, truth, false));
+  enter_arm(ev, &branch, condition, truth, false);
   branch_leave(ev, &branch, FLOW_NEXT, NULL);
   branch_end(ev, &branch);
 }

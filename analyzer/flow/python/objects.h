@@ -25,6 +25,8 @@ const Value *attribute_view(Evaluator *ev, Object *object, View view);
 const Value *namespace_of(Evaluator *ev, const Value *module);
 // Such a namespace with all its names looked up. Any other value is returned as it is.
 const Value *as_dict(Evaluator *ev, const Value *value);
+// An attribute, item or result of a bare unknown value, which depends on what that depends on.
+const Value *part_of_unknown(Evaluator *ev, const Value *whole);
 // The part of an unknown object that has this name; the same one each time.
 const Value *opaque_part(Evaluator *ev, Object *object, Name name);
 

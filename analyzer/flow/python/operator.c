@@ -115,6 +115,11 @@ static const Value *object_operation(Evaluator *ev, Operator op, const Value *le
   return is_array(right) && is_number(usual_value(left)) ? right : UNKNOWN;
 }
 
+// rank % 8, args.layers > 2
+static DoubtKind joint_source(const Value *left, const Value *right) {
+  return source_of(left) ? source_of(left) : source_of(right);
+}
+
 const Value *binary_operation(Evaluator *ev, Operator op, const Value *left, const Value *right,
                               const Node *node) {
   if (is_number(left) && is_number(right)) return fold_numbers(ev, op, left, right);
@@ -126,7 +131,11 @@ const Value *binary_operation(Evaluator *ev, Operator op, const Value *left, con
     return combined_tensors(ev, (const Value *[]){left, right}, 2, here(ev, node));
   const Value *a = usual_value(left);
   const Value *b = usual_value(right);
-  if (is_number(a) && is_number(b)) return usually(ev->arena, fold_numbers(ev, op, a, b));
+  if (is_number(a) && is_number(b))
+    return decided_by(ev->arena, joint_source(left, right), fold_numbers(ev, op, a, b));
+  if (joint_source(left, right) > DOUBT_CONFIGURATION && a->kind <= VALUE_FLOAT &&
+      b->kind <= VALUE_FLOAT)
+    return decided_by(ev->arena, joint_source(left, right), NULL);
   if (op == OP_ADD && (is_textual(a) || is_textual(b)))
     return joined_text(ev, &(Values){(const Value *[]){left, right}, 2, 2}, "");
   return object_operation(ev, op, likeliest(left), likeliest(right), node);
@@ -215,6 +224,19 @@ static Answer compare_known(Evaluator *ev, Operator op, const Value *left, const
   }
 }
 
+// `a != b` denies `a == b`, and `a >= b` denies `a < b`. What a container holds may change.
+static Claim claim_of_comparison(Operator op, const Value *left, const Value *right) {
+  uint64_t a = token_of(left);
+  uint64_t b = a ? token_of(right) : 0;
+  if (!b || op == OP_IN || op == OP_NOT_IN) return 0;
+  bool is_denial =
+      op == OP_NOT_EQUAL || op == OP_IS_NOT || op == OP_GREATER_EQUAL || op == OP_LESS_EQUAL;
+  Claim claim = claim_about(OP_EQUAL, a + b, 0);
+  if (op == OP_LESS || op == OP_GREATER_EQUAL) claim = claim_about(OP_LESS, a, b);
+  if (op == OP_GREATER || op == OP_LESS_EQUAL) claim = claim_about(OP_LESS, b, a);
+  return is_denial ? opposite(claim) : claim;
+}
+
 const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right) {
   if (op < OP_IS && (is_tensor(left) || is_tensor(right)))
     return detached_tensor(ev, is_tensor(left) ? left : right);
@@ -226,10 +248,17 @@ const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Val
     if (right->object->kind == OBJECT_DICT) stored_item(ev, right->object, left);
     if (contains(ev, right, left) == MAYBE) return usually(ev->arena, bool_value(op == OP_NOT_IN));
   }
-  Answer known = compare_known(ev, op, alternative_at(left, 0).value, right);
-  for (uint32_t i = 1; i < alternative_count(left) && known != MAYBE; i++)
-    if (compare_known(ev, op, alternative_at(left, i).value, right) != known) known = MAYBE;
-  if (known != MAYBE) return value_of_answer(known);
-  Answer usual = compare_known(ev, op, usual_value(left), usual_value(right));
-  return value_of_truth(ev->arena, (Truth){MAYBE, usual});
+  Answer answers[MAX_ALTERNATIVES] = {MAYBE};
+  for (uint32_t i = 0; i < alternative_count(left); i++)
+    answers[i] = compare_known(ev, op, alternative_at(left, i).value, right);
+  if (left->kind != VALUE_CHOICE && answers[0] != MAYBE) return value_of_answer(answers[0]);
+  Truth truth = truth_by_alternative(left, answers,
+                                     compare_known(ev, op, usual_value(left), usual_value(right)));
+  if (left->kind == VALUE_CHOICE) return value_of_truth(ev->arena, truth);
+  truth.claim = claim_of_comparison(op, left, right);
+  // Only a flag can be left out, and so be None.
+  DoubtKind source = joint_source(left, right);
+  if (source <= DOUBT_CONFIGURATION || right->kind != VALUE_NONE)
+    truth.reach[false] = truth.reach[true] = (uint8_t)source;
+  return value_of_truth(ev->arena, truth);
 }

@@ -6,7 +6,9 @@
 //   - the root's own code runs both arms, and makes the calls in them
 //   - another function runs both arms, as it may return a faulty value, but calls nothing there
 //   - another class's method runs only the arm that the defaults pick
-//   - a method that the root's class inherits calls nothing under any doubt
+//   - a method that the root's class inherits calls nothing under a doubt
+//
+// An arm that is within reach (see values/doubt.h) is no such option, and always runs.
 //
 // Code that is handed a marked value counts as the root's own, since its own root has no such
 // value.
@@ -70,6 +72,7 @@ static bool refuses(const Node *block) {
 Answer settled_answer(const Evaluator *ev, Truth truth, const Node *then, const Node *otherwise) {
   if (truth.known != MAYBE || ev->frame->ownership != OTHER_METHOD || ev->mode.probe)
     return truth.known;
+  if (truth.reach[truth.usual == NO]) return MAYBE;
   return refuses(truth.usual == YES ? then : otherwise) ? MAYBE : truth.usual;
 }
 
@@ -94,7 +97,7 @@ static bool is_inherited(const Frame *frame) {
 static bool has_many_doubts(const Evaluator *ev) {
   uint32_t doubts = ev->mode.is_optional;
   for (const Frame *frame = ev->frame; frame && !frame->is_import; frame = frame->caller)
-    doubts += frame->doubt != NULL;
+    doubts += !is_within_reach(frame->doubt);
   return doubts >= MAX_NESTED_DOUBTS;
 }
 
@@ -102,7 +105,8 @@ bool is_far_fetched(Evaluator *ev, const Function *function, const Value *self, 
   const Frame *caller = ev->frame;
   if (ev->mode.probe) return false;
   if (caller->ownership != OWN_CODE && caller->needs_option) return !is_handed_mark(ev, call);
-  bool is_left_to_base = caller->doubt && is_inherited(caller) && !lies_in_root(ev, function);
+  bool is_left_to_base =
+      !is_within_reach(caller->doubt) && is_inherited(caller) && !lies_in_root(ev, function);
   if (!is_left_to_base && (!has_many_doubts(ev) || is_handed_model(ev, call))) return false;
   return !is_handed_mark(ev, call) && !holds_fault(ev, self);
 }

@@ -190,12 +190,6 @@ const Value *look_up_name(Evaluator *ev, Name name) {
   }
 }
 
-// A global such as USE_CUDA is there to be set by whoever moves the model.
-static bool names_an_accelerator(Name name) {
-  return name_contains(name, "cuda") || name_contains(name, "CUDA") || name_contains(name, "gpu") ||
-         name_contains(name, "GPU");
-}
-
 void bind_name(Evaluator *ev, Name name, const Value *value) {
   Scope *scope = holder_of(ev->frame->scope, name);
   // An earlier definition that ran later would overwrite this.
@@ -205,7 +199,8 @@ void bind_name(Evaluator *ev, Name name, const Value *value) {
       value->object->kind != OBJECT_INSTANCE && !value->object->items->slots.count)
     value->object->is_global = false;
   if (scope->kind != SCOPE_FUNCTION) value = found_by_name(ev, value, name);
-  if (scope->kind == SCOPE_MODULE && value->kind == VALUE_BOOL && names_an_accelerator(name))
+  // A switch at the top of a module is there to be set by whoever uses it.
+  if (scope->kind == SCOPE_MODULE && value->kind == VALUE_BOOL && !ev->frame->function)
     value = usually(ev->arena, value);
   table_put(&ev->heap, scope->names, name, value);
 }

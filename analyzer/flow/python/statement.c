@@ -34,7 +34,7 @@ static Flow execute_if(Evaluator *ev, const Node *node) {
   if (answer != MAYBE) return execute_arm(ev, node, answer == YES ? 1 : 2);
   Branch branch = branch_begin(ev);
   for (uint32_t arm = 1; arm <= 2; arm++) {
-    branch_enter(ev, &branch, arm_doubt(ev, condition, truth, arm == 1));
+    enter_arm(ev, &branch, condition, truth, arm == 1);
     narrow(ev, condition, arm == 1);
     branch_leave(ev, &branch, execute_arm(ev, node, arm), NULL);
   }

@@ -42,7 +42,7 @@ Layers layers_of(Evaluator *ev, const Value *model, bool deep) {
     add_own_layers(ev, &layers, &seen, layers.items[i].value->object);
     for (uint32_t child = first_child; child < layers.count; child++) {
       layers.items[child].parent = i;
-      if (!layers.items[child].doubt) layers.items[child].doubt = layers.items[i].doubt;
+      layers.items[child].doubt = graver(layers.items[child].doubt, layers.items[i].doubt);
     }
   }
   return layers;
@@ -119,8 +119,16 @@ static const Value *give(Evaluator *ev, Object *model, Name name, const Value *v
   return table_slot(&ev->heap, model->attributes, name)->value = value;
 }
 
+// A finished model will be run in either mode. The project's own calls have the mode that it sets.
+static const Value *training_mode(Evaluator *ev, const Object *model) {
+  uint8_t kind = ev->mode.is_built && !model->in_eval_mode ? DOUBT_MODE : DOUBT_UNKNOWN;
+  Claim claim = claim_about(DOUBT_MODE, model->in_eval_mode, 0);
+  return value_of_truth(ev->arena,
+                        (Truth){MAYBE, answer_of(!model->in_eval_mode), {kind, kind}, claim});
+}
+
 const Value *model_attribute(Evaluator *ev, Object *model, Name name) {
-  if (name_is(name, "training")) return usually(ev->arena, bool_value(!model->in_eval_mode));
+  if (name_is(name, "training")) return training_mode(ev, model);
   if (name_is(name, "_modules")) return attribute_view(ev, model, VIEW_MODULES);
   if (name_is(name, "_parameters")) return attribute_view(ev, model, VIEW_PARAMETERS);
   if (name_is(name, "_buffers")) return attribute_view(ev, model, VIEW_BUFFERS);

@@ -40,7 +40,7 @@ Tensor tensor_facts(const Value *value) {
     if (own.grad < GRAD_LEAF) continue;
     usually_has |= !one.doubt && !own.doubt;
     facts.grad = own.grad > facts.grad ? own.grad : facts.grad;
-    facts.doubt = own.doubt ? own.doubt : one.doubt;
+    facts.doubt = graver(own.doubt, one.doubt);
   }
   if (always || usually_has) facts.doubt = NULL;
   return facts;
@@ -80,8 +80,10 @@ static void blend_gradient(Blend *blend, Tensor operand) {
   if (operand.grad == GRAD_UNKNOWN && blend->result.grad == GRAD_NONE)
     blend->result.grad = GRAD_UNKNOWN;
   if (operand.grad < GRAD_LEAF || blend->is_certain) return;
+  if (blend->result.grad != GRAD_COMPUTED ||
+      graver(blend->result.doubt, operand.doubt) == blend->result.doubt)
+    blend->result.doubt = operand.doubt;
   blend->result.grad = GRAD_COMPUTED;
-  blend->result.doubt = operand.doubt;
   blend->is_certain = !operand.doubt;
 }
 

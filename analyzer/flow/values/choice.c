@@ -15,7 +15,8 @@ static bool same_marks(const Value *a, const Value *b) {
 
 static bool same_tensor(const Tensor *a, const Tensor *b) {
   return a->grad == b->grad && a->placement == b->placement && a->weight == b->weight &&
-         a->has_dimensions == b->has_dimensions && !a->doubt == !b->doubt;
+         a->has_dimensions == b->has_dimensions && !a->doubt == !b->doubt &&
+         is_within_reach(a->doubt) == is_within_reach(b->doubt);
 }
 
 static bool are_interchangeable(const Value *a, const Value *b) {
@@ -26,34 +27,59 @@ static bool are_interchangeable(const Value *a, const Value *b) {
   return same_value(a, b) && (!object_of(a) || !a->compiled_at == !b->compiled_at);
 }
 
-static void add_alternative(Choice *choice, Alternative added) {
+static int remoteness(const Doubt *inner, const Doubt *outer) {
+  const Doubt *doubt = graver(inner, outer);
+  return doubt ? 2 * gravity(doubt->kind) + (is_unusual(inner) || is_unusual(outer)) : 0;
+}
+
+static void put_alternative(Choice *choice, uint32_t index, Alternative added, const Doubt *outer) {
+  choice->items[index] = (Alternative){added.value, added.doubt ? added.doubt : outer};
+  choice->outer[index] = added.doubt ? outer : NULL;
+}
+
+static void add_alternative(Choice *choice, Alternative added, const Doubt *outer) {
+  const Doubt *doubt = graver(added.doubt, outer);
   for (uint32_t i = 0; i < choice->count; i++) {
     if (!are_interchangeable(choice->items[i].value, added.value)) continue;
-    if (!added.doubt || (is_unusual(choice->items[i].doubt) && !is_unusual(added.doubt)))
-      choice->items[i] = added;
+    choice->merged |= 1U << i;
+    if (!doubt ||
+        remoteness(added.doubt, outer) < remoteness(choice->items[i].doubt, choice->outer[i]))
+      put_alternative(choice, i, added, outer);
     return;
   }
   // The last place is kept for the unknown value that stands for all that did not fit.
   if (choice->count < MAX_ALTERNATIVES - 1) {
-    choice->items[choice->count++] = added;
+    put_alternative(choice, choice->count++, added, outer);
     return;
   }
-  for (uint32_t i = 0; i < choice->count && (!added.doubt || added.value->marks); i++) {
+  for (uint32_t i = 0; i < choice->count && (!doubt || added.value->marks); i++) {
     Alternative old = choice->items[i];
-    if (!old.doubt || (old.value->marks && added.doubt)) continue;
-    choice->items[i] = added;
+    if (!old.doubt || (old.value->marks && doubt)) continue;
+    put_alternative(choice, i, added, outer);
     choice->overflow = old.doubt;
     return;
   }
-  if (added.doubt) choice->overflow = added.doubt;
+  if (doubt) choice->overflow = doubt;
 }
 
 void choice_add(Choice *choice, const Value *value, const Doubt *doubt) {
-  for (uint32_t i = 0; i < alternative_count(value); i++) {
-    Alternative added = alternative_at(value, i);
-    if (!added.doubt) added.doubt = doubt;
-    add_alternative(choice, added);
+  for (uint32_t i = 0; i < alternative_count(value); i++)
+    add_alternative(choice, alternative_at(value, i), doubt);
+}
+
+void choice_add_on_path(Choice *choice, const Value *value, const Doubt *doubt,
+                        const Premise *assumed) {
+  uint32_t possible = 0;
+  for (uint32_t i = 0; assumed && value->kind == VALUE_CHOICE && i < value->count; i++) {
+    Alternative one = value->alternatives[i];
+    if (is_settled(one.doubt, assumed)) {
+      possible = 1U << i;
+      break;
+    }
+    if (!is_refuted(one.doubt, assumed)) possible |= 1U << i;
   }
+  for (uint32_t i = 0; i < alternative_count(value); i++)
+    if (!possible || (possible >> i & 1)) add_alternative(choice, alternative_at(value, i), doubt);
 }
 
 bool is_plain(const Value *value) {
@@ -85,13 +111,31 @@ static const Value *blurred(Arena *arena, const Value *choice) {
       arena, name_of(arena_printf(arena, WILDCARD "%.*s", NAME_ARG(shared_file_name(choice)))));
 }
 
+// An item that stands for several paths is not tied to the conditions of any one.
+static const Doubt *whole_doubt(Arena *arena, const Choice *choice, uint32_t index) {
+  const Doubt *doubt = both_doubts(arena, choice->items[index].doubt, choice->outer[index]);
+  if (!doubt || !doubt->claims[0] || !(choice->merged >> index & 1)) return doubt;
+  Doubt loose = {doubt->condition, doubt->holds, doubt->is_unusual, false,
+                 doubt->kind,      doubt->text};
+  return arena_copy(arena, &loose, sizeof loose);
+}
+
 const Value *choice_finish(Arena *arena, Choice *choice) {
-  if (choice->overflow) choice->items[choice->count++] = (Alternative){UNKNOWN, choice->overflow};
+  if (choice->overflow) {
+    choice->merged |= 1U << choice->count;
+    choice->items[choice->count++] = (Alternative){UNKNOWN, choice->overflow};
+  }
   if (choice->count <= 1) return choice->count ? choice->items[0].value : ABSENT;
   Value value = {.kind = VALUE_CHOICE, .alternatives = choice->items, .count = choice->count};
-  bool all_plain = true;
-  for (uint32_t i = 0; i < choice->count; i++) all_plain &= is_plain(choice->items[i].value);
-  if (all_plain) return blurred(arena, &value);
+  // Constants that the platform picks stay apart, as they may be a guard: `0 if windows else 4`.
+  bool blurs = true;
+  for (uint32_t i = 0; i < choice->count; i++) {
+    Alternative one = choice->items[i];
+    blurs &= is_plain(one.value) && !(one.doubt && one.doubt->kind == DOUBT_PLATFORM);
+  }
+  if (blurs) return blurred(arena, &value);
+  for (uint32_t i = 0; i < choice->count; i++)
+    choice->items[i].doubt = whole_doubt(arena, choice, i);
   value.alternatives = arena_copy(arena, choice->items, choice->count * sizeof(Alternative));
   return value_copy(arena, &value);
 }

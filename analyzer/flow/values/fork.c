@@ -66,7 +66,8 @@ static void join_fact(Heap *heap, const Fork *fork, const Outcome *own, FactWrit
 }
 
 void fork_capture(Heap *heap, Fork *fork, const Value *result, const Doubt *doubt) {
-  Outcome outcome = {.result = result, .doubt = doubt, .time = heap->clock};
+  Outcome outcome = {
+      .result = result, .doubt = doubt, .assumed = heap->assumed, .time = heap->clock};
   heap->watermark = heap->clock;
   heap->work += heap->journal.count - fork->start.slots;
   heap->stamp++;
@@ -91,6 +92,7 @@ void fork_undo(Heap *heap, const Fork *fork) {
   for (uint32_t i = fork->start.slots; i < heap->journal.count; i++)
     if (is_private(fork, journal[i].slot->table)) journal[kept++] = journal[i];
   heap->journal.count = kept;
+  heap->assumed = fork->start.assumed;
   undo_facts(heap, fork);
 }
 
@@ -99,7 +101,8 @@ static const Value *joined_slot(Heap *heap, const Fork *fork, const Slot *slot) 
   for (uint32_t i = 0; i < fork->outcomes.count; i++) {
     const Outcome *outcome = &fork->outcomes.items[i];
     if (slot->table->birth > outcome->time) continue;
-    choice_add(&choice, slot->joins[i] ? slot->joins[i] : slot->value, outcome->doubt);
+    choice_add_on_path(&choice, slot->joins[i] ? slot->joins[i] : slot->value, outcome->doubt,
+                       outcome->assumed);
   }
   return choice_finish(heap->arena, &choice);
 }
@@ -117,7 +120,8 @@ const Value *fork_join(Heap *heap, const Fork *fork) {
   heap->stamp++;
   for (uint32_t i = 0; i < count; i++) {
     const Outcome *outcome = &fork->outcomes.items[i];
-    if (outcome->result) choice_add(&results, outcome->result, outcome->doubt);
+    if (outcome->result)
+      choice_add_on_path(&results, outcome->result, outcome->doubt, outcome->assumed);
     array_each (write, &outcome->facts) join_fact(heap, fork, outcome, *write);
     array_each (write, &outcome->writes) {
       Slot *slot = write->slot;
@@ -129,6 +133,7 @@ const Value *fork_join(Heap *heap, const Fork *fork) {
       slot->joins[i] = write->value;
     }
   }
+  if (count == 1) heap->assumed = fork->outcomes.items[0].assumed;
   heap->work += (uint64_t)written.count * count;
   array_each (slot, &written) {
     bool agreed = all_agree(fork, *slot);

@@ -74,11 +74,14 @@ void set_fact(Heap *heap, const Table *owner, Fact *fact, uint32_t value) {
 
 Bookmark heap_begin_import(Heap *heap) {
   heap->imports++;
-  return heap_bookmark(heap);
+  Bookmark start = heap_bookmark(heap);
+  heap->assumed = NULL;
+  return start;
 }
 
 void heap_end_import(Heap *heap, Bookmark start) {
   heap->imports--;
+  heap->assumed = start.assumed;
   heap->journal.count = start.slots;
   heap->fact_journal.count = start.facts;
   while (heap->tables.count > start.tables)

@@ -109,13 +109,15 @@ typedef struct {
 // A place in the journals.
 typedef struct {
   uint32_t slots, facts, tables;
+  const Premise *assumed;
 } Bookmark;
 
 typedef struct {
   Arena *arena;
   Array(Write) journal; // with the values that were overwritten
   Array(FactWrite) fact_journal;
-  Array(Table *) tables; // those that were made during the imports now under way
+  Array(Table *) tables;  // those that were made during the imports now under way
+  const Premise *assumed; // on the present path
   uint32_t imports;
   uint32_t clock;     // ticks for each table and each step
   uint32_t watermark; // younger tables are unknown to every open fork, and need no journal
@@ -149,7 +151,8 @@ static inline void make_inexact(Heap *heap, Table *table, bool condition) {
 }
 
 static inline Bookmark heap_bookmark(const Heap *heap) {
-  return (Bookmark){heap->journal.count, heap->fact_journal.count, heap->tables.count};
+  return (Bookmark){heap->journal.count, heap->fact_journal.count, heap->tables.count,
+                    heap->assumed};
 }
 
 // Between these two, time runs before the program's start: no fork that is open undoes the writes,
@@ -163,6 +166,7 @@ typedef struct {
   Array(FactWrite) facts;
   const Value *result;
   const Doubt *doubt;
+  const Premise *assumed;
   uint32_t time;
 } Outcome;
 

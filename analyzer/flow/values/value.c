@@ -116,64 +116,6 @@ bool same_value(const Value *a, const Value *b) {
   }
 }
 
-static Answer object_truth(const Object *object) {
-  if (object->is_array) return MAYBE;
-  // An instance is true unless its class says otherwise, which few besides containers do.
-  if (object->kind == OBJECT_INSTANCE || object->kind == OBJECT_ITERATOR) return YES;
-  bool is_certain = !object->items->is_inexact;
-  array_each (slot, &object->items->slots) {
-    const Doubt *doubt = NULL;
-    if ((*slot)->value->kind == VALUE_ABSENT) continue;
-    if (!may_be_absent((*slot)->value, &doubt)) return YES;
-    is_certain = false;
-  }
-  return is_certain ? NO : MAYBE;
-}
-
-static Answer known_truth(const Value *value) {
-  switch (value->kind) {
-  case VALUE_NONE: return NO;
-  case VALUE_BOOL:
-  case VALUE_INTEGER: return answer_of(value->integer != 0);
-  case VALUE_FLOAT: return answer_of(value->real != 0);
-  case VALUE_STRING: return answer_of(value->text.length > 0);
-  case VALUE_TEXT: return value->text.length > 1 ? YES : MAYBE;
-  case VALUE_OBJECT: return object_truth(value->object);
-  case VALUE_LIBRARY: return value->marks ? YES : MAYBE;
-  case VALUE_MODULE:
-  case VALUE_FUNCTION:
-  case VALUE_METHOD:
-  case VALUE_CLASS:
-  case VALUE_DEVICE: return YES;
-  default: return MAYBE;
-  }
-}
-
-// A container that is filled on the usual path is usually true.
-static Answer usual_truth(const Value *value) {
-  Answer answer = known_truth(value);
-  if (answer != MAYBE || value->kind != VALUE_OBJECT) return answer;
-  array_each (slot, &value->object->items->slots) {
-    const Value *item = (*slot)->value;
-    for (uint32_t i = 0; item->kind == VALUE_CHOICE && i < item->count; i++)
-      if (!item->alternatives[i].doubt && item->alternatives[i].value->kind != VALUE_ABSENT)
-        return YES;
-  }
-  return MAYBE;
-}
-
-Truth truth_of(const Value *value) {
-  Answer known = known_truth(alternative_at(value, 0).value);
-  for (uint32_t i = 1; i < alternative_count(value); i++)
-    if (known_truth(alternative_at(value, i).value) != known) known = MAYBE;
-  return (Truth){known, known != MAYBE ? known : usual_truth(usual_value(value))};
-}
-
-const Value *value_of_truth(Arena *arena, Truth truth) {
-  if (truth.known != MAYBE) return value_of_answer(truth.known);
-  return usually(arena, value_of_answer(truth.usual));
-}
-
 const Value *with_mark(Arena *arena, const Value *value, Mark mark) {
   Value *marked = value_copy(arena, value);
   mark.next = value->marks;

@@ -2,11 +2,11 @@
 //
 // Knowledge comes in three grades. A value may be known. It may be unknown but have a `usual`
 // value, which it takes unless someone passes an option. Or it may be a choice, whose alternatives
-// each carry the doubt that they lie under. Faults without a doubt are warnings, the others notes.
+// each carry the doubt that they lie under. The doubt sets the level of a fault; see doubt.h.
 
 #pragma once
 
-#include "project/project.h"
+#include "flow/values/doubt.h"
 
 typedef struct Value Value;
 typedef struct Object Object;
@@ -14,21 +14,6 @@ typedef struct Function Function;
 typedef struct Class Class;
 typedef struct Symbol Symbol;
 typedef Array(const Value *) Values;
-
-typedef struct {
-  const Module *module;
-  const Node *node; // NULL if there is no such place
-} Site;
-
-// Why something may not happen.
-typedef struct {
-  Site condition; // an expression that must be true, or false
-  bool holds;
-  bool is_unusual;  // the defaults pick the other arm
-  const char *text; // or a clause of its own: "once `freeze()` has been called"
-} Doubt;
-
-static inline bool is_unusual(const Doubt *doubt) { return doubt && doubt->is_unusual; }
 
 typedef enum { STEP_IMPORTED, STEP_PASSED, STEP_RETURNED, STEP_ITEM, STEP_STORED } StepKind;
 
@@ -112,6 +97,7 @@ typedef struct {
 
 struct Value {
   ValueKind kind;
+  uint8_t reach[2];  // of an unknown value, as in Truth
   const Mark *marks; // newest first
   const Step *steps; // newest first
   union {
@@ -130,6 +116,7 @@ struct Value {
       Object *object;          // an unknown value may have one too, to remember what is done to it
       const Value *usual;      // of an unknown value, or NULL
       const Site *compiled_at; // of a model that is seen through torch.compile, or NULL
+      Claim claim;             // that it is true, or 0 if its identity says so
     };
     struct {
       const Value *receiver; // of a method, a library method or super()
@@ -205,11 +192,16 @@ enum { MAX_ALTERNATIVES = 8 };
 // Collects alternatives. Start from a zeroed one.
 typedef struct {
   Alternative items[MAX_ALTERNATIVES];
+  const Doubt *outer[MAX_ALTERNATIVES]; // by item: a further doubt that it lies under
+  uint32_t merged;                      // a bit for each item that stands for several paths
   uint32_t count;
   const Doubt *overflow; // of an alternative that did not fit
 } Choice;
 
 void choice_add(Choice *choice, const Value *value, const Doubt *doubt);
+// Adds only the alternatives that a path with these assumptions can meet.
+void choice_add_on_path(Choice *choice, const Value *value, const Doubt *doubt,
+                        const Premise *assumed);
 // The plainest value that covers all that was added; ABSENT if nothing was.
 const Value *choice_finish(Arena *arena, Choice *choice);
 // Leaves out the alternative that the value is absent.
@@ -228,6 +220,8 @@ typedef enum { MAYBE, NO, YES } Answer;
 
 typedef struct {
   Answer known, usual;
+  uint8_t reach[2]; // the DoubtKind that can make it false, and true; 0 if none within reach does
+  Claim claim;
 } Truth;
 
 static inline Answer answer_of(bool truth) { return truth ? YES : NO; }
@@ -237,6 +231,16 @@ static inline Answer negated(Answer answer) {
 
 Truth truth_of(const Value *value);
 const Value *value_of_truth(Arena *arena, Truth truth);
+Truth negated_truth(Truth truth);
+Truth both_true(Truth left, Truth right);
+// Of a test that gives these answers for the value's alternatives.
+Truth truth_by_alternative(const Value *value, const Answer *answers, Answer usual);
+// The same for a constant or an unknown value each time it is met; otherwise 0.
+uint64_t token_of(const Value *value);
+// An unknown value that the machine, a flag or the like decides. `usual` may be NULL.
+const Value *decided_by(Arena *arena, DoubtKind kind, const Value *usual);
+// What decides the value, if that is within reach; otherwise DOUBT_UNKNOWN.
+DoubtKind source_of(const Value *value);
 
 static inline const Value *value_of_answer(Answer answer) {
   return answer == MAYBE ? UNKNOWN : bool_value(answer == YES);
