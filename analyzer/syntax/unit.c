@@ -37,6 +37,9 @@ Unit *unit_new(Source *source) {
   unit->notes = arena_new(&arena, UnitNotes);
   lock_init(&unit->state->lock);
   outline_unit(unit, &unit->state->outline, &arena);
+  array_each (each, &unit->imports) {
+    if (name_is(each->import.member, "*")) array_push(&arena, &unit->stars, &each->import);
+  }
   unit->state->arena = arena;
   return unit;
 }

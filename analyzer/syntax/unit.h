@@ -60,14 +60,16 @@ typedef struct UnitState UnitState;
 
 // What later stages have worked out from this file alone. Each is 0 until some thread has.
 typedef struct {
-  _Atomic(int) fills_dict; // see flow/python/registry.c
+  _Atomic(bool) knows_filled_dicts;
+  _Atomic(uint64_t) filled_dicts; // see flow/python/registry_home.c
 } UnitNotes;
 
 typedef struct {
   const Source *source;
   Body body;
   Array(OutlinedImport) imports;
-  Array(Span) directives; // the comments that contain "pickleproof:", from their `#`
+  Array(const Import *) stars; // the star imports among them
+  Array(Span) directives;      // the comments that contain "pickleproof:", from their `#`
   UnitNotes *notes;
   UnitState *state; // private to this folder
 } Unit;

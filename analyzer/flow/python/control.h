@@ -27,8 +27,8 @@ const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node);
 
 // registry.c, registry_home.c
 
-// Whether some function or class of the module stores its argument in a dict and returns it.
-bool can_register(Evaluator *ev, const Module *home);
+// Whether some function or class beside the dict stores its argument in it and returns that.
+bool can_register(Evaluator *ev, Site dict);
 // Runs the decorators that put this key, a string, into a global dict.
 void run_registrations(Evaluator *ev, const Object *registry, const Value *key);
 

@@ -98,6 +98,17 @@ static unsigned inner_effects(Evaluator *ev, Scope *scope, const FunctionSyntax 
   return DECORATOR_WRAPS | (wrapper.acts ? DECORATOR_ACTS : 0);
 }
 
+// The effects of such a function count where it is defined.
+static bool is_inner_function(const Given *given, const Node *name) {
+  for (; given; given = given->outer) {
+    const Node *body = given->function->body;
+    for (uint32_t i = 0; body->kind == NODE_BLOCK && i < body->count; i++)
+      if (body->children[i]->kind == NODE_FUNCTION && may_bind(body->children[i], name->name))
+        return true;
+  }
+  return false;
+}
+
 // return property(wrapper), return torch.no_grad()(function), return other_decorator(function)
 static unsigned result_effects(Evaluator *ev, Scope *scope, const Node *result,
                                const Given *given) {
@@ -107,7 +118,7 @@ static unsigned result_effects(Evaluator *ev, Scope *scope, const Node *result,
   if (callee->kind == NODE_CALL) callee = callee->children[0];
   const Node *base = callee;
   while (base->kind == NODE_ATTRIBUTE) base = base->children[0];
-  if (base->kind != NODE_NAME || is_given(given, base)) return 0;
+  if (base->kind != NODE_NAME || is_given(given, base) || is_inner_function(given, base)) return 0;
   Frame frame = {.scope = scope, .caller = ev->frame};
   ev->frame = &frame;
   const Value *value = likeliest(evaluate_operand(ev, callee));

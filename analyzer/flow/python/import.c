@@ -45,10 +45,9 @@ static bool may_hide_submodule(Evaluator *ev, const Scope *package, Name name) {
   if (package->module->is_installed) return false;
   if (!body_binders(package->body, name_of("*"))) return false;
   const Unit *unit = unit_of(ev, package->module);
-  ev->heap.work += unit->imports.count;
-  array_each (each, &unit->imports) {
-    const Import *import = &each->import;
-    if (!name_is(import->member, "*")) continue;
+  ev->heap.work += unit->stars.count;
+  array_each (star, &unit->stars) {
+    const Import *import = *star;
     const Module *source =
         imported_module(ev->project, package->module, import->level, import->module);
     if (source && body_binders(&read_module(ev, source)->body, name)) return true;
@@ -115,12 +114,11 @@ const Value *star_imported(Evaluator *ev, Scope *scope, Name name) {
   if (scope->module->is_installed && scope->module->is_package)
     return slot->value = package_export(ev, scope->module, name);
   const Unit *unit = unit_of(ev, scope->module);
-  ev->heap.work += unit->imports.count;
+  ev->heap.work += unit->stars.count;
   ev->nesting++;
-  for (uint32_t i = unit->imports.count; i-- > 0 && slot->value->kind == VALUE_ABSENT;) {
-    const Import *import = &unit->imports.items[i].import;
-    if (name_is(import->member, "*") && take_step(ev))
-      slot->value = star_source(ev, scope, import, name);
+  for (uint32_t i = unit->stars.count; i-- > 0 && slot->value->kind == VALUE_ABSENT;) {
+    const Import *import = unit->stars.items[i];
+    if (take_step(ev)) slot->value = star_source(ev, scope, import, name);
   }
   ev->nesting--;
   return slot->value;

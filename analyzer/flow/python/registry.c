@@ -84,7 +84,7 @@ static void search_module(Search *search, const Module *module, bool with_import
   Evaluator *ev = search->ev;
   if (!module || id_map_get(&search->seen, id_of(module)) || is_found(search)) return;
   if (with_imports || !module->is_package) id_map_put(ev->arena, &search->seen, id_of(module), ev);
-  const Unit *unit = read_module(ev, module);
+  const Unit *unit = unit_of(ev, module);
   ev->heap.work += unit->body.pieces.count / 8 + 1;
   array_each (piece, &unit->body.pieces) {
     if (!piece->is_decorated) continue;
@@ -107,7 +107,7 @@ static void search_everywhere(Search *search) {
   search_module(search, ev->root_module, false);
   for (uint32_t i = 0; i < count && !search->is_spelled; i++) {
     const Module *module = ev->modules_read.items[i];
-    if (!module->is_installed) search_module(search, module, true);
+    if (module->is_package && !module->is_installed) search_module(search, module, true);
   }
 }
 
@@ -124,7 +124,7 @@ static void search_package(Search *search) {
 
 // The key is mostly written where the definition is. Only if not are all of them registered.
 void run_registrations(Evaluator *ev, const Object *registry, const Value *key) {
-  if (!can_register(ev, registry->site.module)) return;
+  if (!can_register(ev, registry->site)) return;
   uint64_t asked = hash_bytes(id_of(registry), key->text.data, key->text.length) | 1;
   if (id_map_get(&ev->registered, asked)) return;
   id_map_put(ev->arena, &ev->registered, asked, registry);

@@ -6,9 +6,10 @@
 typedef struct {
   Array(const FunctionSyntax *) functions; // around the present node
   Arena *arena;
-  Names passed; // the names that the function has stored or given to a call so far
-  bool stores;  // an argument
-  bool returns; // an argument that it has passed
+  bool is_in_class;
+  Names passed;   // the names that the function has stored or given to a call so far
+  uint64_t dicts; // the names of those that an argument is stored in; see name_bit
+  bool returns;   // an argument that it has passed
 } Filler;
 
 // cls, (cls, defaults), partial(cls, **defaults)
@@ -47,13 +48,28 @@ static bool is_passed_argument(const Filler *filler, const Node *node) {
   return false;
 }
 
+// A property `table` mostly stands for `_table`.
+static uint64_t bit_of(Name name) {
+  while (name_starts_with(name, "_")) name.data++, name.length--;
+  return name_bit(name_of_bytes(name.data, name.length));
+}
+
+// A dict that a plain function is given may be any.
+static void note_store(Filler *filler, const Node *dict, const Node *item) {
+  if (!hands_on(filler, item, true)) return;
+  while (dict->kind == NODE_SUBSCRIPT || dict->kind == NODE_CALL) dict = dict->children[0];
+  if (dict->kind == NODE_NAME && !filler->is_in_class && hands_on(filler, dict, false))
+    filler->dicts = UINT64_MAX;
+  if (dict->kind == NODE_NAME || dict->kind == NODE_ATTRIBUTE) filler->dicts |= bit_of(dict->name);
+}
+
 // TABLE[key] = cls, TABLE.setdefault(key, cls), TABLE.update({key: cls})
 static bool find_filling(void *context, const Node *node) {
   Filler *filler = context;
   if (node->kind == NODE_FUNCTION || node->kind == NODE_LAMBDA)
     array_push(filler->arena, &filler->functions, node->function);
   if (node->kind == NODE_ASSIGN && node->count > 1 && node->children[1]->kind == NODE_SUBSCRIPT)
-    filler->stores |= hands_on(filler, node->children[0], true);
+    note_store(filler, node->children[1]->children[0], node->children[0]);
   if (node->kind == NODE_RETURN && node->count && node->children[0])
     filler->returns |= is_passed_argument(filler, node->children[0]);
   else if ((node->kind >= NODE_CALL && node->kind <= NODE_PAIR) || node->kind == NODE_ASSIGN)
@@ -61,30 +77,45 @@ static bool find_filling(void *context, const Node *node) {
   const Node *callee = node->kind == NODE_CALL && node->count > 1 ? node->children[0] : NULL;
   if (callee && callee->kind == NODE_ATTRIBUTE &&
       name_in_list(callee->name, "setdefault update __setitem__"))
-    filler->stores |= hands_on(filler, node->children[node->count - 1], true);
+    note_store(filler, callee->children[0], node->children[node->count - 1]);
   return true;
 }
 
 // The two may be apart in a class, one of whose methods calls the other.
-static bool is_decorator_in(Evaluator *ev, const Module *home, const Piece *piece, Filler *filler) {
+static void search_piece(Evaluator *ev, const Module *home, const Piece *piece, Filler *filler) {
   filler->functions.count = filler->passed.count = 0;
   if (piece->kind == PIECE_FUNCTION)
     node_walk(unit_lower(unit_of(ev, home), piece, ev->parser), find_filling, filler);
   for (uint32_t i = 0; piece->body && i < piece->body->pieces.count; i++)
-    is_decorator_in(ev, home, &piece->body->pieces.items[i], filler);
-  return filler->stores && filler->returns;
+    search_piece(ev, home, &piece->body->pieces.items[i], filler);
 }
 
-static bool has_filling_decorator(Evaluator *ev, const Module *home) {
+static uint64_t filled_dicts(Evaluator *ev, const Module *home) {
+  uint64_t dicts = 0;
   array_each (piece, &unit_of(ev, home)->body.pieces) {
-    if (is_decorator_in(ev, home, piece, &(Filler){.arena = ev->arena})) return true;
+    Filler filler = {.arena = ev->arena, .is_in_class = piece->body};
+    search_piece(ev, home, piece, &filler);
+    if (filler.returns) dicts |= filler.dicts;
   }
-  return false;
+  return dicts;
 }
 
-bool can_register(Evaluator *ev, const Module *home) {
-  const Unit *unit = unit_of(ev, home);
-  if (!unit->notes->fills_dict)
-    unit->notes->fills_dict = answer_of(has_filling_decorator(ev, home));
-  return unit->notes->fills_dict == YES;
+// The `table` of `self.table: dict = {}`. Empty if the statement is of another form.
+static Name assigned_name(const Unit *unit, uint32_t offset) {
+  Name statement = source_slice(unit->source, unit_line_from(unit, offset));
+  uint32_t end = 0;
+  while (end < statement.length && !strchr(" :=([,", statement.data[end])) end++;
+  bool is_target = name_contains(statement, "=") && !name_starts_with(statement, "return");
+  return is_target ? name_last_part(name_of_bytes(statement.data, end)) : (Name){0};
+}
+
+bool can_register(Evaluator *ev, Site dict) {
+  const Unit *unit = unit_of(ev, dict.module);
+  if (!unit->notes->knows_filled_dicts) {
+    unit->notes->filled_dicts = filled_dicts(ev, dict.module);
+    unit->notes->knows_filled_dicts = true;
+  }
+  uint64_t filled = unit->notes->filled_dicts;
+  Name name = filled && dict.node ? assigned_name(unit, dict.node->span.start) : (Name){0};
+  return filled & (name.length ? bit_of(name) : UINT64_MAX);
 }
