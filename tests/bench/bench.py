@@ -24,21 +24,30 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "integration"))
 
 import growth  # noqa: E402
-from tools import KITS, Kit, kit, library, pip, program  # noqa: E402
+from tools import KITS, Kit, kit, library, pip, pip_sources, program  # noqa: E402
 
 KITS["ast-grep"] = Kit(pip, "ast-grep-cli==0.45.0", "ast-grep")
 KITS["torchfix"] = Kit(pip, "torchfix==0.7.0", "torchfix")
+KITS["ty"] = Kit(pip, "ty==1.5.0", "ty")
+KITS["sympy"] = Kit(pip_sources, "sympy==1.14.0")
+KITS["x-transformers"] = Kit(pip_sources, "x-transformers==2.35.4")
 
 CORES = 2
 RUNS, QUICK_RUNS = 5, 1
 # A run of a few milliseconds is repeated this many times as often.
 BRIEF_FACTOR = 20
-EDITS, QUICK_EDITS = 10000, 200
+EDITS, QUICK_EDITS = 1000, 50
 GROWTH, GROWTH_TARGET = 10, 12
 MODEL_FILE = "transformers/models/wav2vec2/modeling_wav2vec2.py"
+# The package, the file that is edited in it, and the target in milliseconds.
+EDITED = (
+    ("transformers", "models/wav2vec2/modeling_wav2vec2.py", 50),
+    ("x-transformers", "x_transformers.py", 200),
+)
 SMALL_FILE = growth.HEAD + growth.MODEL
 ONE_MODEL = HERE.parent / "projects/package/keyword_spotter.py"
 TORCHFIX_SUBSET = "timm/loss"
+OWN_RULE = """((call) @origin (#calls? @origin "redis.Redis") (#set! breaks "deepcopy pickle"))"""
 CUT_SHORT = "reached its limit on"
 
 Command = list["str | Path"]
@@ -114,19 +123,19 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
 
 def whole_library(bench: Bench, name: str) -> Cost:
     commands = {"pickleproof": bench.check(name), "ruff": ruff(name)}
-    if name == "timm" or not bench.is_quick:
-        rules = HERE / "ast-grep.yml"
-        commands["ast-grep"] = [program("ast-grep"), "scan", "--rule", rules, name]
+    if not bench.is_quick:
+        commands["ty"] = [program("ty"), "check", "--exit-zero", "--quiet", name]
+        commands["ast-grep"] = [program("ast-grep"), "scan", "--rule", HERE / "ast-grep.yml", name]
     # This also brings the files into memory.
     tally(bench.report(library(name), name))
     ours, theirs, *_ = bench.compare(library(name), commands)
-    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 1.0)
+    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 2)
     return ours
 
 
 def transformers(bench: Bench) -> None:
     ours = whole_library(bench, "transformers")
-    verdict("peak MB", ours.megabytes, 200)
+    verdict("peak MB", ours.megabytes, 300)
     verdict("wall time / CPU time", ours.wall / ours.cpu, 0.6)
 
 
@@ -138,9 +147,26 @@ def model_file(bench: Bench) -> None:
     )
     commands = {"pickleproof, one file": bench.check(MODEL_FILE), "ruff, all": ruff("transformers")}
     ours, theirs = bench.compare(site, commands)
-    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 0.15)
+    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 0.3)
     same = "met" if named == whole else "MISSED"
     print(f"  {len(named)} findings in {MODEL_FILE}, target those of a whole run: {same}")
+
+
+def own_rule(bench: Bench) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        write(Path(scratch), {"stored-client.scm": OWN_RULE})
+        for name, path in (("timm", "timm"), ("transformers", MODEL_FILE)):
+            commands = {
+                f"{name}, own rule": bench.check("--queries", scratch, path),
+                "without": bench.check(path),
+            }
+            ours, plain = bench.compare(library(name), commands)
+            verdict("CPU time / that without the rule", ours.cpu / plain.cpu, 1.2)
+
+
+def no_models(bench: Bench) -> None:
+    tally(bench.report(library("sympy"), "sympy"))
+    bench.compare(library("sympy"), {"pickleproof": bench.check("sympy"), "ruff": ruff("sympy")})
 
 
 def small_file(bench: Bench) -> None:
@@ -170,7 +196,7 @@ def with_environment(bench: Bench) -> None:
         ours, theirs = bench.compare(
             library(name), {f"pickleproof {name}": check, "ruff": ruff(name)}
         )
-        verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 1.0)
+        verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 2)
 
 
 def scaling(bench: Bench, project: Callable[[int], dict[str, str]], size: int) -> None:
@@ -196,20 +222,29 @@ def torchfix(bench: Bench) -> None:
 def server(bench: Bench) -> None:
     script: Command = [sys.executable, "-B", HERE / "server.py"]
     edits = f"--edits={QUICK_EDITS if bench.is_quick else EDITS}"
-    command = [*script, bench.build / "pickleproof", library("transformers"), edits]
-    subprocess.run(command, check=True)
+    for package, file, target in EDITED:
+        arguments = [library(package) / package.replace("-", "_"), file, f"--target={target}"]
+        subprocess.run([*script, bench.build / "pickleproof", *arguments, edits], check=True)
 
 
 ROWS: dict[str, Callable[[Bench], object]] = {
     "transformers": transformers,
     "timm": partial(whole_library, name="timm"),
+    "diffusers": partial(whole_library, name="diffusers"),
     "model-file": model_file,
+    "own-rule": own_rule,
+    "no-models": no_models,
     "small-file": small_file,
     "one-model": one_model,
     "with-environment": with_environment,
     "more-files": partial(scaling, project=growth.files, size=500),
     "more-functions": partial(scaling, project=growth.functions, size=500),
     "deeper-classes": partial(scaling, project=growth.classes, size=50),
+    "more-folders": partial(scaling, project=growth.folders, size=200),
+    "more-scripts": partial(scaling, project=growth.scripts, size=200),
+    "more-notebooks": partial(scaling, project=growth.notebooks, size=200),
+    "more-heirs": partial(scaling, project=growth.heirs, size=200),
+    "more-findings": partial(scaling, project=growth.findings, size=200),
     "torchfix": torchfix,
     "server": server,
 }

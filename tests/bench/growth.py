@@ -1,8 +1,8 @@
-"""Made-up projects that grow in one way each. Every unit of growth holds or inherits a fault, so
-that no shortcut can pass over it.
-"""
+"""Made-up projects that grow in one way each. Every unit of growth holds or inherits a fault."""
 
 from __future__ import annotations
+
+import json
 
 HEAD = "import copy\nimport torch\nfrom torch import nn\n"
 MODEL = """
@@ -26,6 +26,11 @@ def build{number}():
     net.shift = lambda x: x + {number}
     return copy.deepcopy(net)
 """
+SAVER = """import argparse
+import torch
+torch.save({{"options": argparse.Namespace(), "step": {number}}}, "job{number}.pt")
+print(torch.load("job{number}.pt")["step"])
+"""
 
 
 def files(count: int) -> dict[str, str]:
@@ -41,3 +46,31 @@ def functions(count: int) -> dict[str, str]:
 def classes(depth: int) -> dict[str, str]:
     heirs = "".join(HEIR.format(number=number + 1, base=number) for number in range(depth - 1))
     return {"net.py": HEAD + MODEL + heirs}
+
+
+def folders(count: int) -> dict[str, str]:
+    """Experiments that were copied from each other, so their names are all the same."""
+    train = "import copy\nfrom net import Net0\ncopy.deepcopy(Net0())\n"
+    parts = {"net.py": HEAD + MODEL, "train.py": train}
+    return {f"run{n}/{name}": text for n in range(count) for name, text in parts.items()}
+
+
+def scripts(count: int) -> dict[str, str]:
+    return {f"job{number}.py": SAVER.format(number=number) for number in range(count)}
+
+
+def notebooks(count: int) -> dict[str, str]:
+    texts = (HEAD, MODEL, "torch.save(Net0(), 'net.pt')")
+    cells = [{"cell_type": "code", "source": text} for text in texts]
+    notebook = json.dumps({"nbformat": 4, "cells": cells})
+    return {f"try{number}.ipynb": notebook for number in range(count)}
+
+
+def heirs(count: int) -> dict[str, str]:
+    classes = "".join(HEIR.format(number=number + 1, base=0) for number in range(count))
+    return {"net.py": HEAD + MODEL + classes}
+
+
+def findings(count: int) -> dict[str, str]:
+    stores = "".join(f"        self.f{number} = lambda x: x\n" for number in range(count))
+    return {"net.py": f"{HEAD}class Net(nn.Module):\n    def __init__(self):\n{stores}"}

@@ -1,6 +1,6 @@
 """Measure the language server: the time from an edit to its diagnostics, and memory over time.
 
-The workspace is the transformers package. Its model file that is nearest to 2,000 lines is opened,
+The workspace is a package. One of its files is opened,
 and statements are typed into its constructors one key at a time, and deleted again. So most of the
 texts are half-typed, and some have a fault. CPU time and memory are read from /proc.
 """
@@ -21,16 +21,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 
 from lsp_client import Editor, Json
 
-MODEL_LINES = 2000
-TARGET_MILLISECONDS = 50
 STATEMENT = "self.typed = lambda x: x.view(-1, 2)"
 CONSTRUCTOR = re.compile(r" {8}super\(\).__init__\(.*\)$")
 MEMORY_SAMPLES = 10
-
-
-def model_file(package: Path) -> Path:
-    files = sorted(package.glob("models/*/modeling_*.py"))
-    return min(files, key=lambda file: abs(file.read_bytes().count(b"\n") - MODEL_LINES))
 
 
 def change(line: int, start: int, end_line: int, end: int, text: str) -> Json:
@@ -80,7 +73,7 @@ def percentiles(times: list[float]) -> str:
     return f"median {median:.1f} ms, 95th percentile {high:.1f} ms, slowest {max(times):.1f} ms"
 
 
-def measure(editor: Editor, file: Path, edits: int) -> None:
+def measure(editor: Editor, file: Path, edits: int, target: int) -> None:
     text = file.read_text(encoding="utf-8")
     document = editor.item(str(file), text)
     wall, cpu, found = timed(editor, "textDocument/didOpen", {"textDocument": document})
@@ -98,24 +91,26 @@ def measure(editor: Editor, file: Path, edits: int) -> None:
         sys.exit("the typed fault was never reported")
     print(f"edit, wall     {percentiles([sample[0] for sample in samples])}")
     print(f"edit, CPU      {percentiles([sample[1] for sample in samples])}")
-    print(f"target         {TARGET_MILLISECONDS} ms wall at the 95th percentile")
+    print(f"target         {target} ms wall at the 95th percentile")
     print(f"resident MB    {' '.join(f'{each:.1f}' for each in memory)} (over {edits} edits)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
-    parser.add_argument("site", type=Path, help="the folder that holds transformers")
+    parser.add_argument("package", type=Path)
+    parser.add_argument("file", help="within the package")
+    parser.add_argument("--target", type=int, default=50, help="in milliseconds")
     parser.add_argument("--edits", type=int, default=10000)
     arguments = parser.parse_args()
-    package = arguments.site.resolve() / "transformers"
+    package = arguments.package.resolve()
     if not package.is_dir():
         parser.error(f"{package} is not a folder")
     if arguments.edits < len(STATEMENT):
         parser.error(f"it takes {len(STATEMENT)} edits to type one statement")
     editor = Editor(package, binary=arguments.binary.resolve())
     try:
-        measure(editor.start(), model_file(package), arguments.edits)
+        measure(editor.start(), package / arguments.file, arguments.edits, arguments.target)
     finally:
         editor.quit()
 

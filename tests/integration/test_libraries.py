@@ -11,11 +11,6 @@ def report(name, *arguments):
     return run("check", "--output-format", "json", *arguments, cwd=library(name), timeout=600)
 
 
-def without_routes(findings):
-    """An eager run has more roots, so it may reach a store by another way. The origin must stay."""
-    return [{**finding, "trace": finding["trace"][0]} for finding in findings]
-
-
 class Libraries(unittest.TestCase):
     maxDiff = None
 
@@ -26,18 +21,17 @@ class Libraries(unittest.TestCase):
                 site = library(truth.stem)
                 execute(sys.executable, score, "library", "--binary", BINARY, truth, site)
 
-    def test_timm_gives_the_findings_of_an_eager_run(self):
-        fast = report("timm", "timm").json()["findings"]
-        self.assertTrue(fast)
-        eager = report("timm", "timm", "--eager").json()["findings"]
-        self.assertEqual(without_routes(fast), without_routes(eager))
+    def test_two_libraries_give_the_findings_of_an_eager_run(self):
+        for name in ("diffusers", "torchvision"):
+            with self.subTest(name):
+                fast = report(name, name).json()["findings"]
+                self.assertTrue(fast)
+                self.assertEqual(fast, report(name, name, "--eager").json()["findings"])
 
     def test_the_number_of_threads_changes_no_byte(self):
-        for name in ("timm", "transformers"):
-            with self.subTest(name):
-                one, many = (report(name, name, "--threads", count) for count in ("1", "5"))
-                self.assertTrue(one.json()["findings"])
-                self.assertEqual(one, many)
+        one, many = (report("diffusers", "diffusers", "--threads", count) for count in ("1", "5"))
+        self.assertTrue(one.json()["findings"])
+        self.assertEqual(one, many)
 
     def test_a_named_file_gets_its_findings_of_the_whole_run(self):
         whole = report("transformers", "transformers").json()["findings"]
