@@ -53,6 +53,7 @@ static bool note_wrapping(Inspection *in, Prefix *prefix, const Value *wrapper,
   for (const Step *step = wrapper->steps; step; step = step->previous)
     prefix->is_handed_out |= step->kind == STEP_RETURNED;
   if (!guard) return true;
+  prefix->needs_option = wrapping_option(in, site.node) != NULL;
   prefix->chooser = code_id(guard->function);
   prefix->condition =
       arena_printf(&in->result->arena, "when `%s` is %s", quoted_source(in, guard->condition),

@@ -20,6 +20,7 @@ typedef struct {
   CodeId call;           // the same
   CodeId chooser;        // the function that decides whether that call runs, or 0
   const char *condition; // and how it decides, or NULL
+  bool needs_option;     // that nobody is seen to pass
   bool is_handed_out;    // some function returns the wrapper
   Place use;             // the call that takes or loads the state dict
 } Prefix;

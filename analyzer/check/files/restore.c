@@ -3,25 +3,9 @@
 // A load is at fault only if the project is likely to have written its file, and none of the saves
 // that it may mean would do.
 
-#include "check/files/files.h"
+#include "check/files/restore.h"
+
 #include "check/statement.h"
-
-// One save, and what it has where the load is looking.
-typedef struct {
-  const Checkpoint *save;
-  const Content *content; // NULL if we cannot tell
-  Likeness likeness;
-} Candidate;
-
-typedef Array(Candidate) Candidates;
-
-typedef struct {
-  const Traffic *traffic;
-  Arena *arena;
-  const Checkpoint *load;
-  const Demand *demand;
-  Candidates sources; // the likeliest first
-} Pairing;
 
 static Likeness likeness_for_keys(const Traffic *traffic, const Checkpoint *save,
                                   const Checkpoint *load) {
@@ -66,11 +50,7 @@ static bool has_one_form(const Content *content) {
          content->forms != FORM_UNKNOWN;
 }
 
-typedef bool Knowledge(const Content *content);
-
-// A helper that saves its argument shows nothing in its own root, and its callers' roots do. The
-// result is empty if some save stays unknown.
-static Candidates informative(const Pairing *pairing, Knowledge *is_known) {
+Candidates informative(const Pairing *pairing, Knowledge *is_known) {
   Candidates known = {0};
   array_each (source, &pairing->sources) {
     if (is_known(source->content)) array_push(pairing->arena, &known, *source);
@@ -83,8 +63,8 @@ static Candidates informative(const Pairing *pairing, Knowledge *is_known) {
   return known.count && known.items[0].likeness >= LIKELY ? known : (Candidates){0};
 }
 
-static Fault *add_fault(const Pairing *pairing, const Candidate *source, Check check, Place anchor,
-                        const char *subject, const char *statement) {
+Fault *add_fault(const Pairing *pairing, const Candidate *source, Check check, Place anchor,
+                 const char *subject, const char *statement) {
   const FileUse *root = pairing->load->root;
   Fault fault = stated_fault(root->index, check, anchor, subject, statement);
   if (!fault.finding.pattern || !anchor.module) return NULL;
@@ -99,8 +79,7 @@ static Fault *add_fault(const Pairing *pairing, const Candidate *source, Check c
   return &array_last(sightings).fault;
 }
 
-static void add_way(const Pairing *pairing, const Candidate *source, Fault *fault,
-                    const char *made) {
+void add_way(const Pairing *pairing, const Candidate *source, Fault *fault, const char *made) {
   append_trace_step(pairing->arena, fault, source->content->place, made);
   append_trace_step(pairing->arena, fault, source->save->place, "saved here");
   append_trace_step(pairing->arena, fault, pairing->load->place, "loaded here");
@@ -184,8 +163,7 @@ static const Content *weights_in(const Content *content, const Demand *demand) {
   return first;
 }
 
-// An unknown receiver may be anything of the project's that has a `load_state_dict`.
-static bool may_have_own_format(const Pairing *pairing) {
+bool may_have_own_format(const Pairing *pairing) {
   array_each (root, &pairing->traffic->roots) {
     if ((*root)->has_own_state_format) return pairing->demand->is_for_unknown;
   }
@@ -237,130 +215,6 @@ static void check_form(const Pairing *pairing) {
   fault->is_silent = is_silent;
   add_way(pairing, sources.items, fault, "what is saved");
   append_trace_step(pairing->arena, fault, demand->use, "used here");
-}
-
-static bool has_prefixes(const Content *content) {
-  return content && content->forms == FORM_WEIGHTS && content->naming.prefixes.count;
-}
-
-// The prefix as the model gets it, once the program has renamed the keys.
-static const char *renamed(const Pairing *pairing, const char *prefix) {
-  const Demand *demand = pairing->demand;
-  if (!demand->is_renamed) return prefix;
-  Buffer text = {0};
-  buffer_add(&text, demand->added);
-  for (const char *part = prefix; *part;) {
-    Name layer = name_of_bytes(part, strcspn(part, ".") + 1);
-    if (!name_find(name_of(demand->removed), layer)) buffer_printf(&text, "%.*s", NAME_ARG(layer));
-    part += layer.length;
-  }
-  return buffer_finish(&text, pairing->arena);
-}
-
-// The root has taken only the usual arm of the branch that wraps, so it shows only one of the ways.
-static bool has_passed_over(const FileUse *root, const Prefix *prefix) {
-  return prefix->chooser && id_map_get(&root->passed, prefix->chooser) &&
-         !id_map_get(&root->passed, prefix->call);
-}
-
-static bool is_taken(const Pairing *pairing, const Prefix *saved) {
-  const Naming *naming = &pairing->demand->naming;
-  const char *text = renamed(pairing, saved->text);
-  if (naming->is_presumed && !naming->prefixes.count) return !*text || saved->is_handed_out;
-  array_each (wanted, &naming->prefixes) {
-    if (strcmp(wanted->text, text) == 0) return true;
-  }
-  return naming->has_unknown || has_passed_over(pairing->load->root, saved);
-}
-
-static bool is_offered(const Pairing *pairing, const Candidates *sources, const Prefix *wanted) {
-  array_each (source, sources) {
-    const Naming *naming = &source->content->naming;
-    if (naming->has_unknown || has_passed_over(source->save->root, wanted)) return true;
-    array_each (saved, &naming->prefixes) {
-      if (strcmp(renamed(pairing, saved->text), wanted->text) == 0) return true;
-    }
-  }
-  return false;
-}
-
-static const char *prefix_text(Arena *arena, const char *prefix) {
-  return *prefix ? arena_printf(arena, "the prefix `%s`", prefix) : "no prefix";
-}
-
-// `culprit` is the one of the two that the other side never has.
-static void report_prefix(const Pairing *pairing, const Candidate *source, const Prefix *saved,
-                          const Prefix *wanted, const Prefix *culprit) {
-  Arena *arena = pairing->arena;
-  const Demand *demand = pairing->demand;
-  const char *text = renamed(pairing, saved->text);
-  const char *statement =
-      arena_printf(arena, "The saved keys %s %s, and this model's have %s, so %s",
-                   strcmp(text, saved->text) ? "arrive with" : "have", prefix_text(arena, text),
-                   prefix_text(arena, wanted->text),
-                   demand->is_lenient ? "silently no weight is loaded" : "the load fails");
-  Fault *fault = add_fault(pairing, source, CHECK_KEY_PREFIX, wanted->use,
-                           *text ? text : wanted->text, statement);
-  if (!fault) return;
-  fault->is_silent = demand->is_lenient;
-  fault->condition = culprit->condition;
-  if (culprit->condition) fault->finding.level = LEVEL_WARNING;
-  append_trace_step(arena, fault, saved->wrapping, "wrapped before it is saved");
-  add_way(pairing, source, fault, "the state dict is taken here");
-  append_trace_step(arena, fault, wanted->wrapping, "wrapped before it is loaded");
-  append_trace_step(arena, fault, wanted->use, "given to the model here");
-}
-
-#define COMPILED "_orig_mod"
-
-// A loader that looks at the keys can deal with any prefix that it names.
-static bool may_be_removed(const Pairing *pairing, const Prefix *saved) {
-  const Demand *demand = pairing->demand;
-  if (!strstr(saved->text, COMPILED) || demand->naming.has_unknown) return true;
-  array_each (wanted, &demand->naming.prefixes) {
-    if (strstr(wanted->text, COMPILED)) return true;
-  }
-  const Place places[] = {pairing->load->place, demand->use};
-  for (size_t i = 0; i < COUNT_OF(places); i++)
-    if (!places[i].unit || source_contains(places[i].unit->source, name_of(COMPILED))) return true;
-  return false;
-}
-
-static bool looks_at_keys(const Demand *demand) {
-  return demand->is_renamed ? demand->is_one_way : demand->is_tested;
-}
-
-static const Prefix *refused_prefix(const Pairing *pairing, const Candidate *source) {
-  array_each (saved, &source->content->naming.prefixes) {
-    if (looks_at_keys(pairing->demand) && may_be_removed(pairing, saved)) continue;
-    if (!is_taken(pairing, saved)) return saved;
-  }
-  return NULL;
-}
-
-static void check_prefixes(const Pairing *pairing) {
-  const Demand *demand = pairing->demand;
-  if (demand->form != FORM_WEIGHTS) return;
-  Candidates sources = informative(pairing, has_prefixes);
-  const Naming *naming = &demand->naming;
-  if (!sources.count || may_have_own_format(pairing)) return;
-  const Naming *first = &sources.items[0].content->naming;
-  if (first->class && naming->class && first->class != naming->class) return;
-  bool is_always_refused = true;
-  array_each (source, &sources) is_always_refused &= refused_prefix(pairing, source) != NULL;
-  if (is_always_refused) {
-    const Prefix *saved = refused_prefix(pairing, sources.items);
-    const Prefix *wanted =
-        naming->prefixes.count ? naming->prefixes.items : &(Prefix){"", .use = demand->use};
-    report_prefix(pairing, sources.items, saved, wanted, saved);
-    return;
-  }
-  array_each (wanted, &naming->prefixes) {
-    if (naming->has_unknown || looks_at_keys(demand) || is_offered(pairing, &sources, wanted))
-      continue;
-    report_prefix(pairing, sources.items, first->prefixes.items, wanted, wanted);
-    return;
-  }
 }
 
 static void check_demand(const Pairing *pairing) {

@@ -21,85 +21,6 @@ typedef struct {
 
 typedef Array(Addition) Additions;
 
-typedef struct {
-  Nodes calls;
-  IdMap guards; // by call
-} Wrappings;
-
-static Wrappings *wrappings_of(Inspection *in) { return pass_state(in, &wrapper_pass); }
-
-const Nodes *wrapping_calls(Inspection *in) { return &wrappings_of(in)->calls; }
-
-const Guards *wrapping_guards(Inspection *in, const Node *wrapping) {
-  return wrapping ? id_map_get(&wrappings_of(in)->guards, id_of(wrapping)) : NULL;
-}
-
-typedef struct {
-  Name model;
-  bool found;
-} Test;
-
-static bool find_test(void *context, const Node *node) {
-  Test *test = context;
-  for (uint32_t i = 1; test->model.length && node->kind == NODE_CALL && i < node->count; i++)
-    test->found |= name_equals(term_of(node->children[i]), test->model);
-  test->found |= name_in_list(term_of(node), "__class__ hasattr");
-  return !test->found;
-}
-
-// hasattr(model, "sample"), is_parallel(model)
-static bool examine(const Guards *guards, const Node *model) {
-  Test test = {term_of(model)};
-  array_each (guard, guards) node_walk(guard->condition.node, find_test, &test);
-  return test.found;
-}
-
-static bool find_minus_one(void *context, const Node *node) {
-  const Node *operand = node->kind == NODE_UNARY ? node->children[0] : NULL;
-  *(bool *)context |= operand && operand->kind == NODE_INTEGER && operand->integer == 1;
-  return true;
-}
-
-// rank in (-1, 0): the first process, whether or not there are others
-static bool picks_first_process(const Node *test) {
-  if (test->kind != NODE_COMPARE || test->op != OP_IN) return false;
-  bool has_minus_one = false;
-  node_walk(test->children[1], find_minus_one, &has_minus_one);
-  return has_minus_one && test->children[1]->count == 2;
-}
-
-static bool asks_about(const Node *test, const Node *wrapping) {
-  if (test->kind == NODE_AND)
-    return asks_about(test->children[0], wrapping) || asks_about(test->children[1], wrapping);
-  return !picks_first_process(test) && shares_term(wrapping, test);
-}
-
-bool follow_wrapping(const Guards *guards, const Guards *of_wrapping) {
-  array_each (guard, guards) {
-    array_each (wrapping, of_wrapping) {
-      if (wrapping->condition.node != guard->condition.node &&
-          (guard->holds ? asks_about(guard->condition.node, wrapping->condition.node)
-                        : shares_term(wrapping->condition.node, guard->condition.node)))
-        return true;
-    }
-  }
-  return false;
-}
-
-static void note_wrapping(Inspection *in, const Event *event) {
-  Evaluator *ev = &in->ev;
-  const Node *call = event->site.node;
-  if (!call) return;
-  Guards guards = guards_around(ev, event->site);
-  array_push(ev->arena, &wrappings_of(in)->calls, call);
-  id_map_put(ev->arena, &wrappings_of(in)->guards, id_of(call),
-             arena_copy(ev->arena, &guards, sizeof guards));
-  // if not isinstance(model, DataParallel): model = DataParallel(model)
-  Object *model = object_of(wrapped_model(ev, event->value));
-  if (model && call->kind == NODE_CALL && call->count > 1 && examine(&guards, call->children[1]))
-    model->is_bare = false;
-}
-
 // One use of a value that is, or may be, a wrapper.
 typedef struct {
   Inspection *in;
@@ -107,6 +28,7 @@ typedef struct {
   const Value *owner;
   Alternative wrapper;        // no value if the model is never wrapped
   Guards of_use, of_wrapping; // each without those that are around both
+  const Doubt *option;        // that the fault needs and that nobody is seen to pass, or NULL
 } Access;
 
 static Access access_at(Inspection *in, const Event *event, Alternative wrapper) {
@@ -115,13 +37,14 @@ static Access access_at(Inspection *in, const Event *event, Alternative wrapper)
   const Guards *of_wrapping =
       wrapper.value ? wrapping_guards(in, wrapper.value->object->site.node) : NULL;
   if (!of_wrapping) return access;
+  access.option = wrapping_option(in, wrapper.value->object->site.node);
   access.of_wrapping = guards_beyond(ev, of_wrapping, &access.of_use);
   access.of_use = guards_beyond(ev, &access.of_use, of_wrapping);
   return access;
 }
 
 static bool is_guarded(const Access *access) {
-  return examine(&access->of_use, access->site.node->children[0]) ||
+  return examine_model(&access->of_use, access->site.node->children[0]) ||
          follow_wrapping(&access->of_use, &access->of_wrapping);
 }
 
@@ -163,14 +86,6 @@ static const char *owner_text(const Access *access) {
   return quoted_source(access->in, (Site){access->site.module, access->site.node->children[0]});
 }
 
-const Guard *deciding_guard(const Guards *guards) {
-  const Guard *last = NULL;
-  array_each (guard, guards) {
-    if (!last || (!guard->is_passed && (guard->is_local || last->is_passed))) last = guard;
-  }
-  return last;
-}
-
 // The fault shows where the wrapping has happened, or where it has not.
 static void report(const Access *access, Check check, const char *subject, const char *statement) {
   Inspection *in = access->in;
@@ -192,7 +107,7 @@ static void report(const Access *access, Check check, const char *subject, const
   const Guard *wrapping = is_sure ? NULL : deciding_guard(&access->of_wrapping);
   const Guard *guard = wrapping || !wrapper ? possible_guard(access, needs_wrapper) : NULL;
   if (guard && !wrapper) return;
-  const Doubt *doubt = NULL;
+  const Doubt *doubt = access->option;
   if (guard)
     doubt = doubt_saying(&in->ev, arena_printf(in->ev.arena, "unless `%s` sees to that",
                                                quoted_source(in, guard->condition)));
@@ -268,18 +183,23 @@ static void check_unwrapping(Inspection *in, const Event *event) {
   Evaluator *ev = &in->ev;
   Alternative wrapper = {0};
   const Value *bare = NULL;
+  const Doubt *option = NULL;
   for (uint32_t i = 0; i < alternative_count(event->value); i++) {
     Alternative one = alternative_at(event->value, i);
-    if (is_wrapper(one.value))
+    if (is_wrapper(one.value)) {
       wrapper = one;
-    else if (lacks_module(ev, one.value) || (object_of(one.value) && one.value->object->is_bare))
+    } else if (lacks_module(ev, one.value) ||
+               (object_of(one.value) && one.value->object->is_bare)) {
+      option = needs_option(one.doubt) && (option || !bare) ? one.doubt : NULL;
       bare = one.value;
+    }
   }
   if (!bare) return;
   if (!wrapper.value && (event->value != bare || !lacks_module(ev, bare) || was_stored(bare) ||
                          bare == ev->frame->scope->self))
     return;
   Access access = access_at(in, event, wrapper);
+  access.option = option;
   if (wrapper.value && !leaves_some_bare(&access)) return;
   if (is_guarded(&access) || is_recovered(ev, event->site, "AttributeError")) return;
   const char *statement =
@@ -309,7 +229,7 @@ static void check_write(Inspection *in, const Event *event, Alternative wrapper)
 }
 
 static void observe(Inspection *in, const Event *event) {
-  if (event->kind == EVENT_WRAP) note_wrapping(in, event);
+  if (event->kind == EVENT_WRAP) record_wrapping(in, event);
   if ((event->kind != EVENT_READ && event->kind != EVENT_WRITE) || in->ev.mode.probe) return;
   const Node *node = event->site.node;
   bool is_read = event->kind == EVENT_READ;
@@ -327,8 +247,12 @@ static void observe(Inspection *in, const Event *event) {
   }
 }
 
+// Methods are tried in no order. A function has run what comes before it, and other scripts that
+// wrap with the same helper are nothing to it.
 static bool is_added(const Conclusion *conclusion, const Fault *fault) {
+  bool is_of_class = fault->root.piece && fault->root.piece->kind == PIECE_CLASS;
   array_each (result, conclusion->results) {
+    if (!is_of_class && (*result)->root.module != fault->root.module) continue;
     const Additions *additions = record_of(*result, &wrapper_pass);
     for (uint32_t i = 0; additions && i < additions->count; i++) {
       const Addition *added = &additions->items[i];
