@@ -65,7 +65,7 @@ static const Guard *possible_guard(const Access *access, bool needs_wrapper) {
   array_each (guard, &access->of_use) {
     const Node *condition = guard->condition.node;
     bool is_flag = condition->kind != NODE_COMPARE;
-    if (guard->is_passed ? !guard->is_local || condition->kind == NODE_OR
+    if (guard->is_passed ? !guard->is_local || !term_of(condition).length
                          : !guard->is_local && !guard->other_arm)
       continue;
     if (is_about_progress(condition) || (is_flag && guard->holds != needs_wrapper)) continue;

@@ -2,6 +2,7 @@
 // stands for any number of them is run `repeating`. A loop is taken to run at least once.
 
 #include "flow/evaluator.h"
+#include "flow/torch/wrapper.h"
 
 // Beyond this, constants are not worth a pass each. Objects always are: one may need curing.
 enum { MAX_PLAIN_PASSES = 24 };
@@ -122,11 +123,28 @@ static const Value *closing_element(const Value *iterable, const Node *body) {
   return !search.found ? NULL : last ? last : UNKNOWN;
 }
 
+// if step > 0: save()
+// step += 1
+//
+// One pass stands for all, so a counter that it ends by raising is at its start only the first
+// time.
+static void loosen_counters(Evaluator *ev, const Node *body) {
+  for (uint32_t i = 0; body && i < body->count; i++) {
+    const Node *statement = body->children[i];
+    bool counts = statement->kind == NODE_AUGMENTED && statement->op == OP_ADD &&
+                  statement->children[0]->kind == NODE_INTEGER;
+    Slot *counter = counts ? slot_named_by(ev, statement->children[1]) : NULL;
+    if (counter && counter->value->kind == VALUE_INTEGER)
+      slot_write(&ev->heap, counter, decided_by(ev->arena, DOUBT_DATA, counter->value));
+  }
+}
+
 // for TARGET in ITERABLE: BLOCK else: BLOCK
 Flow execute_for(Evaluator *ev, const Node *node) {
   const Value *iterable = evaluate(ev, node->children[1]);
   Elements elements = elements_of(ev, iterable);
   uint32_t updates = ev->updates;
+  if (!elements.is_exact) loosen_counters(ev, node->children[2]);
   Flow flow = run_passes(ev, elements, for_pass, node);
   bool has_trained = !elements.is_exact && flow == FLOW_NEXT && ev->updates != updates;
   const Value *last = has_trained ? closing_element(iterable, node->children[2]) : NULL;
@@ -143,6 +161,7 @@ static Flow while_pass(Evaluator *ev, const void *context, const Value *element)
 Flow execute_while(Evaluator *ev, const Node *node) {
   if (evaluate_condition(ev, node->children[0]).known == NO) return execute(ev, node->children[2]);
   Flow flow = FLOW_NEXT;
+  loosen_counters(ev, node->children[1]);
   // A loop that empties a container goes on until it has.
   for (int pass = 0; pass < MAX_PLAIN_PASSES; pass++) {
     uint32_t removals = ev->removals;
