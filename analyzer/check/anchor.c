@@ -4,6 +4,8 @@
 // a parameter there. That gives `self.np = np`, the argument in `Lambda(lambda x: x)`, and
 // `config=config` in a factory. A wrapper's own store is blameless.
 
+#include <ctype.h>
+
 #include "check/inspection.h"
 #include "check/wording.h"
 
@@ -144,6 +146,26 @@ static const char *path_text(Arena *arena, const Chain *chain, uint32_t from) {
   return text.length ? buffer_finish(&text, arena) : NULL;
 }
 
+static Chain chain_below(const Path *top, const Path *bottom) {
+  Chain chain = {.count = 0};
+  for (const Path *link = bottom; link != top && chain.count < MAX_PATH_LINKS; link = link->parent)
+    chain.count++;
+  for (uint32_t i = chain.count; i-- > 0; bottom = bottom->parent) chain.links[i] = bottom;
+  return chain;
+}
+
+const char *path_between(Arena *arena, const Path *top, const Path *bottom) {
+  Chain chain = chain_below(top, bottom);
+  return path_text(arena, &chain, 0);
+}
+
+// Whether a class of the project or of a library names the finding, and not a factory or nothing.
+static bool is_named_by_class(const Chain *chain, const Finding *finding) {
+  for (uint32_t i = 1; i < chain->count; i++)
+    if (chain->links[i]->holder && chain->links[i]->holder->class) return true;
+  return finding->class_name && isupper((unsigned char)*finding->class_name);
+}
+
 static Name type_name(const Object *object) {
   if (object->class) return object->class->name;
   return object->type && object->type->entry.names ? name_last_part(object->type->name) : (Name){0};
@@ -252,7 +274,12 @@ static const char *callee_text(Inspection *in, const Call *call) {
   if (!node || node->kind != NODE_CALL) return "the call";
   const Node *callee = node->children[0];
   // `super().__init__` says less than the name of the class that it builds.
-  if (callee->kind == NODE_ATTRIBUTE && name_is(callee->name, "__init__") && call->symbol)
+  bool is_vague = callee->kind == NODE_ATTRIBUTE && name_is(callee->name, "__init__");
+  // So does a variable, as in `start = Process if parallel else Thread`.
+  is_vague |= callee->kind == NODE_NAME && call->symbol &&
+              !body_binders(&unit_of(&in->ev, call->site.module)->body, callee->name) &&
+              !name_equals(callee->name, name_last_part(call->symbol->name));
+  if (is_vague && call->symbol)
     return arena_printf(&in->result->arena, "`%.*s`", NAME_ARG(call->symbol->name));
   Name text = source_slice(unit_of(&in->ev, call->site.module)->source, callee->span);
   bool is_simple = !name_contains(text, "(") && !name_contains(text, "\n");
@@ -292,12 +319,9 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
 
   fault.subject = name_text(arena, hit->mark.subject);
   place_fault(in, hit, use, &fault.finding);
-  Chain chain = {.count = 0};
-  for (const Path *link = hit->path; link && chain.count < MAX_PATH_LINKS; link = link->parent)
-    chain.count++;
-  const Path *link = hit->path;
-  for (uint32_t i = chain.count; i-- > 0; link = link->parent) chain.links[i] = link;
+  Chain chain = chain_below(NULL, hit->path);
   uint32_t inner = name_fault(in, &chain, &fault);
+  if (!is_named_by_class(&chain, &fault.finding)) fault.spelled = users_name(in, hit, use);
 
   add_origin_step(in, &fault, hit->mark.origin);
   // A fault that the store itself makes has no history.

@@ -19,6 +19,7 @@ typedef struct {
   const char *help;      // likewise, in place of the pattern's cure
   const char *package;   // the installed one that makes the value, or NULL
   const char *subject;   // the module, function or callee that the pattern's `what` names
+  const char *spelled;   // the user's name for the value, where no class of theirs holds it
   const char *location;  // where in a saved container the value is, if no object holds it
   const char *condition; // what it takes for the fault to show, or NULL
   const char *use_name;  // the call that copies, saves, sends or loads

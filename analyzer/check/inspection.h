@@ -50,6 +50,7 @@ typedef struct {
   Parser *parser;
   Library *library;
 
+  bool is_rationed; // roots get only a small part of their steps
 } Worker;
 
 // Runs roots of one module, and fills in a result for each. `is_reference` takes no shortcut.
@@ -129,6 +130,10 @@ bool share_weights(Evaluator *ev, const Value *original, const Value *copy);
 Place place_of(Evaluator *ev, Site site);
 // Works out whom to blame, by which name and through which steps. `use` may be NULL.
 Fault fault_from(Inspection *in, const Hit *hit, const Use *use);
+// The path from the value of `top` to that of `bottom`, as in "fc.weight"; NULL if it is empty.
+const char *path_between(Arena *arena, const Path *top, const Path *bottom);
+// The expression by which the user's code knows the value (spelling.c), or NULL.
+const char *users_name(Inspection *in, const Hit *hit, const Use *use);
 void add_trace_step(Inspection *in, Fault *fault, Site site, const char *message);
 // Adds the steps that a value has taken, up to this one.
 void add_steps(Inspection *in, Fault *fault, const Step *last);

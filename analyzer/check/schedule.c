@@ -9,13 +9,17 @@
 
 // Neighbours share their imports, but a large file must still keep several threads busy.
 enum { MAX_ROOTS_IN_TASK = 32 };
+// Only input that is made to exhaust us has so many roots in a row that reach a limit.
+enum { MANY_RUNAWAYS = 16 };
 
 typedef struct {
   Scheduler *scheduler;
   const CheckRequest *request;
   Roots due;             // those that have no result yet
   Array(uint32_t) tasks; // where each starts in `due`, and where the last ends
-  RootResult **fresh;    // by `due`
+  uint32_t first_task;   // of the present wave
+  bool is_rationed;
+  RootResult **fresh; // by `due`
   Lock progress_lock;
   size_t done;
   atomic_bool is_cancelled;
@@ -69,16 +73,39 @@ static void run_task(void *context, size_t index, unsigned thread) {
   Run *run = context;
   const CheckRequest *request = run->request;
   if (run->is_cancelled) return;
+  index += run->first_task;
   uint32_t first = run->tasks.items[index];
   uint32_t count = run->tasks.items[index + 1] - first;
-  run_roots(worker_for(run->scheduler, thread), run->due.items + first, count,
-            run->scheduler->options.eager, run->fresh + first);
+  Worker *worker = worker_for(run->scheduler, thread);
+  worker->is_rationed = run->is_rationed;
+  run_roots(worker, run->due.items + first, count, run->scheduler->options.eager,
+            run->fresh + first);
   if (!request->progress) return;
   lock_take(&run->progress_lock);
   run->done += count;
   if (!request->progress(request->progress_context, run->done, run->due.count))
     run->is_cancelled = true;
   lock_release(&run->progress_lock);
+}
+
+// Whether nearly all of these tasks' roots were cut short.
+static bool is_runaway(const Run *run, uint32_t first_task, uint32_t end_task) {
+  uint32_t first = run->tasks.items[first_task];
+  uint32_t end = run->tasks.items[end_task];
+  uint32_t cut = 0;
+  for (uint32_t i = first; i < end; i++) cut += run->fresh[i] && run->fresh[i]->cut_short;
+  return cut >= MANY_RUNAWAYS && cut * 4 >= (end - first) * 3;
+}
+
+// Each wave is twice as long as the last. After a runaway one, the next gets few steps.
+static void run_in_waves(Run *run) {
+  uint32_t total = run->tasks.count - 1;
+  for (uint32_t size = 2; run->first_task < total; size *= 2) {
+    uint32_t count = total - run->first_task < size ? total - run->first_task : size;
+    parallel_for(count, run->scheduler->options.threads, run_task, run);
+    run->is_rationed = is_runaway(run, run->first_task, run->first_task + count);
+    run->first_task += count;
+  }
 }
 
 static void add_due(Run *run, Root root, Arena *arena) {
@@ -97,7 +124,7 @@ bool results_of(Scheduler *scheduler, const CheckRequest *request, const Roots *
   array_push(arena, &run.tasks, run.due.count);
   run.fresh = arena_new_array(arena, RootResult *, run.due.count);
   lock_init(&run.progress_lock);
-  parallel_for(run.tasks.count - 1, scheduler->options.threads, run_task, &run);
+  run_in_waves(&run);
   lock_destroy(&run.progress_lock);
   for (uint32_t i = 0; i < run.due.count; i++)
     if (run.fresh[i]) id_map_put(NULL, &scheduler->results, key_of(run.due.items[i]), run.fresh[i]);

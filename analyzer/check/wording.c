@@ -44,7 +44,9 @@ const char *python_versions_text(Arena *arena, VersionRange versions) {
 
 static void add_holder(Buffer *text, const Fault *fault) {
   const Finding *finding = &fault->finding;
-  if (finding->attribute) {
+  if (fault->spelled) {
+    buffer_printf(text, "`%s` holds ", fault->spelled);
+  } else if (finding->attribute) {
     buffer_printf(text, "`%s%s%s` holds ", finding->class_name,
                   *finding->attribute == '[' ? "" : ".", finding->attribute);
   } else if (finding->class_name) {

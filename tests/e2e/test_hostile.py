@@ -246,6 +246,9 @@ class Multitudes(HostileTest):
         source = model(FAULT, name="N0") + series(model(name="N{i}", base="N{h}"), 3000)
         self.assert_refused(source, "limit")
 
+    def test_a_list_of_many_stored_modules(self):
+        self.assert_found_or_refused(model("self.all = [" + "os, " * 100_000 + "]"))
+
     def test_a_chain_of_calls(self):
         source = "def f0(): return os\n" + series("def f{i}(): return f{h}()\n", 5000)
         self.assert_refused(source + used("f5000()"), "limit on call depth")
@@ -269,14 +272,14 @@ class Multitudes(HostileTest):
         source = "def f0(x): return x\n" + series("def f{i}(x): f{h}(x); return f{h}(x)\n", 30)
         source += series(model("self.x = f30(lambda: 0)", name="N{i}"), 3000)
         findings, problems = self.survive(source, threads=1)
-        self.assertIn("whole project", problems[-1])
+        self.assertIn("many in a row", problems[-1])
         self.assertEqual((findings, problems), self.survive(source, threads=3))
 
     def test_files_that_each_reach_the_limit_on_steps(self):
         source = "def f0(x): return x\n" + series("def f{i}(x): f{h}(x); return f{h}(x)\n", 30)
         user = HEAD + "from tree import f30\n" + model("self.x = f30(lambda: 0)")
         files = {f"m{i}.py": user for i in range(2000)}
-        self.assert_refused({**files, "tree.py": source}, "whole project")
+        self.assert_refused({**files, "tree.py": source}, "many in a row")
 
 
 class Notebooks(HostileTest):

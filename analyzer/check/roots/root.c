@@ -9,6 +9,7 @@
 
 // Beyond this, what earlier roots have left behind costs more than their imports save.
 enum { MAX_SHARED_BYTES = 4 * 1024 * 1024 };
+enum { RATIONED_STEPS = MAX_STEPS / 80 };
 
 // The evaluation under one version of PyTorch.
 typedef struct {
@@ -107,13 +108,17 @@ static bool run_on(Batch *batch, Track *track, RootResult *result, bool reads_pa
   Evaluator *ev = &in->ev;
   ev->observer = (Observer){in, observe};
   evaluator_start(ev, track->earlier);
+  if (worker->is_rationed) ev->step_limit = RATIONED_STEPS;
   check_root(in);
   record_reads(result, ev);
   batch->has_read_too_much |= track->earlier && (ev->registered.count || ev->cut_short);
   bool asked_version = ev->asked_version;
   // Models from packages are large. They must not cost the project what is found without them.
   bool needs_retry = ev->cut_short && ev->packages.visits.count;
-  if (ev->cut_short && !needs_retry) result->cut_short = ev->cut_short;
+  if (ev->cut_short && !needs_retry)
+    result->cut_short = worker->is_rationed
+                            ? "steps (a low one, after many in a row that reached the usual one)"
+                            : ev->cut_short;
   track->earlier = ev;
   if (!can_hand_on(in)) restart(track);
   return needs_retry ? run_on(batch, track, result, false) : asked_version;
