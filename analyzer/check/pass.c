@@ -2,9 +2,9 @@
 
 #include "check/pass.h"
 
-extern const Pass by_value_pass, acquittal_pass, best_model_pass, callers_pass, holders_pass,
-    copying_pass, global_cure_pass, installed_pass, files_pass, hyperparameters_pass, wrapper_pass,
-    move_pass, snapshot_pass;
+extern const Pass scripted_copy_pass, by_value_pass, acquittal_pass, best_model_pass, callers_pass,
+    holders_pass, copying_pass, global_cure_pass, installed_pass, files_pass, hyperparameters_pass,
+    wrapper_pass, move_pass, snapshot_pass;
 
 const Pass *const passes[] = {
     &snapshot_pass,
@@ -14,6 +14,7 @@ const Pass *const passes[] = {
     &hyperparameters_pass,
     &move_pass,
     &global_cure_pass,
+    &scripted_copy_pass,
     &by_value_pass,
     &holders_pass,
     &best_model_pass,

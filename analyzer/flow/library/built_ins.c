@@ -305,6 +305,13 @@ static const Value *aggregates(Evaluator *ev, const Call *call) {
   return UNKNOWN;
 }
 
+// With a number of digits, a NumPy scalar stays one.
+static const Value *rounds(Evaluator *ev, const Call *call) {
+  (void)ev;
+  bool has_digits = argument_or(call, 1, "ndigits", NONE)->kind != VALUE_NONE;
+  return has_digits && is_array(first_argument(call)) ? first_argument(call) : UNKNOWN;
+}
+
 // any(), whose detail is "any", and all()
 static const Value *quantifies(Evaluator *ev, const Call *call) {
   Answer decisive = answer_of(call->symbol->entry.detail != NULL);
@@ -347,10 +354,11 @@ const LibraryEntry built_in_entries[] = {
     {"float", to_float, BUILT_IN},
     {"bool", to_bool, BUILT_IN},
     {"sum abs min max", aggregates, BUILT_IN},
+    {"round", rounds, BUILT_IN},
     {"any", quantifies, BUILT_IN, .detail = "any"},
     {"all", quantifies, BUILT_IN},
-    {"print round pow divmod id hash repr issubclass eval exec input ord chr format",
-     returns_unknown, BUILT_IN},
+    {"print pow divmod id hash repr issubclass eval exec input ord chr format", returns_unknown,
+     BUILT_IN},
     {"globals", views_globals, BUILT_IN},
     {"globals.{__getitem__ get}", reads_namespace, TRAIT_METHOD},
     {"{object torch.nn.Module}.__init__", initializes_base, TRAIT_METHOD},

@@ -43,6 +43,7 @@ static const Value *open_container(Evaluator *ev, ObjectKind kind, const Call *c
 static const Value *makes_optimizer(Evaluator *ev, const Call *call) {
   const Value *group = open_container(ev, OBJECT_DICT, call);
   const Value *given = likeliest(argument_or(call, 0, "params", UNKNOWN));
+  tell(ev, (Event){EVENT_OPTIMIZE, call->site, given});
   for (uint32_t i = 0; given->kind == VALUE_OBJECT && i < given->object->items->slots.count; i++) {
     const Object *options = object_of(likeliest(given->object->items->slots.items[i]->value));
     Slot *parameters = options ? table_find(options->items, name_of("params")) : NULL;

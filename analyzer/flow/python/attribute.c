@@ -181,6 +181,16 @@ static bool is_open_here(const Evaluator *ev, const Object *object) {
          (!object->class || object->class->has_unknown_base || !is_in_package(ev));
 }
 
+// A method of a base class may work on layers that only its heirs have.
+static const Value *part_from_heir(Evaluator *ev, Object *sample, Name name, const Node *node) {
+  if (!sample->is_sample || !ev->mode.is_optional || ev->mode.probe || !node ||
+      node->kind != NODE_ATTRIBUTE)
+    return ABSENT;
+  const Value *part = opaque_value(ev, sample->site);
+  table_put(&ev->heap, sample->attributes, name, part);
+  return part;
+}
+
 static const Value *object_attribute(Evaluator *ev, const Value *value, Name name,
                                      const Node *node) {
   Object *object = value->object;
@@ -193,7 +203,7 @@ static const Value *object_attribute(Evaluator *ev, const Value *value, Name nam
   if (found->kind == VALUE_ABSENT && object->class) found = ask_getattr(ev, value, name, node);
   if (found->kind == VALUE_ABSENT && is_open_here(ev, object))
     found = opaque_part(ev, object, name);
-  return found;
+  return found->kind == VALUE_ABSENT ? part_from_heir(ev, object, name, node) : found;
 }
 
 static bool descends_from(const Class *class, const Class *base) {
