@@ -8,6 +8,8 @@
 enum { STEP_BITS = 12, MAX_STEPS = 5, STEP_MASK = (1 << STEP_BITS) - 1 };
 enum { ANY_ITEM = 1, RESULT, FIRST_PLACE, FIRST_KEY = 256 };
 
+enum { MAX_WALKS_OF_CLASS = 100 };
+
 #define SAME_ITEMS "list tuple reversed iter dict collections.OrderedDict collections.deque"
 #define BLIND_METHODS "keys append appendleft extend insert clear update add reverse"
 
@@ -106,7 +108,20 @@ void trail_add_instances(Trail *trail, const Spot *class) {
   array_push(arena_of(class), &trail->by_name, (TrailStep){class, 0});
 }
 
+// Each fix in a class walks all of it, which would take for ever in one with thousands of faults.
+static bool may_walk(const Spot *class) {
+  Round *round = class->file->round;
+  uint32_t *walks = id_map_get(&round->walks, id_of(class->node));
+  if (!walks) walks = arena_new(round->arena, uint32_t);
+  id_map_put(round->arena, &round->walks, id_of(class->node), walks);
+  return ++*walks <= MAX_WALKS_OF_CLASS;
+}
+
 static void add_selves(Trail *trail, const Spot *class) {
+  if (!may_walk(class)) {
+    trail->is_in_doubt = true;
+    return;
+  }
   Spots spots = spots_within(class);
   array_each (spot, &spots) {
     const Spot *method = spot_enclosing(*spot, NODE_FUNCTION);
