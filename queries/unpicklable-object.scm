@@ -21,9 +21,10 @@
  (#set! raises "TypeError: cannot pickle 'Stream' object")
  (#set! help "Make it where it is used, or leave the attribute out in `__getstate__`."))
 
-; multiprocessing knows how to send one.
+; One that is made for other processes is meant to be sent to them.
 ((call) @origin
  (#calls? @origin "torch.cuda.Event")
+ (#set! unless "2 interprocess")
  (#set! breaks "deepcopy pickle")
  (#set! what "a CUDA event")
  (#set! raises "TypeError: cannot pickle 'Event' object")

@@ -64,6 +64,7 @@ static unsigned start_method_named(const Value *value) {
 static unsigned start_method_of(const Call *call) {
   const Value *given = argument_or(call, -1, "start_method", NULL);
   if (!given) given = argument_or(call, -1, "multiprocessing_context", NULL);
+  if (!given) given = argument_or(call, -1, "mp_context", NULL);
   if (!given) given = call->receiver;
   return given ? start_method_named(given) : 0;
 }
@@ -108,6 +109,18 @@ static const Node *outermost_function(const Evaluator *ev) {
   return node;
 }
 
+// What a new process may inherit, such as a lock of multiprocessing, cannot follow through a queue.
+static void add_uninherited(Inspection *in, const Call *call, const Value *value, Hits *hits) {
+  if (!call->receiver || !call->symbol ||
+      !name_contains_any(call->symbol->name, "multiprocessing. concurrent.futures."))
+    return;
+  Hits pickled = walk_from(in, value, OPERATION_PICKLE);
+  array_each (hit, &pickled) {
+    hit->breaks = OPERATION_SEND;
+    if (!(hit->mark.pattern->breaks & OPERATION_SEND)) array_push(in->ev.arena, hits, *hit);
+  }
+}
+
 static Faults faults_of_use(Inspection *in, const Pattern *pattern, const Call *call) {
   Faults faults = {0};
   Check check = check_of(in->ev.library->index, pattern);
@@ -122,6 +135,7 @@ static Faults faults_of_use(Inspection *in, const Pattern *pattern, const Call *
     use.argument = referenced_argument(call, *reference);
     if (!use.argument) continue;
     Hits hits = walk_from(in, use.argument->value, operations | use.performed);
+    if (check == CHECK_NONE) add_uninherited(in, call, use.argument->value, &hits);
     if (check != CHECK_SAVE) drop_old_protocol_hits(in, &hits);
     const Doubt *doubt = doubt_about(&in->ev, pattern, call);
     if (doubt) use.offered = outermost_function(&in->ev);

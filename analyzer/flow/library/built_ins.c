@@ -204,6 +204,13 @@ static const Value *type_of_each(Evaluator *ev, const Value *value) {
 
 // type(VALUE), type(NAME, BASES, MEMBERS)
 static const Value *gives_type(Evaluator *ev, const Call *call) {
+  // Of an unknown value's class we know only that the value is an instance of it.
+  if (call->arguments.count == 1 && first_argument(call)->kind == VALUE_UNKNOWN) {
+    Value *class = opaque_value(ev, call->site);
+    class->object->type = call->symbol;
+    class->object->inner = first_argument(call);
+    return class;
+  }
   if (call->arguments.count != 3) return type_of_each(ev, first_argument(call));
   Elements listed = elements_of(ev, argument_or(call, 1, NULL, UNKNOWN));
   Values bases = {0};

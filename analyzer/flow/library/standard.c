@@ -268,6 +268,17 @@ static const Value *maps_tasks(Evaluator *ev, const Call *call) {
   return UNKNOWN;
 }
 
+// A task's keywords are sent as its other arguments are.
+static const Value *submits_task(Evaluator *ev, const Call *call) {
+  array_each (argument, &call->arguments) {
+    if (!argument->keyword.length) continue;
+    Call task = {call->site, call->symbol, call->receiver};
+    add_argument(ev, &task, argument->value, argument->node);
+    call_library(ev, &task);
+  }
+  return makes_object(ev, call);
+}
+
 // It may as well be None, so a test of it decides no branch.
 static const Value *may_give_object(Evaluator *ev, const Call *call) {
   return opaque_value(ev, call->site);
@@ -319,6 +330,7 @@ const LibraryEntry standard_entries[] = {
     {"multiprocessing.Pool.{map map_async imap imap_unordered starmap starmap_async}", maps_tasks,
      TRAIT_METHOD, .detail = "apply"},
     {"concurrent.futures.ProcessPoolExecutor.map", maps_tasks, TRAIT_METHOD, .detail = "submit"},
+    {"concurrent.futures.ProcessPoolExecutor.submit", submits_task, TRAIT_METHOD},
     {"re.{match search fullmatch}", may_give_object},
     {"numpy.vectorize", makes_object, TRAIT_KEEPS, .detail = "pyfunc"},
     {"torch.distributed.is_available", gives_true},

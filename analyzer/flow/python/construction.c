@@ -50,13 +50,34 @@ const Value *built_by_metaclass(Evaluator *ev, const Value *value, const Values 
   return value;
 }
 
+// def __init__(self, targets=()): ... if not targets: raise
+//
+// A constructor that refuses its own empty defaults gets others from the keywords that we cannot
+// see.
+static bool retry_without_defaults(Evaluator *ev, Function *constructor, const Value *instance,
+                                   const Call *call) {
+  const FunctionSyntax *syntax = function_syntax(ev, constructor);
+  Call again = {call->site, .has_more_keywords = true};
+  array_each (argument, &call->arguments) array_push(ev->arena, &again.arguments, *argument);
+  for (uint32_t i = 1; syntax && call->has_more_keywords && i < syntax->parameters.count; i++) {
+    const Parameter *parameter = &syntax->parameters.items[i];
+    const Node *usual = parameter->default_value;
+    if (usual && usual->kind >= NODE_TUPLE && usual->kind <= NODE_DICT && !usual->count &&
+        !referenced_argument(call, (ArgumentRef){(int)i - 1, parameter->name}))
+      array_push(ev->arena, &again.arguments, (Argument){parameter->name, UNKNOWN});
+  }
+  return again.arguments.count > call->arguments.count &&
+         call_function(ev, constructor, instance, &again, NULL);
+}
+
 bool initialize(Evaluator *ev, const Value *instance, const Call *call) {
   const Class *class = instance->object->class;
   if (class->site.node)
     id_map_put(ev->arena, &ev->entered, id_of(class->site.node), class->site.node);
   const Value *constructor = as_called(ev, class_member(ev, class, name_of("__init__"), NULL));
   if (constructor->kind == VALUE_FUNCTION)
-    return call_function(ev, constructor->function, instance, call, NULL);
+    return call_function(ev, constructor->function, instance, call, NULL) ||
+           retry_without_defaults(ev, constructor->function, instance, call);
   if (class->is_record)
     initialize_record(ev, instance, call);
   else if (constructor->kind == VALUE_LIBRARY)

@@ -85,6 +85,8 @@ static Answer is_instance_within(Evaluator *ev, const Value *value, const Value 
     }
     return answer;
   }
+  const Value *known = type->kind == VALUE_UNKNOWN && type->object ? type->object->inner : NULL;
+  if (known && same_value(known, value)) return YES;
   if (value->kind == VALUE_UNKNOWN || value->kind == VALUE_CHOICE) return MAYBE;
   if (type->kind != VALUE_CLASS && type->kind != VALUE_LIBRARY) return MAYBE;
   if (value->kind == VALUE_OBJECT && value->object->class)
