@@ -31,7 +31,8 @@ class OwnNames(ProjectTest):
             for number, (wrapper, names) in enumerate(
                 json.loads(done.stdout.splitlines()[-1]).items()
             ):
-                reads = "".join(f"wrapper.{name}\n" for name in [*names, "in_features"])
+                read = ["in_features", *(name for name in names if name != "__dict__")]
+                reads = "".join(f"wrapper.{name}\n" for name in read)
                 head = f"import torch\nwrapper = {wrapper}(torch.nn.Linear(1, 1))\n"
                 project.write({f"script{number}.py": head + reads})
             findings = project.findings("--select", "wrapper-attribute")

@@ -159,7 +159,10 @@ static void assume_by_arm(Arm *arm, const Node *code, const Node *other, bool is
 
 Assumption assume_wrapping(Evaluator *ev, const Node *branch, uint32_t arm) {
   Assumption assumption = {.count = 0};
+  Name text = source_slice(unit_of(ev, ev->frame->scope->module)->source, branch->span);
   for (LayerKind layer = LAYER_MODULE; layer <= LAYER_COMPILED; layer++) {
+    // Few branches have the name at all, and the others are not worth a walk.
+    if (!name_contains(text, inner_names[layer])) continue;
     for (uint32_t at = 1; at <= 2; at++)
       assume_by_arm(&(Arm){ev, layer}, branch->children[at], branch->children[3 - at], at == arm,
                     &assumption);
