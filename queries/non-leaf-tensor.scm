@@ -38,3 +38,13 @@
  (#set! check "non-leaf")
  (#set! breaks "deepcopy send")
  (#set! what "a tensor that is part of the autograd graph"))
+
+; Whatever is done to a new parameter gives a tensor that is none.
+((call) @origin
+ (#calls? @origin "torch.nn.Parameter")
+ (#set! check "demoted")
+ (#set! breaks "restore")
+ (#set! what "a tensor that was computed from a new parameter and is none itself")
+ (#set! message "so it is neither trained nor saved")
+ (#set! raises "")
+ (#set! help "Move the conversion or the arithmetic inside `nn.Parameter(...)`. The state dict gains a key, so older checkpoints need `strict=False`."))

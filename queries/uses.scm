@@ -190,3 +190,20 @@
  (#calls? @use "multiprocessing.set_start_method")
  (#set! check "start-method")
  (#set! performs "send"))
+
+((call) @use
+ (#calls? @use
+  "torch.nn.Module.to_empty" "transformers.PreTrainedModel._move_missing_keys_from_meta_to_device")
+ (#set! check "empties")
+ (#set! performs "restore"))
+
+((call) @use
+ (#calls? @use "safetensors.torch.save_file" "safetensors.torch.save" "safetensors.torch.save_model")
+ (#set! check "safetensors")
+ (#set! performs "save"))
+
+((call) @use
+ (#calls? @use "transformers.PreTrainedModel.save_pretrained" "transformers.PreTrainedModel.push_to_hub")
+ (#set! unless "state_dict")
+ (#set! check "save-pretrained")
+ (#set! performs "save"))

@@ -95,8 +95,9 @@ static void place_fault(Inspection *in, const Hit *hit, const Use *use, Finding 
   Evaluator *ev = &in->ev;
   Check check = check_of(ev->library->index, hit->mark.pattern);
   // The cure of a tensor is at its store, wherever it came from.
-  bool stays_at_store = check == CHECK_NON_LEAF || (hit->breaks & OPERATION_MOVE);
-  const Step *store = decisive_store(hit->path, check != CHECK_NON_LEAF);
+  bool is_computed = check == CHECK_NON_LEAF || (check >= CHECK_RANDOM && check <= CHECK_DEMOTED);
+  bool stays_at_store = is_computed || check == CHECK_LEFT_EMPTY || (hit->breaks & OPERATION_MOVE);
+  const Step *store = decisive_store(hit->path, !is_computed);
   // A list that merely gathers models is not what holds their fault.
   if (store && store->kind == STEP_ITEM && !hit->path->parent && !use) store = NULL;
   Site anchor = hit->mark.origin;

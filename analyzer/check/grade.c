@@ -114,6 +114,7 @@ void keep_fault(Inspection *in, const Fault *fault) {
                       finding->anchor.span.end,
                       fault->may_fork,
                       id_of(fault->offered),
+                      fault->statement != NULL,
                       id_of(finding->use.module),
                       finding->use.span.start};
   unsigned char bytes[sizeof parts];

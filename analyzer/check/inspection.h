@@ -93,6 +93,11 @@ Trial probe_begin(Evaluator *ev, Probe *probe);
 // Calls a function with what its signature suggests: tensors, defaults and unknown values.
 const Value *call_on_samples(Evaluator *ev, const Value *callee, Site site, Scope **locals);
 
+// roots/samples.c
+
+// Adds a tensor for each parameter of a model's bound method that surely takes one.
+void add_sample_tensors(Evaluator *ev, Call *call, const Value *method);
+
 // roots/models.c
 
 // The models in `values` that no other of them contains.
@@ -101,6 +106,8 @@ Models outermost_models(Evaluator *ev, const Values *values);
 
 // Runs the model on samples, and lets the passes report what that shows.
 void exercise_model(Inspection *in, Alternative model);
+// From here to the end of the trial, the model is in use, and has been moved to another device.
+void begin_running(Evaluator *ev, const Value *model);
 
 // objects/walk.c, protocol.c, alias.c
 

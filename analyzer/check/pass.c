@@ -6,6 +6,9 @@ extern const Pass scripted_copy_pass, by_value_pass, acquittal_pass, best_model_
     holders_pass, copying_pass, global_cure_pass, installed_pass, files_pass, hyperparameters_pass,
     wrapper_pass, move_pass, snapshot_pass;
 
+extern const Pass unsaved_pass, new_weights_pass, meta_pass, safetensors_pass, excuse_pass,
+    one_cause_pass;
+
 const Pass *const passes[] = {
     &snapshot_pass,
     &copying_pass,
@@ -13,6 +16,10 @@ const Pass *const passes[] = {
     &files_pass,
     &hyperparameters_pass,
     &move_pass,
+    &unsaved_pass,
+    &new_weights_pass,
+    &meta_pass,
+    &safetensors_pass,
     &global_cure_pass,
     &scripted_copy_pass,
     &by_value_pass,
@@ -20,6 +27,8 @@ const Pass *const passes[] = {
     &best_model_pass,
     &acquittal_pass,
     &callers_pass,
+    &excuse_pass,
+    &one_cause_pass,
     // The last, as it judges what the others leave.
     &installed_pass,
     NULL,

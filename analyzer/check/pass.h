@@ -24,8 +24,12 @@ typedef struct {
   void (*inspect_model)(Inspection *in, Alternative model);
   // That model is about to be run on samples, in a trial.
   void (*prepare_model)(Inspection *in, Alternative model);
+  // It has run, and what it did is about to be undone.
+  void (*after_running)(Inspection *in, Alternative model);
   // The root's class has been built and run, and its other methods come next.
   void (*after_building)(Inspection *in, const Value *instance);
+  // The instance is a model, and its methods are about to be tried, all within one more trial.
+  void (*prepare_methods)(Inspection *in, const Value *instance);
   // One of those methods has been tried, and what it did is about to be undone.
   void (*after_method)(Inspection *in, const Value *instance);
   void (*finish_root)(Inspection *in);

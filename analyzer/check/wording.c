@@ -79,8 +79,11 @@ static void add_consequence(Buffer *text, const Fault *fault) {
   if (finding->pattern->message && !(breaks & OPERATION_MOVE)) {
     buffer_printf(text, ", %s", finding->pattern->message);
   } else if (breaks & OPERATION_MOVE) {
-    buffer_add(text, finding->use.module ? ", so `forward` fails after `.to(device)`"
-                                         : ", which `.to(device)` leaves as it is");
+    if (finding->use.module)
+      buffer_printf(text, ", so %s fails after `.to(device)`",
+                    fault->use_name ? fault->use_name : "`forward`");
+    else
+      buffer_add(text, ", which `.to(device)` leaves as it is");
   } else if (breaks & OPERATION_ALIAS) {
     buffer_add(text, ", so a deep copy silently computes with the original's weights");
     if (breaks & OPERATION_PICKLE) buffer_printf(text, ", and %s cannot be saved whole", object);
@@ -126,9 +129,10 @@ Finding worded(Arena *arena, const Fault *fault) {
     finding.message = pattern->message;
     finding.label = pattern->what;
   }
-  finding.raises = finding.breaks == OPERATION_ALIAS || fault->is_silent
-                       ? NULL
-                       : filled(arena, pattern->raises, fault->subject);
+  finding.raises =
+      finding.breaks == OPERATION_ALIAS || fault->is_silent
+          ? NULL
+          : filled(arena, finding.raises ? finding.raises : pattern->raises, fault->subject);
   finding.raises = raised_under(arena, finding.raises, fault->python);
   finding.help = filled(arena, fault->help ? fault->help : pattern->help, fault->subject);
   finding.remark =

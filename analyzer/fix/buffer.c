@@ -80,19 +80,21 @@ static void weigh_reads(FixDraft *draft, const AttributeUses *uses) {
 }
 
 // On the call's line if they fit, else on a line of their own, else on one each.
-static const char *registration_arguments(const Spot *target, Span value) {
+static const char *registration_arguments(const Spot *target, Span value, bool is_saved) {
   File *file = target->file;
   Arena *arena = arena_of(target);
   const char *outer = indentation_at(file, target->node->span.start);
   const char *inner = arena_printf(arena, "%s%s", outer, indentation_step(file));
   const char *name = quoted(file, target->node->name);
-  const char *text = arena_printf(arena, "%s, %s, persistent=False", name, text_in(file, value));
+  const char *text = arena_printf(arena, "%s, %s%s", name, text_in(file, value),
+                                  is_saved ? "" : ", persistent=False");
   size_t width = strchr(text, '\n') ? LINE_WIDTH : strlen(text);
   if (strlen(outer) + strlen("self.register_buffer()") + width <= LINE_WIDTH) return text;
   if (strlen(inner) + width <= LINE_WIDTH)
     return arena_printf(arena, "\n%s%s\n%s", inner, text, outer);
-  return arena_printf(arena, "\n%s%s,\n%s%s,\n%spersistent=False,\n%s", inner, name, inner,
-                      reindented(file, value, outer, inner), inner, outer);
+  const char *last = is_saved ? "" : arena_printf(arena, "%spersistent=False,\n", inner);
+  return arena_printf(arena, "\n%s%s,\n%s%s,\n%s%s", inner, name, inner,
+                      reindented(file, value, outer, inner), last, outer);
 }
 
 static void write_registration(FixDraft *draft, const Spot *target) {
@@ -103,7 +105,8 @@ static void write_registration(FixDraft *draft, const Spot *target) {
   array_each (token, &head)
     if (token->kind == TOKEN_ASSIGN) start = token->span.end;
   start += (uint32_t)strspn(file->text + start, " ");
-  const char *arguments = registration_arguments(target, (Span){start, statement.end});
+  const char *arguments = registration_arguments(target, (Span){start, statement.end},
+                                                 draft->finding->breaks & OPERATION_RESTORE);
   draft_edit(draft, file, statement,
              arena_printf(draft->arena, "%.*s.register_buffer(%s)",
                           NAME_ARG(spot_text(spot_child(target, 0))), arguments));
@@ -139,6 +142,13 @@ bool cure_plain_tensor(FixDraft *draft) {
   draft_doubt(draft,
               !draft->fix.is_safe || !has_only_harmless_uses(value, works_on_any_device, changes));
   write_registration(draft, target);
+  // Values that would be lost need a key, which older checkpoints lack.
+  if (draft->finding->breaks & OPERATION_RESTORE) {
+    draft_doubt(draft, true);
+    return is_surely_tensor(value, MAX_DERIVATIONS) &&
+           draft_title(draft, "Register `%.*s` as a buffer, which adds it to the state dict",
+                       NAME_ARG(target->node->name));
+  }
   return draft_title(draft, "Register `%.*s` as a buffer that is not persistent",
                      NAME_ARG(target->node->name));
 }

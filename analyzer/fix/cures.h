@@ -9,6 +9,9 @@ Cure cure_dict_view, cure_generator;
 Cure cure_snapshot, cure_uncalled_method, cure_refused_value;
 Cure cure_wrapper, cure_whole_checkpoint;
 Cure cure_plain_tensor, cure_non_leaf, cure_default_device, cure_plain_container;
+Cure cure_demoted, cure_strided;
+
+#define PARAMETER_CLASSES "torch.nn.Parameter torch.nn.parameter.Parameter"
 
 // Whether the expression surely makes an nn.Module.
 bool makes_layer(const Spot *value);

@@ -21,6 +21,8 @@ static const struct {
     {"weights-only-load", cure_refused_value},
     {"wrapper-attribute missing-wrapper wrapper-assignment", cure_wrapper},
     {"checkpoint-layout", cure_whole_checkpoint},
+    {"plain-tensor non-leaf-tensor", cure_demoted},
+    {"non-contiguous-tensor", cure_strided},
     {"plain-tensor", cure_plain_tensor},
     {"non-leaf-tensor", cure_non_leaf},
     {"tensor-without-device", cure_default_device},

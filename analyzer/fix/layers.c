@@ -5,8 +5,6 @@
 #include "fix/layout.h"
 #include "fix/statements.h"
 
-#define PARAMETER_CLASSES "torch.nn.Parameter torch.nn.parameter.Parameter"
-
 typedef struct {
   uint32_t layers, parameters, others;
 } Census;

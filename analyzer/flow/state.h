@@ -109,9 +109,11 @@ typedef struct Frame {
 
 // What the evaluator tells the checks, as it happens.
 typedef enum {
-  EVENT_USE,   // `call` matched `pattern`, a @use or a @cure of the whole project; gave `value`
-  EVENT_MIX,   // after a move, the tensor `value` that stayed behind met one that followed
-  EVENT_CLEAR, // the marked value that was stored at `site` has been dropped or cured
+  EVENT_USE,       // `call` matched `pattern`, a @use or a @cure of the whole project; gave `value`
+  EVENT_MIX,       // after a move, the tensor `value` that stayed behind met one that followed
+  EVENT_CONTENTS,  // contents whose `lineage` is watched are used
+  EVENT_NEW_LAYER, // the library layer `value`, which the running model has just made, is called
+  EVENT_CLEAR,     // the marked value that was stored at `site` has been dropped or cured
   EVENT_STATE_DICT, // `value` is a state dict that has just been taken
   EVENT_UPDATE,     // a backward pass or a step of an optimizer
   EVENT_OPTIMIZE,   // an optimizer is made for the parameters `value`
@@ -134,6 +136,9 @@ typedef struct {
   const Pattern *pattern;
   uint32_t time;
   const Value *key, *stored;
+  const Lineage *lineage; // of EVENT_CONTENTS
+  const Tensor *mixed;    // of EVENT_MIX: the result
+  Placement placement;    // and where `value` is
 } Event;
 
 typedef struct {
@@ -156,6 +161,8 @@ typedef struct {
 typedef struct {
   Probe *probe;                // or NULL
   const struct Lookup *lookup; // the innermost call of a __getattr__
+  const Object *running;       // the model that is being tried after a move, or NULL
+  uint32_t running_since;      // the clock when that began
   uint32_t trying;             // try blocks with a handler
   uint32_t guarded;            // those among them that handle any error
   uint32_t forwarding;         // calls of a model
@@ -163,6 +170,7 @@ typedef struct {
   bool importing;              // a definition runs because its name was read
   bool grad_enabled;
   bool has_default_device; // inside `with torch.device(...)`
+  uint8_t meta;            // Meta
   bool is_built;           // the models are finished, and are now being used
   bool is_moved;           // and .to(device) has been played through on them
   bool is_optional;        // a method is being tried that nobody need ever call
@@ -209,6 +217,7 @@ struct Evaluator {
   Mode mode;
   Table *patches;        // what the project has put in the place of library names; the oldest table
   Fact updates;          // backward passes and optimizer steps so far
+  Fact seeded_at;        // the clock when a global seed was last set
   Fact has_unseen_hooks; // some layer that we cannot see has a forward hook
 
   IdMap scopes; // Module to its Scope

@@ -117,6 +117,8 @@ static void add_site(SiteReader *reader, const char *site) {
     if (name_ends_with(name_of(*name), ".pth")) read_path_file(reader, site, *name);
     if (!has_torch && glob_matches("torch-[0-9]*-info", *name))
       environment->torch = version_in(*name, &reader->scratch);
+    if (!environment->transformers && glob_matches("transformers-[0-9]*-info", *name))
+      environment->transformers = version_in(*name, &reader->scratch);
   }
 }
 

@@ -10,7 +10,7 @@ typedef struct {
   Strings sites;      // the folders that packages are installed in, in the order of sys.path
   Strings added;      // the folders that .pth files put after those, as an editable install does
   Map mapped;         // the folder or file of each top-level name that setuptools redirects
-  uint32_t torch, python; // as in a VersionRange; 0 if it has none
+  uint32_t torch, python, transformers; // as in a VersionRange; 0 if it has none
 } Environment;
 
 // `path` is the top of an environment, its interpreter, or a folder of installed packages. NULL if

@@ -5,7 +5,7 @@
 #include "project/specifier.h"
 #include "source/source.h"
 
-typedef enum { PINNED_TORCH, PINNED_PYTHON, PINNED_COUNT } Pinned;
+typedef enum { PINNED_TORCH, PINNED_PYTHON, PINNED_TRANSFORMERS, PINNED_COUNT } Pinned;
 
 // The entries of one file for one of the two.
 typedef struct {

@@ -186,7 +186,8 @@ const Region *project_region(Project *project, const Module *module) {
 
 Versions project_versions(Project *project, const Module *module) {
   const Region *region = project_region(project, module);
-  if (region) return (Versions){region->torch.range, region->python.range};
+  if (region)
+    return (Versions){region->torch.range, region->python.range, region->has_old_transformers};
   return (Versions){{OLDEST_KNOWN_TORCH, NEWEST_KNOWN_TORCH},
                     {OLDEST_KNOWN_PYTHON, NEWEST_KNOWN_PYTHON}};
 }

@@ -160,6 +160,7 @@ static uint64_t area_digest(Regions *regions, Area *area, bool with_region) {
   if (!with_region) return digest;
   const Region *region = area_region(regions, area);
   digest = with_text(with_text(digest, region->torch.text), region->torch.explanation);
+  if (region->has_old_transformers) digest = with_text(digest, "transformers 4");
   digest = with_text(with_text(digest, region->python.text), region->python.explanation);
   array_each (problem, &area->problems) digest = with_text(digest, problem->message);
   return environment_digest(digest, region->environment);

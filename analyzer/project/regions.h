@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   const Settings *settings;
   KnownVersion torch, python;
+  bool has_old_transformers;
   const Environment *environment; // or NULL
   const char *environment_name;   // its path as people would give it, or NULL
   Problem script_problem; // of a file whose own comment cannot be read; else its message is NULL

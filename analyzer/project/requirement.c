@@ -10,6 +10,7 @@ enum { MAX_SPECIFIER = 200 }; // anything longer is not one
 static const char *const NAMES[PINNED_COUNT] = {
     [PINNED_TORCH] = "torch pytorch pytorch-cpu pytorch-gpu pytorch-base",
     [PINNED_PYTHON] = "python",
+    [PINNED_TRANSFORMERS] = "transformers",
 };
 
 static const char OPERATORS[] = "<>=!~^,|()";

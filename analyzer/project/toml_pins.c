@@ -12,7 +12,9 @@ static void add_constraint(PinFile *file, Pinned pinned, const TomlValue *value,
   static const char *const ADDRESSES[] = {"url", "path", "file"};
   bool is_number = value->kind == TOML_FLOAT;
   if (value->kind == TOML_STRING || is_number) {
-    const char *name = pinned == PINNED_TORCH ? "torch" : "python";
+    const char *name = pinned == PINNED_TORCH    ? "torch"
+                       : pinned == PINNED_PYTHON ? "python"
+                                                 : "transformers";
     pin_add_requirement(file, arena_printf(file->arena, "%s %s", name, value->text), is_choice);
   }
   for (size_t i = 0; i < COUNT_OF(ADDRESSES); i++) {

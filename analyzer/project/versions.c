@@ -134,6 +134,11 @@ const Region *region_with_pins(Regions *regions, const Area *area, const Pin *pi
                      pythons_for(region->torch.range),
                      ASSUMED_PYTHON};
   region->python = version_from(&python, region, arena);
+  const Pin *pin = &pins[PINNED_TRANSFORMERS];
+  uint32_t transformers = pin->path     ? pin->range.newest
+                          : environment ? environment->transformers
+                                        : 0;
+  region->has_old_transformers = transformers && transformers < TORCH_VERSION(5, 0);
   return region;
 }
 

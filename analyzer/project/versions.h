@@ -12,4 +12,5 @@ enum { ASSUMED_PYTHON = PYTHON_VERSION(3, 13) };
 // A fault of any of these versions counts.
 typedef struct {
   VersionRange torch, python;
+  bool has_old_transformers; // the pins or the environment rule out version 5 and later
 } Versions;

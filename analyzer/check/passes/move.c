@@ -1,96 +1,173 @@
 // What fails after `model.to(device)`. The move is played through on the model, which takes along
-// only what is registered. Then `forward` runs, and tells when something left behind meets the
-// rest.
+// only what is registered. Then `forward` and the other methods run, and move_mix.c is told when
+// something left behind meets the rest.
 
-#include "check/pass.h"
+#include "check/passes/move.h"
+
+#include "check/passes/state.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
 
 enum { MAX_CONTAINER_NESTING = 2 };
 
-extern const Pass move_pass;
-
-// The last move that was played through.
-typedef struct {
-  const Object *model;
-  const Doubt *doubt;
-  Hits left_behind;
-} LastMove;
-
 typedef struct {
   Inspection *in;
-  LastMove *last;
+  PlayedMove *played;
   IdMap registered;
   const Doubt *doubt;
 } Move;
 
+// What a plain container turned out to hold.
+typedef struct {
+  bool has_stranded;  // weights that stay behind
+  bool has_own;       // weights that the model made to be trained
+  bool is_placed;     // the project sends some of them somewhere itself
+  const Doubt *doubt; // under which it has its own
+} Contents;
+
 static const Value *stranded(Evaluator *ev, const Value *tensor, Mark mark) {
   mark.is_dormant = false;
-  return with_mark(ev->arena, with_placement(ev, tensor, PLACEMENT_FIXED), mark);
+  Placement placement = tensor->tensor.placement;
+  return with_mark(
+      ev->arena, with_placement(ev, tensor, stays_behind(placement) ? placement : PLACEMENT_FIXED),
+      mark);
 }
 
 static void note_left_behind(Move *move, const Mark *mark, const Path *path) {
   Inspection *in = move->in;
   Hit hit = {*mark, path, OPERATION_MOVE, move->doubt};
-  array_push(in->ev.arena, &move->last->left_behind, hit);
+  array_push(in->ev.arena, &move->played->left_behind, hit);
+  if (move->played->is_quiet) return;
   Fault fault = fault_from(in, &hit, NULL);
   grade(in, &fault, LEVEL_NOTE, NULL);
   report_fault(in, &fault);
 }
 
-// Returns whether the layer has any weights to leave behind.
-static bool strand_layer(Move *move, const Value *model, const Mark *mark) {
+// A layer that the project places itself, or freezes, does not wait for the move.
+static void strand_layer(Move *move, const Value *model, const Mark *mark, Contents *contents,
+                         bool is_own) {
   Evaluator *ev = &move->in->ev;
-  bool has_weights = false;
+  bool is_placed = model->object->was_moved || model->object->frozen;
+  contents->is_placed |= model->object->was_placed;
   Layers layers = layers_of(ev, model, true);
   array_each (layer, &layers) {
     Object *object = layer->value->object;
     if (id_map_get(&move->registered, id_of(object))) continue;
-
-    if (has_unseen_weights(object))
+    bool has_weights = has_unseen_weights(object);
+    if (has_weights && !is_placed)
       leave_behind(ev, object, stranded(ev, new_parameter(ev, object), *mark));
-    has_weights |= has_unseen_weights(object);
     array_each (slot, &object->attributes->slots) {
       const Value *value = (*slot)->value;
       if (value->kind != VALUE_TENSOR || !value->tensor.weight) continue;
-      slot_write(&ev->heap, *slot, stranded(ev, value, *mark));
-      has_weights = true;
+      if (!is_placed) slot_write(&ev->heap, *slot, stranded(ev, value, *mark));
+      has_weights |= value->tensor.grad == GRAD_LEAF || !is_placed;
     }
+    contents->has_stranded |= has_weights && !is_placed;
+    contents->has_own |= has_weights && is_own && !object->frozen && !layer->doubt;
   }
-  return has_weights;
 }
 
-static bool strand_items(Move *move, const Object *container, const Mark *mark, int depth) {
+// self.teacher = [load_teacher()]
+static bool is_hidden_on_purpose(const Object *container, const Value *layer) {
+  const Node *list = container->site.node;
+  bool is_alone =
+      list && list->kind == NODE_LIST && list->count == 1 && container->items->slots.count == 1;
+  return layer->object->overwritten_at || layer->object->in_eval_mode ||
+         (is_alone && list->children[0] != layer->object->site.node) ||
+         (is_alone && !layer->object->class && !is_torch_layer(layer->object));
+}
+
+// Code that we cannot see may have registered what it was given.
+static bool is_own_layer(const Move *move, const Object *holder, const Object *container,
+                         const Value *layer) {
+  uint32_t birth = layer->object->attributes->birth;
+  return (birth > holder->attributes->birth || birth > move->played->model->attributes->birth) &&
+         !layer->object->handed_over_at && !is_hidden_on_purpose(container, layer);
+}
+
+static void strand_items(Move *move, const Object *holder, const Object *container,
+                         const Mark *mark, Contents *contents, int depth) {
   Evaluator *ev = &move->in->ev;
-  bool has_weights = false;
   array_each (slot, &container->items->slots) {
     const Value *item = likeliest((*slot)->value);
+    bool had_own = contents->has_own;
     if (item->kind == VALUE_TENSOR && item->tensor.weight && !item->tensor.weight->owner) {
       slot_write(&ev->heap, *slot, stranded(ev, item, *mark));
-      has_weights = true;
+      contents->has_stranded = true;
+      contents->has_own |= item->lineage && item->lineage->weight && item->lineage->maker;
     } else if (item->kind == VALUE_OBJECT && item->object->is_model) {
-      // A layer that the project places itself, or freezes, is kept out of the model on purpose.
-      if (!item->object->was_moved && !item->object->frozen)
-        has_weights |= strand_layer(move, item, mark);
+      strand_layer(move, item, mark, contents, is_own_layer(move, holder, container, item));
     } else if (item->kind == VALUE_OBJECT && depth && take_step(ev)) {
-      has_weights |= strand_items(move, item->object, mark, depth - 1);
+      strand_items(move, holder, item->object, mark, contents, depth - 1);
     }
+    if (contents->has_own && !had_own) may_be_absent((*slot)->value, &contents->doubt);
   }
-  return has_weights;
 }
 
-// Returns the attribute's value after the move.
-static const Value *move_attribute(Move *move, Path link) {
+void word_unregistered(Inspection *in, Fault *fault, bool stays_behind) {
+  fault->finding.breaks = OPERATION_RESTORE | (stays_behind ? OPERATION_MOVE : 0);
+  state_about_holder(in, fault,
+                     stays_behind ? "so `parameters()`, `state_dict()` and `.to(device)` miss them"
+                                  : "so `parameters()` and `state_dict()` miss them");
+}
+
+// self.heads = [nn.Linear(4, 4) for _ in range(2)]
+static void move_container(Move *move, const Mark *mark, Path link, const Doubt *doubt) {
+  Inspection *in = move->in;
+  // Layers registered under names that we cannot tell apart may be these very ones.
+  if (link.holder->attributes->is_inexact) return;
+  Contents contents = {0};
+  strand_items(move, link.holder, link.value->object, mark, &contents, MAX_CONTAINER_NESTING);
+  if (!contents.has_stranded && !contents.has_own) return;
+  const Path *path = path_below_holder(&in->ev, link);
+  if (contents.has_stranded) note_left_behind(move, mark, path);
+  if (!contents.has_own || move->played->is_quiet || saves_itself(&in->ev, link.parent->value) ||
+      own_method(&in->ev, link.parent->value, "parameters"))
+    return;
+  Fault fault = fault_from(in, &(Hit){*mark, path, OPERATION_MOVE}, NULL);
+  word_unregistered(in, &fault, contents.has_stranded && !contents.is_placed);
+  doubt = graver(doubt, graver(contents.doubt, move->doubt));
+  grade(in, &fault, LEVEL_WARNING, doubt);
+  report_fault(in, &fault);
+}
+
+// A tensor that `forward` kept before the move has no mark yet.
+static const Mark *cache_mark(Move *move, Path link) {
+  Evaluator *ev = &move->in->ev;
+  const Value *value = link.value;
+  const Step *store = value->steps;
+  const PatternList *patterns = &ev->library->index->by_check[CHECK_PLAIN_TENSOR];
+  if (value->kind != VALUE_TENSOR || value->tensor.weight || !value->tensor.has_dimensions ||
+      !store || store->kind != STEP_STORED || !patterns->count || !link.holder->called_at)
+    return NULL;
+  // One that was filled after the project's own move is where it belongs.
+  if (link.holder->was_placed && link.holder->was_moved < store->time) return NULL;
+  Mark mark = {patterns->items[0],
+               {store->site.module, store->chosen ? store->chosen : store->site.node}};
+  return arena_copy(ev->arena, &mark, sizeof mark);
+}
+
+// Returns the attribute's value after the move. `doubt` is that under which it has this one.
+static const Value *move_attribute(Move *move, Path link, const Doubt *doubt) {
   Evaluator *ev = &move->in->ev;
   const Value *value = link.value;
   const Mark *mark = mark_with_check(ev, value, CHECK_PLAIN_CONTAINER);
-  // Layers registered under names that we cannot tell apart may be these very ones.
-  if (mark && link.holder->attributes->is_inexact) return value;
-  if (mark && !strand_items(move, value->object, mark, MAX_CONTAINER_NESTING)) return value;
-  if (!mark) mark = mark_with_check(ev, value, CHECK_STORED_DEVICE);
+  if (mark) {
+    move_container(move, mark, link, doubt);
+    return value;
+  }
+  mark = mark_with_check(ev, value, CHECK_STORED_DEVICE);
   if (!mark && !link.slot->is_buffer) mark = mark_with_check(ev, value, CHECK_PLAIN_TENSOR);
-  if (!mark) return value;
-  note_left_behind(move, mark, path_below_holder(ev, link));
+  if (mark) {
+    note_left_behind(move, mark, path_below_holder(ev, link));
+  } else {
+    mark = link.slot->is_buffer ? NULL : cache_mark(move, link);
+    if (!mark) return value;
+    Hit hit = {*mark, path_below_holder(ev, link), OPERATION_MOVE, move->doubt};
+    array_push(ev->arena, &move->played->left_behind, hit);
+    return stranded(ev, value, *mark);
+  }
   if (value->kind == VALUE_DEVICE && value->device == PLACEMENT_FOLLOWS)
     return device_value(ev->arena, PLACEMENT_FIXED);
   bool is_placed = value->kind == VALUE_TENSOR && value->tensor.placement != PLACEMENT_UNKNOWN;
@@ -107,8 +184,9 @@ static void move_layer(Move *move, const Value *layer) {
     for (uint32_t i = 0; i < alternative_count(held); i++) {
       Alternative one = alternative_at(held, i);
       const Value *value =
-          one.value->marks
-              ? move_attribute(move, (Path){top, layer->object, *slot, .value = one.value})
+          one.value->marks || one.value->kind == VALUE_TENSOR
+              ? move_attribute(move, (Path){top, layer->object, *slot, .value = one.value},
+                               one.doubt)
               : one.value;
       has_changed |= value != one.value;
       choice_add(&moved, value, one.doubt);
@@ -137,11 +215,11 @@ static void release_table(Evaluator *ev, const Table *table, int depth) {
   }
 }
 
-static void simulate_move(Inspection *in, Alternative model) {
+static void play_move(Inspection *in, Alternative model, PlayedMove *played) {
   Evaluator *ev = &in->ev;
-  Move move = {in, pass_state(in, &move_pass)};
+  Move move = {in, played};
   Layers layers = layers_of(ev, model.value, true);
-  *move.last = (LastMove){model.value->object, model.doubt};
+
   array_each (layer, &layers) {
     id_map_put(ev->arena, &move.registered, id_of(layer->value->object), layer);
     leave_behind(ev, layer->value->object, NULL);
@@ -155,56 +233,22 @@ static void simulate_move(Inspection *in, Alternative model) {
   }
 }
 
-// The NAME of `device=self.NAME` or `.to(self.NAME)`, or NULL.
-static const Node *device_attribute(const Node *call) {
-  for (uint32_t i = 1; call->kind == NODE_CALL && i < call->count; i++) {
-    const Node *argument = call->children[i];
-    bool is_keyword = argument->kind == NODE_KEYWORD && name_is(argument->name, "device");
-    bool is_target = i == 1 && call->children[0]->kind == NODE_ATTRIBUTE &&
-                     name_is(call->children[0]->name, "to");
-    const Node *device = is_keyword ? argument->children[0] : is_target ? argument : NULL;
-    if (device && device->kind == NODE_ATTRIBUTE && device->children[0]->kind == NODE_NAME)
-      return device;
-  }
-  return NULL;
+static void move_before_running(Inspection *in, Alternative model) {
+  Moves *moves = pass_state(in, &move_pass);
+  moves->latest = (PlayedMove){model.value->object, model.doubt};
+  play_move(in, model, &moves->latest);
 }
 
-// The attribute that the move left behind and that the tensor owes its place to, or NULL.
-static const Hit *stored_cause(Inspection *in, const LastMove *last, const Mark *mark) {
-  const Node *device = device_attribute(mark->origin.node);
-  const Value *self = in->ev.frame->scope->self;
-  array_each (hit, &last->left_behind) {
-    if (hit->mark.origin.node == mark->origin.node) return hit;
-    bool is_its_device = device && self && hit->mark.pattern->rule == mark->pattern->rule &&
-                         hit->path->holder == object_of(self) &&
-                         name_equals(hit->path->slot->name, device->name);
-    if (is_its_device) return hit;
-  }
-  return NULL;
+static void move_before_methods(Inspection *in, const Value *instance) {
+  Moves *moves = pass_state(in, &move_pass);
+  moves->for_methods = (PlayedMove){instance->object, .is_quiet = true};
+  play_move(in, (Alternative){instance}, &moves->for_methods);
 }
 
-static void observe_mix(Inspection *in, const Event *event) {
-  Evaluator *ev = &in->ev;
-  if (event->kind != EVENT_MIX || ev->mode.probe) return;
-  const LastMove *last = pass_state(in, &move_pass);
-  const Value *left_behind = event->value;
-  Site site = event->site;
-  const Mark *mark = left_behind_mark(left_behind);
-  const Hit *stored = stored_cause(in, last, mark);
-  Hit hit = stored ? *stored
-                   : (Hit){*mark, path_below_holder(ev, (Path){.value = UNKNOWN}), OPERATION_MOVE};
-  Fault fault = fault_from(in, &hit, NULL);
-  if (hit.mark.origin.node != mark->origin.node)
-    add_trace_step(in, &fault, mark->origin, "a tensor is put on that device");
-  add_trace_step(in, &fault, site, "it meets a tensor that has moved");
-  fault.finding.use = place_of(ev, site);
-  // A fixed device is usually the very one that the project moves the model to.
-  const Value *made = stored ? stored->path->value : left_behind;
-  bool is_moved_by_project = last->model->was_moved && made->kind == VALUE_TENSOR &&
-                             made->tensor.placement == PLACEMENT_DEFAULT;
-  const Doubt *doubt = path_doubt(ev);
-  grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING, graver(doubt, last->doubt));
-  report_fault(in, &fault);
+static void note_result(Inspection *in, const Value *result) {
+  ((Moves *)pass_state(in, &move_pass))->returned = result;
 }
 
-const Pass move_pass = {sizeof(LastMove), .observe = observe_mix, .prepare_model = simulate_move};
+const Pass move_pass = {sizeof(Moves), .observe = observe_mix, .inspect_result = note_result,
+                        .prepare_model = move_before_running,
+                        .prepare_methods = move_before_methods};

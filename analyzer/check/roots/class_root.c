@@ -26,7 +26,9 @@ void call_each_method(Inspection *in, const Value *instance) {
   }
 }
 
-static void try_method(Inspection *in, const Value *instance, const Piece *piece) {
+// A method that building and running the model has called is tried without a move: it belongs to
+// the time before one, or has been seen after one with its real arguments.
+static void try_method(Inspection *in, const Value *instance, const Piece *piece, bool was_seen) {
   Evaluator *ev = &in->ev;
   const Value *method =
       ev->cut_short ? NULL : method_to_try(ev, instance, instance->object->class, piece);
@@ -34,6 +36,7 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   bool is_routine = instance->object->is_model && is_training_hook(piece->name);
   Trial trial = trial_begin(ev);
   ev->mode.is_built = true;
+  if (instance->object->is_model && !was_seen) begin_running(ev, instance);
   ev->mode.is_optional = !is_routine && instance->object->is_model;
   ev->mode.grad_enabled = !is_evaluation_hook(piece->name);
   check_call(in, method, is_routine ? NULL : after_calling(ev, piece->name));
@@ -41,19 +44,34 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   trial_end(ev, &trial);
 }
 
+static bool was_entered(Evaluator *ev, const Piece *piece) {
+  return piece->kind == PIECE_FUNCTION &&
+         id_map_get(&ev->entered, id_of(lower_piece(ev, ev->root_module, piece)));
+}
+
 // Public methods go first. A private one that they call has then been seen with real arguments.
 static void try_methods(Inspection *in, const Value *instance) {
+  Evaluator *ev = &in->ev;
   const Body *body = instance->object->class->scope->body;
-  Array(const Piece *) unseen = {0};
+  Array(const Piece *) seen = {0}, unseen = {0}, private = {0};
   array_each (piece, &body->pieces) {
-    if (!name_starts_with(piece->name, "_")) try_method(in, instance, piece);
+    if (piece->kind != PIECE_FUNCTION || name_starts_with(piece->name, "_")) continue;
+    if (was_entered(ev, piece))
+      array_push(ev->arena, &seen, piece);
+    else
+      array_push(ev->arena, &unseen, piece);
   }
+  array_each (piece, &seen) try_method(in, instance, *piece, true);
+  Trial trial = trial_begin(ev);
+  if (instance->object->is_model) EACH_PASS(prepare_methods, in, instance);
+  array_each (piece, &unseen) try_method(in, instance, *piece, false);
   array_each (piece, &body->pieces) {
     if (piece->kind == PIECE_FUNCTION && name_starts_with(piece->name, "_") &&
-        !id_map_get(&in->ev.entered, id_of(lower_piece(&in->ev, in->ev.root_module, piece))))
-      array_push(in->ev.arena, &unseen, piece);
+        !was_entered(ev, piece))
+      array_push(ev->arena, &private, piece);
   }
-  array_each (piece, &unseen) try_method(in, instance, *piece);
+  array_each (piece, &private) try_method(in, instance, *piece, false);
+  trial_end(ev, &trial);
 }
 
 static bool only_raises(const FunctionSyntax *syntax) {

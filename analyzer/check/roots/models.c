@@ -59,6 +59,12 @@ Models outermost_models(Evaluator *ev, const Values *values) {
   return outermost;
 }
 
+void begin_running(Evaluator *ev, const Value *model) {
+  ev->mode.is_built = ev->mode.is_moved = true;
+  ev->mode.running = model->object;
+  ev->mode.running_since = ev->heap.clock;
+}
+
 void exercise_model(Inspection *in, Alternative model) {
   Evaluator *ev = &in->ev;
   if (model.value->kind != VALUE_OBJECT) return;
@@ -68,8 +74,10 @@ void exercise_model(Inspection *in, Alternative model) {
   array_each (layer, &layers) SET_FACT(&ev->heap, layer->value->object, in_eval_mode, false);
   EACH_PASS(prepare_model, in, model);
   Fork before = fork_begin(&ev->heap);
-  ev->mode.is_built = ev->mode.is_moved = ev->mode.grad_enabled = true;
+  begin_running(ev, model.value);
+  ev->mode.grad_enabled = true;
   call_on_samples(ev, model.value, (Site){model.value->object->site.module, NULL}, NULL);
   if (has_stored_since(&ev->heap, &before)) EACH_PASS(inspect_model, in, model);
+  EACH_PASS(after_running, in, model);
   trial_end(ev, &trial);
 }

@@ -9,7 +9,7 @@ extern const LibraryEntry built_in_entries[], collection_entries[], iterator_ent
     string_entries[], standard_entries[], reflection_entries[], module_entries[], hook_entries[],
     training_entries[], optimizer_entries[], tensor_entries[], numpy_entries[], creation_entries[],
     distribution_entries[], ecosystem_entries[], lightning_entries[], machine_entries[],
-    transformers_entries[];
+    transformers_entries[], pretrained_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.
@@ -36,6 +36,13 @@ const Value *as_layer(Evaluator *ev, const Value *value, Site site);
 // Whether the name starts, or ends, with one of the words of a list.
 bool has_affix(Name name, const char *affixes, bool is_suffix);
 const Value *iterator_over(Evaluator *ev, const Elements *elements);
+
+// Whether the call's `device`, or else a context that covers `least`, is the meta device.
+bool is_made_on_meta(const Evaluator *ev, const Call *call, Meta least);
+
+static inline BufferKind buffer_kind(const Value *persistent) {
+  return truth_of(persistent).usual == NO ? BUFFER_TRANSIENT : BUFFER_PERSISTENT;
+}
 
 static inline const Value *first_argument(const Call *call) {
   return call->arguments.count ? when_absent(call->arguments.items[0].value, UNKNOWN) : UNKNOWN;

@@ -2,6 +2,7 @@
 
 #include "flow/library/behaviours.h"
 #include "flow/library/probed.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/tensor.h"
 
 static const Symbol *dtype_in(const Value *value) {
@@ -14,15 +15,70 @@ static bool is_sized(const Value *size) {
   return size->object->items->is_inexact || size->object->items->slots.count > 0;
 }
 
-// Whatever `other.device` is while a model is built, it is not where the model will be moved to.
-static Placement placement_given(const Evaluator *ev, const Argument *device) {
-  const Node *node = device->node;
-  bool is_being_built = !ev->mode.is_built && !ev->mode.forwarding && ev->frame->function &&
-                        name_is(ev->frame->function->name, "__init__");
-  bool is_borrowed = device->value->kind == VALUE_UNKNOWN && !device->value->usual && node &&
-                     node->kind == NODE_ATTRIBUTE && name_is(node->name, "device");
-  return is_being_built && is_borrowed ? PLACEMENT_FIXED : placement_of(device->value);
+typedef struct {
+  Name name;
+  uint32_t mentions, as_tensor;
+} Mentions;
+
+static bool count_mentions(void *context, const Node *node) {
+  Mentions *mentions = context;
+  const Node *owner = node->kind == NODE_ATTRIBUTE ? node->children[0] : NULL;
+  mentions->mentions += node->kind == NODE_NAME && name_equals(node->name, mentions->name);
+  mentions->as_tensor += owner && owner->kind == NODE_NAME &&
+                         name_equals(owner->name, mentions->name) &&
+                         name_in_list(node->name, "device dtype shape size dim ndim");
+  return true;
 }
+
+// Where an example tensor or a LightningModule is while a model is built, is not where the model
+// will be moved to. Settings that name a device are another matter, and have other fields too.
+static bool is_borrowed_too_early(const Evaluator *ev, const Node *node) {
+  const Function *function = ev->frame->function;
+  const Scope *scope = ev->frame->scope;
+  if (ev->mode.is_built || !function || !scope->class || !name_is(function->name, "__init__") ||
+      !node || node->kind != NODE_ATTRIBUTE || !name_is(node->name, "device") ||
+      node->children[0]->kind != NODE_NAME)
+    return false;
+  Mentions mentions = {node->children[0]->name};
+  if (table_get(scope->names, mentions.name) == scope->self)
+    return scope->class->traits & TRAIT_LIGHTNING;
+  node_walk(function->node->function->body, count_mentions, &mentions);
+  return mentions.mentions == mentions.as_tensor;
+}
+
+static bool find_device_test(void *context, const Node *node) {
+  *(bool *)context |= node->kind == NODE_ATTRIBUTE && name_in_list(node->name, "is_cuda is_cpu");
+  return true;
+}
+
+// `"cuda" if x.is_cuda else "cpu"` follows the input, though it looks as fixed as any other name.
+static Placement placement_here(const Evaluator *ev, const Value *device) {
+  Placement placement = placement_of(device);
+  // A method with `device=None` is told its device as a model is.
+  if (ev->mode.is_moved && device->kind == VALUE_UNKNOWN && device->usual == NONE)
+    return PLACEMENT_GIVEN;
+  bool asks_a_tensor = false;
+  if (placement >= PLACEMENT_FIXED && ev->mode.is_moved && ev->frame->function)
+    node_walk(ev->frame->function->node->function->body, find_device_test, &asks_a_tensor);
+  return asks_a_tensor ? PLACEMENT_UNKNOWN : placement;
+}
+
+static Placement placement_given(const Evaluator *ev, const Argument *device) {
+  if (is_stored_setting(device->value)) return PLACEMENT_GIVEN;
+  if (device->value->kind == VALUE_UNKNOWN && is_borrowed_too_early(ev, device->node))
+    return PLACEMENT_FIXED;
+  return placement_here(ev, device->value);
+}
+
+bool is_made_on_meta(const Evaluator *ev, const Call *call, Meta least) {
+  const Value *device = argument_or(call, -1, "device", NONE);
+  if (device->kind == VALUE_DEVICE) return device->meta;
+  if (device->kind == VALUE_STRING) return name_is(device->text, "meta");
+  return usual_value(device)->kind == VALUE_NONE && ev->mode.meta >= least;
+}
+
+// These take their memory from the CPU whatever the default device is.
+static bool is_legacy_maker(const Call *call) { return has_trait(call->symbol, TRAIT_EMPTY_BASE); }
 
 static Tensor new_tensor(const Evaluator *ev, const Call *call, Tensor tensor) {
   const Argument *device = find_argument(call, -1, "device");
@@ -30,6 +86,9 @@ static Tensor new_tensor(const Evaluator *ev, const Call *call, Tensor tensor) {
     tensor.placement = (uint8_t)placement_given(ev, device);
   else if (call->has_more_keywords || ev->mode.has_default_device)
     tensor.placement = PLACEMENT_UNKNOWN;
+  if (is_made_on_meta(ev, call, META_ALL) && !is_legacy_maker(call))
+    tensor.ingredients |= FROM_META;
+  tensor.is_slender = has_one_long_axis(call);
   tensor.dtype = dtype_in(argument_or(call, -1, "dtype", NONE));
   Answer needs_grad = truth_of(argument_or(call, -1, "requires_grad", NONE)).usual;
   tensor.grad = needs_grad == YES ? GRAD_LEAF : needs_grad == NO ? GRAD_NONE : GRAD_UNKNOWN;
@@ -106,9 +165,21 @@ static const Value *makes_parameter(Evaluator *ev, const Call *call) {
   Tensor data = tensor_facts(argument_or(call, 0, "data", UNKNOWN));
   parameter->tensor.dtype = data.dtype;
   parameter->tensor.has_dimensions = data.has_dimensions;
+  parameter->tensor.is_slender = data.is_slender;
+  parameter->tensor.weight->memory = data.weight ? data.weight : data.view_of;
+  parameter->tensor.ingredients |= ev->mode.meta ? FROM_META : data.ingredients & FROM_META;
   if (truth_of(argument_or(call, 1, "requires_grad", bool_value(true))).usual != YES)
     parameter->tensor.grad = GRAD_UNKNOWN;
   return parameter;
+}
+
+static const Value *makes_buffer(Evaluator *ev, const Call *call) {
+  const Value *data = argument_or(call, 0, "data", UNKNOWN);
+  Value *buffer =
+      value_copy(ev->arena, data->kind == VALUE_TENSOR ? data : detached_tensor(ev, data));
+  buffer->tensor.buffer =
+      (uint8_t)buffer_kind(argument_or(call, 1, "persistent", bool_value(true)));
+  return buffer;
 }
 
 static const Value *makes_variable(Evaluator *ev, const Call *call) {
@@ -153,8 +224,8 @@ static const Value *sent_to(Evaluator *ev, const Value *tensor, const Value *dev
                     ? usual->is_cpu
                     : usual->kind == VALUE_STRING && name_is(usual->text, "cpu");
   bool is_away = usual->kind == VALUE_STRING && !is_cpu;
-  Placement placement = usual->kind == VALUE_NONE ? PLACEMENT_UNKNOWN : placement_of(device);
-  if (is_cpu && tensor_facts(tensor).weight && !ev->mode.is_moved) return tensor;
+  Placement placement = usual->kind == VALUE_NONE ? PLACEMENT_UNKNOWN : placement_here(ev, device);
+  if (is_cpu && usual == device && tensor_facts(tensor).weight && !ev->mode.is_moved) return tensor;
   Value *sent = value_copy(
       ev->arena, converted(ev, tensor, tensor_facts(tensor).dtype, is_away ? NULL : &elsewhere));
   sent->tensor.has_dimensions |= is_input(tensor);
@@ -200,21 +271,53 @@ static const Value *sends(Evaluator *ev, const Call *call) {
              : with_placement(ev, sent, PLACEMENT_UNKNOWN);
 }
 
+static bool is_kept_by_model(const Evaluator *ev, const Value *tensor) {
+  const Mark *mark = mark_with_check(ev, tensor, CHECK_PLAIN_TENSOR);
+  return mark && !mark->is_dormant;
+}
+
 static const Value *gives_device(Evaluator *ev, const Call *call) {
-  bool follows = tensor_facts(call->receiver).placement == PLACEMENT_FOLLOWS;
-  return device_value(ev->arena, follows ? PLACEMENT_FOLLOWS : PLACEMENT_UNKNOWN);
+  Placement placement = tensor_facts(call->receiver).placement;
+  if (stays_behind(placement) && !(ev->mode.is_moved && is_kept_by_model(ev, call->receiver)))
+    placement = PLACEMENT_UNKNOWN;
+  Value *device = value_copy(ev->arena, device_value(ev->arena, placement));
+  device->is_cpu = placement == PLACEMENT_DEFAULT;
+  if (device->is_cpu) device->device = PLACEMENT_FIXED;
+  return device;
 }
 
 // A device that is named outside `forward` stays what it is, whatever it was made from.
-static const Value *makes_device(Evaluator *ev, const Call *call) {
-  const Value *name = usual_value(first_argument(call));
-  Placement placement = placement_of(first_argument(call));
+static const Value *device_named(Evaluator *ev, const Value *given) {
+  const Value *name = usual_value(given);
+  Placement placement = placement_of(given);
   if (name->kind == VALUE_UNKNOWN && (!ev->mode.is_moved || ev->mode.importing))
-    placement = PLACEMENT_FIXED;
+    placement = given->object || given->kind == VALUE_CHOICE ? PLACEMENT_GIVEN : PLACEMENT_FIXED;
   Value *device = value_copy(ev->arena, device_value(ev->arena, placement));
   device->is_cpu = name->kind == VALUE_STRING ? name_is(name->text, "cpu")
                                               : name->kind == VALUE_DEVICE && name->is_cpu;
+  device->is_cpu &= name == given;
+  if (given->kind == VALUE_DEVICE) device->meta = given->meta;
+  if (given->kind == VALUE_STRING && name_is(given->text, "meta")) device->meta = META_ALL;
   return device;
+}
+
+static const Value *makes_device(Evaluator *ev, const Call *call) {
+  return device_named(ev, first_argument(call));
+}
+
+// Accelerate's context leaves buffers and other tensors alone, unless it is asked not to.
+static const Value *makes_meta_context(Evaluator *ev, const Call *call) {
+  Value *device = value_new(ev->arena, VALUE_DEVICE);
+  bool covers_all = truth_of(argument_or(call, 0, "include_buffers", NONE)).known == YES;
+  device->meta = covers_all ? META_ALL : META_WEIGHTS;
+  return device;
+}
+
+static const Value *makes_generator(Evaluator *ev, const Call *call) {
+  const Value *generator = makes_object(ev, call);
+  const Value *device = argument_or(call, 0, "device", string_value(ev->arena, name_of("cpu")));
+  table_put(&ev->heap, generator->object->attributes, name_of("device"), device_named(ev, device));
+  return generator;
 }
 
 enum { METHOD = TRAIT_METHOD, PROPERTY = TRAIT_METHOD | TRAIT_VARIABLE };
@@ -233,7 +336,7 @@ const LibraryEntry creation_entries[] = {
     {CREATES_LIKE_FUNCTIONS, creates_like},
     {CREATES_LIKE_METHODS " torch.Tensor.new", creates_like, METHOD},
     {"torch.nn.Parameter", makes_parameter},
-    {"torch.nn.Buffer", returns_unknown},
+    {"torch.nn.Buffer", makes_buffer},
     {"torch.nn.UninitializedParameter", makes_lazy_parameter},
     {"torch.autograd.Variable", makes_variable},
 
@@ -249,6 +352,8 @@ const LibraryEntry creation_entries[] = {
     {"torch.{int64 long int32 int int16 int8 uint8 bool}", NULL, TRAIT_DTYPE | TRAIT_INTEGRAL},
     {"torch.Tensor.device", gives_device, PROPERTY},
     {"torch.device", makes_device},
+    {"accelerate.{init_empty_weights big_modeling.init_empty_weights}", makes_meta_context},
+    {"torch.Generator", makes_generator},
 
     {0},
 };

@@ -61,6 +61,11 @@ typedef struct LibraryEntry {
   bool wraps_classes; // as a decorator it puts a function under the name of a class
 } LibraryEntry;
 
+// The detail of a row whose behaviour gets the project's class as its receiver.
+#define CLASS_METHOD "class method"
+// That of a layer whose weights start the same each time.
+#define CONSTANT_WEIGHTS "constant weights"
+
 typedef struct {
   const char *names, *canonical;
 } LibraryAlias;

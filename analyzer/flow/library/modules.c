@@ -29,7 +29,10 @@ static void leave_on_default_device(Evaluator *ev, const Call *call, Object *lay
       call->has_more_keywords || find_argument(call, -1, "device"))
     return;
   Tensor weights = {GRAD_LEAF, PLACEMENT_DEFAULT, .has_dimensions = true};
-  leave_behind(ev, layer, apply_origins(ev, call->site.node, tensor_value(ev->arena, weights)));
+  array_each (pattern, &ev->library->index->by_check[CHECK_LAYER_ON_CPU]) {
+    Mark mark = {*pattern, call->site, name_last_part(call->symbol->name)};
+    leave_behind(ev, layer, with_mark(ev->arena, tensor_value(ev->arena, weights), mark));
+  }
 }
 
 static const Value *makes_layer(Evaluator *ev, const Call *call) {
@@ -130,7 +133,8 @@ static const Value *registers(Evaluator *ev, const Call *call) {
   Name name = text_of(ev, argument_or(call, 0, "name", UNKNOWN));
   if (call->symbol->entry.detail)
     set_fact(&ev->heap, model->attributes,
-             &table_slot(&ev->heap, model->attributes, name)->is_buffer, true);
+             &table_slot(&ev->heap, model->attributes, name)->is_buffer,
+             buffer_kind(argument_or(call, 2, "persistent", bool_value(true))));
   if (model->kind == OBJECT_LIST) make_inexact(&ev->heap, model->items, true);
   store_attribute(ev, model, name, value->value, (Store){call->site.node, value->node});
   return NONE;
@@ -221,8 +225,13 @@ static const Value *lists_parameters(Evaluator *ev, const Call *call) {
   Object *model = object_of(call->receiver);
   if (model) SET_FACT(&ev->heap, model, is_trained, true);
   if (model) SET_FACT(&ev->heap, model, has_escaped, true);
+  if (model) SET_FACT(&ev->heap, model, was_opened, true);
+  // Whoever lists the buffers may fill them.
+  if (model && call->symbol->entry.detail)
+    SET_FACT(&ev->heap, model, handed_over_at, ++ev->heap.clock);
   const Value *parameter = call->symbol->entry.detail
-                               ? tensor_value(ev->arena, (Tensor){GRAD_UNKNOWN, PLACEMENT_FOLLOWS})
+                               ? tensor_value(ev->arena, (Tensor){GRAD_UNKNOWN, PLACEMENT_FOLLOWS,
+                                                                  .ingredients = FROM_MODEL})
                                : new_parameter(ev, model);
   Elements elements = {0};
   const Value *item = is_named_variant(call) ? tuple_of(ev, UNKNOWN, parameter) : parameter;
@@ -252,11 +261,15 @@ static const Value *moves(Evaluator *ev, const Call *call) {
   const Value *device = usual_value(argument_or(call, 0, "device", NONE));
   bool is_away = device->kind == VALUE_DEVICE ? !device->is_cpu
                                               : is_textual(device) && !name_is(device->text, "cpu");
+  const Value *format = argument_or(call, -1, "memory_format", NULL);
+  bool is_channels_last = format && format->kind == VALUE_LIBRARY &&
+                          name_is(format->symbol->name, "torch.channels_last");
   Layers layers = layers_of(ev, call->receiver, true);
   array_each (layer, &layers) {
+    if (format) SET_FACT(&ev->heap, layer->value->object, is_channels_last, is_channels_last);
     SET_FACT(&ev->heap, layer->value->object, was_placed, true);
     if (is_away || call->symbol->entry.detail)
-      SET_FACT(&ev->heap, layer->value->object, was_moved, true);
+      SET_FACT(&ev->heap, layer->value->object, was_moved, ++ev->heap.clock);
     if (ev->mode.is_moved) place_by_hand(ev, layer->value->object);
   }
   return call->receiver;
@@ -281,11 +294,13 @@ const LibraryEntry module_entries[] = {
     {"torch.nn.*", makes_layer, TRAIT_MODEL | TRAIT_CLASSES_ONLY},
     {"torch.nn.Identity", makes_object, TRAIT_MODEL | TRAIT_IDENTITY},
     {"torch.nn.{Linear Bilinear LazyLinear Conv1d Conv2d Conv3d LazyConv1d LazyConv2d LazyConv3d "
-     "ConvTranspose1d ConvTranspose2d ConvTranspose3d _ConvNd Embedding EmbeddingBag BatchNorm1d "
-     "BatchNorm2d BatchNorm3d LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d _BatchNorm "
-     "SyncBatchNorm "
-     "LayerNorm GroupNorm RMSNorm PReLU RNN GRU LSTM RNNBase RNNCell GRUCell LSTMCell}",
+     "ConvTranspose1d ConvTranspose2d ConvTranspose3d _ConvNd Embedding EmbeddingBag RNN GRU LSTM "
+     "RNNBase RNNCell GRUCell LSTMCell}",
      makes_layer, LAYER},
+    {"torch.nn.{BatchNorm1d BatchNorm2d BatchNorm3d LazyBatchNorm1d LazyBatchNorm2d "
+     "LazyBatchNorm3d "
+     "_BatchNorm SyncBatchNorm LayerNorm GroupNorm RMSNorm PReLU}",
+     makes_layer, LAYER, .detail = CONSTANT_WEIGHTS},
     {"torch.nn.MultiheadAttention", makes_object, NETWORK},
     {"torch.nn.{TransformerEncoderLayer TransformerDecoderLayer}", makes_object,
      NETWORK | TRAIT_KEEPS, .detail = "_ _ _ _ activation"},

@@ -4,25 +4,11 @@
 
 // A later row replaces an earlier one, so the lists that were generated come first.
 const LibraryEntry *const library_table[] = {
-    tensor_entries,
-    built_in_entries,
-    collection_entries,
-    iterator_entries,
-    string_entries,
-    standard_entries,
-    reflection_entries,
-    module_entries,
-    hook_entries,
-    training_entries,
-    optimizer_entries,
-    numpy_entries,
-    creation_entries,
-    distribution_entries,
-    ecosystem_entries,
-    lightning_entries,
-    machine_entries,
-    transformers_entries,
-    NULL,
+    tensor_entries,   built_in_entries,     collection_entries, iterator_entries,
+    string_entries,   standard_entries,     reflection_entries, module_entries,
+    hook_entries,     training_entries,     optimizer_entries,  numpy_entries,
+    creation_entries, distribution_entries, ecosystem_entries,  lightning_entries,
+    machine_entries,  transformers_entries, pretrained_entries, NULL,
 };
 
 const Value *returns_unknown(Evaluator *ev, const Call *call) {
@@ -85,6 +71,8 @@ const Value *constructed(Evaluator *ev, const Call *call) {
   Object *object = object_new(&ev->heap, entry->kind, call->site);
   object->type = call->symbol;
   SET_FACT(&ev->heap, object, is_model, has_trait(call->symbol, TRAIT_MODEL));
+  if (has_trait(call->symbol, TRAIT_WEIGHTS))
+    SET_FACT(&ev->heap, object, is_on_meta, is_made_on_meta(ev, call, META_WEIGHTS));
   object->is_array = entry->traits & TRAIT_ARRAY;
   object->is_opaque = entry->kind == OBJECT_INSTANCE;
   object->is_global = ev->mode.importing;

@@ -3,6 +3,7 @@
 
 #include "flow/library/behaviours.h"
 #include "flow/library/probed.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
 
@@ -23,7 +24,10 @@ static const Value *reshapes(Evaluator *ev, const Call *call) {
 // Whatever it was, the result is no scalar.
 static const Value *adds_dimensions(Evaluator *ev, const Call *call) {
   Value *tensor = value_copy(ev->arena, subject_of(call));
-  if (tensor->kind == VALUE_TENSOR) tensor->tensor.has_dimensions = true;
+  if (tensor->kind == VALUE_TENSOR) {
+    tensor->tensor.has_dimensions = true;
+    tensor->tensor.is_slender = has_one_long_axis(call);
+  }
   return derived_tensor(ev, tensor);
 }
 
@@ -47,7 +51,11 @@ static const Value *detaches(Evaluator *ev, const Call *call) {
 // detach() and `data` share the storage, which matters for an entry of a state dict.
 static const Value *shares_storage(Evaluator *ev, const Call *call) {
   const Mark *mark = mark_with_check(ev, subject_of(call), CHECK_SNAPSHOT);
-  return mark && mark->state ? subject_of(call) : detaches(ev, call);
+  if (mark && mark->state) return subject_of(call);
+  Tensor facts = tensor_facts(subject_of(call));
+  Value *view = value_copy(ev->arena, detaches(ev, call));
+  view->tensor.view_of = facts.weight ? facts.weight : facts.view_of;
+  return view;
 }
 
 static const Value *detaches_and_reduces(Evaluator *ev, const Call *call) {
@@ -138,6 +146,25 @@ static const Value *checkpoints(Evaluator *ev, const Call *call) {
   return call_value(ev, first_argument(call), &inner);
 }
 
+// The function's own `forward` runs without gradients, and matters only for its devices.
+static const Value *applies_function(Evaluator *ev, const Call *call) {
+  Call inner = *call;
+  inner.receiver = NULL;
+  const Value *result = computes(ev, &inner);
+  if (!ev->mode.is_moved || !call->receiver || call->receiver->kind != VALUE_CLASS) return result;
+  const Class *class = call->receiver->class;
+  const Value *forward = class_member(ev, class, name_of("forward"), NULL);
+  if (forward->kind != VALUE_FUNCTION) return result;
+  bool has_context =
+      class_member(ev, class, name_of("setup_context"), NULL)->kind != VALUE_FUNCTION;
+  Mode outer = ev->mode;
+  ev->mode.grad_enabled = false;
+  call_function(ev, forward->function, has_context ? opaque_value(ev, call->site) : NULL, &inner,
+                NULL);
+  ev->mode = outer;
+  return result;
+}
+
 static const Value *loads(Evaluator *ev, const Call *call) { return opaque_value(ev, call->site); }
 
 enum { METHOD = TRAIT_METHOD, PROPERTY = TRAIT_METHOD | TRAIT_VARIABLE };
@@ -184,7 +211,7 @@ const LibraryEntry tensor_entries[] = {
     {"torch.Tensor.detach", shares_storage, METHOD},
     {"torch.Tensor.data", shares_storage, PROPERTY},
     {"torch.Tensor.{indices grad}", detaches, PROPERTY},
-    {"torch.autograd.Function.apply", computes},
+    {"torch.autograd.Function.apply", applies_function, .detail = CLASS_METHOD},
     {"torch.autograd.grad", differentiates},
     {"torch.is_tensor", tests_tensor},
     {"torch.Tensor.detach_", detaches_in_place, METHOD},

@@ -87,7 +87,7 @@ static const Value *makes_instance(Evaluator *ev, const Call *call) {
 }
 
 static const LibraryEntry base_row = {"a base of models", makes_object, TRAIT_MODEL,
-                                      .stands_in = true};
+                                      .family = "transformers.PreTrainedModel", .stands_in = true};
 static const LibraryEntry network_row = {"a network", makes_object, NETWORK, .stands_in = true};
 static const LibraryEntry factory_row = {"a class method", makes_instance};
 

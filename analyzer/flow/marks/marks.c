@@ -2,6 +2,7 @@
 // @cure lifts marks, and @use is told to the checks.
 
 #include "flow/evaluator.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
 
@@ -175,6 +176,12 @@ static const Value *apply_pattern(Evaluator *ev, const Pattern *pattern, const T
   Role role = pattern->shape->role;
   if (role == ROLE_USE || check == CHECK_EVERYWHERE)
     tell_use(ev, pattern, trigger->call, value);
+  else if (check == CHECK_SEED)
+    set_global_fact(ev, &ev->seeded_at, ++ev->heap.clock);
+  else if (check >= CHECK_RANDOM && check <= CHECK_DEMOTED)
+    return with_new_lineage(ev, pattern, trigger, value);
+  else if (check == CHECK_STRIDED && !makes_strided(ev, trigger, value))
+    return value;
   else if (role == ROLE_CURE)
     act_on_layers(ev, cure_named_layer, pattern, trigger, value);
   else if (check == CHECK_HOOK && trigger->call)

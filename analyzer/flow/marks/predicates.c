@@ -31,7 +31,7 @@ static unsigned tensor_kinds(const Tensor *tensor) {
   if (tensor->grad == GRAD_COMPUTED) kinds |= KIND_NON_LEAF_TENSOR;
   if (!tensor->weight && !tensor->is_scalar) kinds |= KIND_PLAIN_TENSOR;
   if (tensor->placement == PLACEMENT_DEFAULT) kinds |= KIND_DEFAULT_DEVICE_TENSOR;
-  if (tensor->placement == PLACEMENT_FIXED) kinds |= KIND_FIXED_DEVICE_TENSOR;
+  if (tensor->placement >= PLACEMENT_FIXED) kinds |= KIND_FIXED_DEVICE_TENSOR;
   return kinds;
 }
 

@@ -1,5 +1,5 @@
-// Arguments that nobody is seen to pass. Their names, defaults and annotations still tell
-// something: `config: BertConfig` has that class's defaults, and `device` is a device.
+// Arguments that nobody is seen to pass. Their defaults and annotations still tell something:
+// `config: BertConfig` has that class's defaults, and `offset: Tensor` is a tensor.
 
 #include "flow/evaluator.h"
 
@@ -48,13 +48,14 @@ const Value *usual_setting(Evaluator *ev, const Object *settings, Name name) {
   return value && is_constant(value) && value->kind != VALUE_NONE ? value : NULL;
 }
 
-static const Value *unknown_device(Evaluator *ev, const Value *usual) {
-  const Value *device = device_value(ev->arena, PLACEMENT_FIXED);
-  if (!usual || usual->kind != VALUE_NONE) return device;
-  Choice choice = {0};
-  choice_add(&choice, NONE, NULL);
-  choice_add(&choice, device, doubt_saying(ev, "when a `device` is passed"));
-  return choice_finish(ev->arena, &choice);
+// What a model is built with is on the CPU, or is the device that it is told to use. NULL if the
+// annotation names neither.
+static const Value *annotated_part(Evaluator *ev, const Function *function, Name type) {
+  const Class *class = function->scope->class;
+  if (!class || !(class->traits & TRAIT_MODEL) || !name_is(function->name, "__init__")) return NULL;
+  if (name_is(type, "torch.device")) return device_value(ev->arena, PLACEMENT_GIVEN);
+  if (!name_in_list(type, "Tensor torch.Tensor") || ev->call_depth) return NULL;
+  return tensor_value(ev->arena, (Tensor){GRAD_UNKNOWN, PLACEMENT_DEFAULT, .has_dimensions = true});
 }
 
 // `encoder: nn.Module` is a network of which we see nothing.
@@ -71,13 +72,14 @@ static bool names_a_model(Evaluator *ev, const Function *function, Name type) {
 
 const Value *unknown_argument(Evaluator *ev, const Function *function, const Parameter *parameter,
                               const Value *usual) {
-  bool is_constructor = name_is(function->name, "__init__");
-  if (is_constructor && name_is(parameter->name, "device")) return unknown_device(ev, usual);
+  Name annotation = annotation_of(ev, function, parameter);
+  const Value *part = usual || !annotation.length ? NULL : annotated_part(ev, function, annotation);
+  if (part) return part;
   if (usual && usual->kind != VALUE_NONE) return usually(ev->arena, usual);
   Value *value = opaque_value(ev, (Site){function->scope->module, function->node});
   value->usual = usual;
   value->object->is_argument = !ev->call_depth;
-  value->object->schema = annotated_type(annotation_of(ev, function, parameter));
+  value->object->schema = annotated_type(annotation);
   if (!usual && names_a_model(ev, function, value->object->schema)) {
     value->object->whole = value->object;
     SET_FACT(&ev->heap, value->object, is_model, true);

@@ -1,6 +1,7 @@
 // Assignment and deletion, to and of names, attributes, items and tuples of those.
 
 #include "flow/evaluator.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/tensor.h"
 
 // How far into a dropped container we look for the marks that went with it.
@@ -104,6 +105,7 @@ void assign_to(Evaluator *ev, Store store, const Value *value) {
   case NODE_SUBSCRIPT: {
     const Value *container = evaluate_operand(ev, target->children[0]);
     set_item(ev, container, evaluate(ev, target->children[1]), value, store);
+    trace_filling(ev, target->children[0], container, value);
     break;
   }
   default: break;
@@ -159,6 +161,7 @@ void execute_augmented(Evaluator *ev, const Node *node) {
   if (!value && extend_in_place(ev, node->op, old, operand)) return;
   if (!value) value = binary_operation(ev, node->op, old, operand, node);
   if (is_tensor(old)) value = changed_in_place(ev, old, value);
+  value = traced_operation(ev, node, old, operand, value);
   // After any number of passes a counter could be anything.
   if (ev->mode.repeating_since && is_constant(usual_value(value))) value = UNKNOWN;
   if (value != old) write_back(ev, node->children[1], apply_origins(ev, node, value), node);

@@ -79,6 +79,10 @@ static const Value *read_property(Evaluator *ev, const Value *getter, const Valu
   return value;
 }
 
+static bool is_class_method(const Symbol *symbol) {
+  return symbol->entry.detail && strcmp(symbol->entry.detail, CLASS_METHOD) == 0;
+}
+
 // `instance` is NULL when the member is read from the class itself.
 static const Value *bind_member(Evaluator *ev, const Value *member, const Class *class, Name name,
                                 const Value *instance, const Node *node) {
@@ -86,8 +90,10 @@ static const Value *bind_member(Evaluator *ev, const Value *member, const Class 
     return member->receiver ? member : library_method(ev, member->symbol, instance);
   // A library's class method, such as `apply`, is pickled with the class that it was read from.
   const Mark *class_mark = class->ancestors.items[0]->marks;
-  if (member->kind == VALUE_LIBRARY && class_mark && name_ends_with(member->symbol->name, ".apply"))
-    return with_mark(ev->arena, member, *class_mark);
+  if (member->kind == VALUE_LIBRARY && !member->receiver && is_class_method(member->symbol)) {
+    member = library_method(ev, member->symbol, class->ancestors.items[0]);
+    return class_mark ? with_mark(ev->arena, member, *class_mark) : member;
+  }
   member = as_called(ev, member);
   if (member->kind == VALUE_OBJECT) return described_value(ev, member, instance, class, name, node);
   if (member->kind != VALUE_FUNCTION) return member;

@@ -2,7 +2,9 @@
 // with its parameters bound.
 
 #include "flow/evaluator.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/model.h"
+#include "flow/torch/tensor.h"
 
 // A wrapper may rightly appear twice on the stack. More is taken for recursion, and is unknown.
 // A descent through the layers of a model ends by itself, and may go deeper.
@@ -56,14 +58,12 @@ static void add_unpacked_keywords(Evaluator *ev, Call *call, const Node *node) {
   }
 }
 
-static const Value *evaluate_callee(Evaluator *ev, const Node *node) {
-  if (node->kind != NODE_ATTRIBUTE) return evaluate_operand(ev, node);
-  return get_method(ev, evaluate_owner(ev, node), node->name, node);
-}
-
 // CALLEE(ARGUMENT, KEYWORD=ARGUMENT, *ARGUMENTS, **KEYWORDS)
 const Value *evaluate_call(Evaluator *ev, const Node *node) {
-  const Value *callee = as_called(ev, evaluate_callee(ev, node->children[0]));
+  const Node *named = node->children[0];
+  const Value *owner = named->kind == NODE_ATTRIBUTE ? evaluate_owner(ev, named) : NULL;
+  const Value *callee = as_called(ev, owner ? get_method(ev, owner, named->name, named)
+                                            : evaluate_operand(ev, named));
   Call call = {.site = here(ev, node)};
   for (uint32_t i = 1; i < node->count; i++) {
     const Node *argument = node->children[i];
@@ -80,7 +80,7 @@ const Value *evaluate_call(Evaluator *ev, const Node *node) {
     }
   }
   if (is_watched(callee)) tell(ev, (Event){EVENT_READ, call.site, callee});
-  const Value *result = call_value(ev, callee, &call);
+  const Value *result = traced_call(ev, owner, callee, &call, call_value(ev, callee, &call));
   array_each (argument, &call.arguments) {
     if (is_watched(argument->value))
       tell(ev, (Event){EVENT_PASS, call.site, argument->value, .key = callee});
@@ -138,6 +138,7 @@ void let_escape(Evaluator *ev, const Call *call) {
   array_each (argument, &call->arguments) {
     Object *object = object_of(likeliest(argument->value));
     if (object) SET_FACT(&ev->heap, object, has_escaped, true);
+    if (object && object->is_model) SET_FACT(&ev->heap, object, handed_over_at, ++ev->heap.clock);
   }
 }
 
@@ -152,6 +153,7 @@ static const Value *call_object(Evaluator *ev, const Value *callee, const Call *
   SET_FACT(&ev->heap, object, called_at, ev->heap.clock);
   if (object->is_model || object->whole) return call_model(ev, callee, call);
   if (object->is_opaque) run_unseen_hooks(ev, callee, call);
+  if (ev->mode.is_moved && is_stored_setting(callee)) return output_of_unknown_part(ev, call);
   const Symbol *method = object->type ? listed_member(object->type, name_of("__call__")) : NULL;
   return method ? call_value(ev, library_method(ev, method, callee), call) : UNKNOWN;
 }
@@ -252,7 +254,7 @@ const Value *run_function(Evaluator *ev, Function *function, const Value *self, 
   const Object *subject = subject_of(self, call);
   if (!syntax || !may_enter(ev, function, subject)) return UNKNOWN;
   if (function->scope->module->is_installed && !visit_goes_into(ev, function, subject))
-    return UNKNOWN;
+    return pretrained_errand(ev, function, self, call);
   id_map_put(ev->arena, &ev->entered, id_of(function->node), function->node);
   Scope *scope = scope_new(ev, SCOPE_FUNCTION, function->scope);
   bind_parameters(ev, function, scope, self, call);

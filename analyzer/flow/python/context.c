@@ -53,6 +53,7 @@ const Value *enter_context(Evaluator *ev, const Value *manager, Site site) {
   const Value *enter = own_method(ev, manager, "__enter__");
   if (enter) return call_with(ev, enter, site, NULL, NULL, NULL);
   ev->mode.has_default_device |= likeliest(manager)->kind == VALUE_DEVICE;
+  if (manager->kind == VALUE_DEVICE) ev->mode.meta = manager->meta;
   const Object *object = object_of(likeliest(manager));
   if (!object) return manager;
   switch_gradients(ev, object);

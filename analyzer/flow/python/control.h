@@ -56,7 +56,8 @@ Truth evaluate_condition(Evaluator *ev, const Node *node);
 const Value *unary_operation(Evaluator *ev, Operator op, const Value *operand);
 const Value *binary_operation(Evaluator *ev, Operator op, const Value *left, const Value *right,
                               const Node *node);
-const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right);
+const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right,
+                        const Node *node);
 // Whether it is one of NumPy's values.
 bool is_array(const Value *value);
 Answer are_equal(const Value *a, const Value *b);

@@ -2,6 +2,7 @@
 // operators have files of their own.
 
 #include "flow/evaluator.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/wrapper.h"
 
 static const Value *evaluate_node(Evaluator *ev, const Node *node);
@@ -153,10 +154,19 @@ static const Value *evaluate_walrus(Evaluator *ev, const Node *node) {
 
 static const Value *evaluate_operator(Evaluator *ev, const Node *node) {
   const Value *left = evaluate(ev, node->children[0]);
-  if (node->kind == NODE_UNARY) return unary_operation(ev, node->op, left);
+  if (node->kind == NODE_UNARY)
+    return traced_operation(ev, node, left, NONE, unary_operation(ev, node->op, left));
   const Value *right = evaluate(ev, node->children[1]);
-  if (node->kind == NODE_COMPARE) return comparison(ev, node->op, left, right);
-  return binary_operation(ev, node->op, left, right, node);
+  const Value *result = node->kind == NODE_COMPARE
+                            ? comparison(ev, node->op, left, right, node)
+                            : binary_operation(ev, node->op, left, right, node);
+  return traced_operation(ev, node, left, right, result);
+}
+
+// OWNER.NAME
+static const Value *evaluate_attribute(Evaluator *ev, const Node *node) {
+  const Value *owner = evaluate_owner(ev, node);
+  return traced_attribute(ev, node, owner, get_attribute(ev, owner, node->name, node));
 }
 
 static const Value *evaluate_node(Evaluator *ev, const Node *node) {
@@ -169,7 +179,7 @@ static const Value *evaluate_node(Evaluator *ev, const Node *node) {
   case NODE_FLOAT: return float_value(ev->arena, node->real);
   case NODE_STRING: return string_value(ev->arena, node->name);
   case NODE_FSTRING: return evaluate_fstring(ev, node);
-  case NODE_ATTRIBUTE: return get_attribute(ev, evaluate_owner(ev, node), node->name, node);
+  case NODE_ATTRIBUTE: return evaluate_attribute(ev, node);
   case NODE_SUBSCRIPT: return evaluate_subscript(ev, node);
   case NODE_CALL: return evaluate_call(ev, node);
   case NODE_TUPLE: return evaluate_sequence(ev, node, OBJECT_TUPLE);

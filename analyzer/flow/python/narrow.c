@@ -32,7 +32,8 @@ static Answer answer_for(Evaluator *ev, const Node *condition, const Value *valu
   if (value->kind == VALUE_ABSENT) return MAYBE;
   if (tests_type(condition))
     return is_instance(ev, value, evaluate_operand(ev, condition->children[2]));
-  return truth_of(tests_none(condition) ? comparison(ev, condition->op, value, NONE) : value).known;
+  return truth_of(tests_none(condition) ? comparison(ev, condition->op, value, NONE, NULL) : value)
+      .known;
 }
 
 void narrow(Evaluator *ev, const Node *condition, bool holds) {

@@ -237,9 +237,11 @@ static Claim claim_of_comparison(Operator op, const Value *left, const Value *ri
   return is_denial ? opposite(claim) : claim;
 }
 
-const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right) {
+const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right,
+                        const Node *node) {
   if (op < OP_IS && (is_tensor(left) || is_tensor(right)))
-    return detached_tensor(ev, is_tensor(left) ? left : right);
+    return detached_tensor(ev,
+                           combined_tensors(ev, (const Value *[]){left, right}, 2, here(ev, node)));
   if (op < OP_IS && is_array(left) && (is_array(right) || is_number(right))) return left;
   // A package keeps tables for its users to add to, and few do.
   if ((op == OP_IN || op == OP_NOT_IN) && is_in_package(ev) && right->kind == VALUE_OBJECT &&

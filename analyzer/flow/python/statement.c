@@ -45,7 +45,7 @@ static Truth case_matches(Evaluator *ev, const Node *arm, const Value *subject) 
   const Node *literals = arm->children[0];
   if (!literals || arm->children[2]) return (Truth){MAYBE, MAYBE};
   if (!literals->count) return (Truth){YES, YES};
-  return truth_of(comparison(ev, OP_IN, subject, evaluate(ev, literals)));
+  return truth_of(comparison(ev, OP_IN, subject, evaluate(ev, literals), NULL));
 }
 
 static Flow execute_case(Evaluator *ev, const Node *arm) {

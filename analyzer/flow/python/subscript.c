@@ -1,6 +1,7 @@
 // CONTAINER[KEY]: reading, writing and deleting items.
 
 #include "flow/evaluator.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/tensor.h"
 
 // How far into an item we look for a reason to drop it.
@@ -170,10 +171,10 @@ const Value *evaluate_subscript(Evaluator *ev, const Node *node) {
   const Node *index = node->children[1];
   const Value *likely = likeliest(container);
   if (container->kind == VALUE_STRING) return part_of_text(ev, container->text, index);
-  if (index->kind != NODE_SLICE || is_tensor(likely)) {
+  if (index->kind != NODE_SLICE || is_tensor(likely) || likely->lineage) {
     const Value *key = evaluate_operand(ev, index);
     if (is_watched(container)) tell(ev, (Event){EVENT_READ, here(ev, node), container, .key = key});
-    return get_item(ev, container, key, node);
+    return traced_operation(ev, node, container, key, get_item(ev, container, key, node));
   }
   if (likely->kind == VALUE_OBJECT &&
       (likely->object->kind == OBJECT_LIST || likely->object->kind == OBJECT_TUPLE))
@@ -217,12 +218,20 @@ static void drop_marked_items(Evaluator *ev, Object *container) {
   }
 }
 
+// tensors[key] = value.contiguous(), in a loop over what it holds already
+static bool replaces_own_item(const Evaluator *ev, const Object *dict) {
+  return ev->frame->loop && dict->items->slots.count &&
+         dict->items->birth < ev->mode.repeating_since;
+}
+
 void store_item(Evaluator *ev, Object *container, const Value *key, const Value *item,
                 const Node *node) {
   ev->heap.work += container->kind == OBJECT_DICT ? 0 : container->items->slots.count;
   if (container->kind == OBJECT_DICT) {
     if (!is_constant(usual_value(key)) && !find_item(container, key) && truth_of(item).known == NO)
       drop_marked_items(ev, container);
+    if (key->kind != VALUE_STRING && (container->inner || replaces_own_item(ev, container)))
+      SET_FACT(&ev->heap, container, was_reworked, true);
     // The entries of a state dict are being replaced, most likely by copies.
     if (key->kind != VALUE_STRING && !item->marks)
       SET_FACT(&ev->heap, container, is_detached, true);
@@ -274,6 +283,7 @@ void delete_item(Evaluator *ev, Object *container, const Value *key) {
   ev->heap.work += container->items->slots.count / 4;
   ev->removals++;
   bool is_dict = container->kind == OBJECT_DICT;
+  SET_FACT(&ev->heap, container, has_lost_items, true);
   Slot *slot = is_dict ? find_item(container, key) : slot_at(container, key);
   if (!slot && is_dict) slot = unmangled_item(container, key);
   if (slot)

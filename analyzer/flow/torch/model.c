@@ -57,6 +57,10 @@ bool has_unseen_weights(const Object *object) {
   return object->whole || (traits_of(object) & TRAIT_WEIGHTS);
 }
 
+bool is_torch_layer(const Object *object) {
+  return !object->class && object->type && name_starts_with(object->type->name, "torch.nn.");
+}
+
 bool is_frozen(const Object *object) {
   return object->frozen || (object->whole && object->whole->frozen);
 }
@@ -114,6 +118,14 @@ static bool is_parameter_name(Name name) {
          name_ends_with(name, "_weight");
 }
 
+// nn.Linear(4, 1)
+static bool has_single_channel(const Object *layer) {
+  const Node *call = layer->site.node;
+  for (uint32_t i = 1; call && call->kind == NODE_CALL && i < call->count && i <= 2; i++)
+    if (call->children[i]->kind == NODE_INTEGER && call->children[i]->integer == 1) return true;
+  return false;
+}
+
 // Made on first use, as if it had always been there.
 static const Value *give(Evaluator *ev, Object *model, Name name, const Value *value) {
   return table_slot(&ev->heap, model->attributes, name)->value = value;
@@ -138,8 +150,20 @@ const Value *model_attribute(Evaluator *ev, Object *model, Name name) {
     return give(ev, model, name, hooks);
   }
   if (!has_unseen_weights(model) || !is_parameter_name(name)) return ABSENT;
+  SET_FACT(&ev->heap, model, was_opened, true);
   const Value *left_behind = weights_left_behind(model);
-  return left_behind ? left_behind : give(ev, model, name, new_parameter(ev, model));
+  if (left_behind) return left_behind;
+  Value *weight = value_copy(ev->arena, new_parameter(ev, model));
+  weight->tensor.is_slender = name_starts_with(name, "bias") || has_single_channel(model);
+  return give(ev, model, name, weight);
+}
+
+static const Value *as_buffer(Evaluator *ev, const Value *value) {
+  if (value->kind != VALUE_TENSOR) return placed_each(ev, value, PLACEMENT_FOLLOWS);
+  Value *buffer = value_copy(ev->arena, with_placement(ev, value, PLACEMENT_FOLLOWS));
+  buffer->tensor.ingredients |= FROM_MODEL;
+  buffer->tensor.buffer = BUFFER_NOT;
+  return buffer;
 }
 
 const Value *adopt(Evaluator *ev, Object *model, const Slot *slot, const Value *value,
@@ -149,12 +173,12 @@ const Value *adopt(Evaluator *ev, Object *model, const Slot *slot, const Value *
     if (one->kind == VALUE_TENSOR && one->tensor.weight && !one->tensor.weight->owner)
       one->tensor.weight->owner = model;
   }
-  if (slot->is_buffer) return ev->mode.is_moved ? value : placed_each(ev, value, PLACEMENT_FOLLOWS);
+  if (value->kind == VALUE_TENSOR && value->tensor.buffer)
+    set_fact(&ev->heap, model->attributes, &slot->is_buffer, value->tensor.buffer);
+  bool has_moved = ev->mode.is_moved &&
+                   (ev->mode.forwarding || model->attributes->birth < ev->mode.running_since);
+  if (slot->is_buffer) return has_moved ? value : as_buffer(ev, value);
   if (!statement || ev->mode.forwarding || ev->mode.is_built) return value;
-  if (name_is(slot->name, "device") && (value->kind == VALUE_UNKNOWN || is_textual(value))) {
-    bool is_told = usual_value(value)->kind != VALUE_UNKNOWN;
-    value = device_value(ev->arena, is_told ? placement_of(value) : PLACEMENT_FIXED);
-  }
   return apply_origins(ev, statement, value);
 }
 
@@ -282,7 +306,16 @@ const Value *library_forward(Evaluator *ev, const Value *model, const Call *call
   if (layer->whole && !is_called_as_layer(ev, call)) return UNKNOWN;
   bool has_weights = has_unseen_weights(layer);
   if (!has_weights && (layer->class || !layer->type)) return UNKNOWN;
+  if (has_weights && ev->mode.running && layer->attributes->birth > ev->mode.running_since)
+    tell(ev, (Event){EVENT_NEW_LAYER, call->site, model});
   return guessed_output(ev, layer, call, has_weights);
+}
+
+const Value *output_of_unknown_part(Evaluator *ev, const Call *call) {
+  Tensor input = tensor_facts(argument_or(call, 0, NULL, UNKNOWN));
+  if (input.placement != PLACEMENT_FOLLOWS) return UNKNOWN;
+  return tensor_value(ev->arena,
+                      (Tensor){GRAD_UNKNOWN, PLACEMENT_FOLLOWS, .ingredients = input.ingredients});
 }
 
 const Value *call_model(Evaluator *ev, const Value *model, const Call *call) {

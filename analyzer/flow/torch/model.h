@@ -19,6 +19,8 @@ typedef Array(Layer) Layers;
 Layers layers_of(Evaluator *ev, const Value *model, bool deep);
 // Whether it is, or derives from, a library's layer with parameters.
 bool has_unseen_weights(const Object *object);
+// Whether it is one of torch.nn's own, and so no pretrained network.
+bool is_torch_layer(const Object *object);
 bool is_frozen(const Object *object);
 // `is_whole` if every parameter is meant.
 void freeze(Evaluator *ev, Object *model, bool is_whole);
@@ -42,6 +44,11 @@ const Value *call_model(Evaluator *ev, const Value *model, const Call *call);
 void run_unseen_hooks(Evaluator *ev, const Value *network, const Call *call);
 // The `forward` of a library's layer.
 const Value *library_forward(Evaluator *ev, const Value *model, const Call *call);
+// What something that the model was given makes of a tensor: one on the same device.
+const Value *output_of_unknown_part(Evaluator *ev, const Call *call);
+// Stands in for a method of PreTrainedModel whose source is there and is not followed.
+const Value *pretrained_errand(Evaluator *ev, const Function *function, const Value *self,
+                               const Call *call);
 // A tensor that is computed from the call's arguments, and perhaps from the layer's weights.
 const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool has_weights);
 void run_forward_hooks(Evaluator *ev, const Value *layer, const Call *call, const Value *output);

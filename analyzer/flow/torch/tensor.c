@@ -2,6 +2,7 @@
 
 #include "flow/torch/tensor.h"
 
+#include "flow/marks/lineage.h"
 #include "flow/torch/model.h"
 
 enum { MAX_OPERAND_NESTING = 2 };
@@ -34,8 +35,15 @@ Tensor tensor_facts(const Value *value) {
     Alternative one = value->alternatives[i];
     if (one.value->kind == VALUE_NONE || one.value->kind == VALUE_ABSENT) continue;
     Tensor own = own_facts(one.value);
-    if (own.placement != facts.placement) facts.placement = PLACEMENT_UNKNOWN;
-    facts.has_dimensions &= own.has_dimensions;
+    // An optional argument or part is judged as it is when it is left out.
+    bool is_passed_instead = is_unusual(one.doubt) && one.value->kind == VALUE_UNKNOWN &&
+                             (one.value->usual == NONE || facts.placement == PLACEMENT_FOLLOWS);
+    bool are_both_behind = stays_behind(own.placement) && stays_behind(facts.placement);
+    if (own.placement != facts.placement && !is_passed_instead && !are_both_behind)
+      facts.placement = PLACEMENT_UNKNOWN;
+    if (are_both_behind && own.placement > facts.placement) facts.placement = own.placement;
+    facts.has_dimensions &= own.has_dimensions || is_passed_instead;
+    facts.ingredients |= own.ingredients;
     always &= own.grad >= GRAD_LEAF && !own.doubt;
     if (own.grad < GRAD_LEAF) continue;
     usually_has |= !one.doubt && !own.doubt;
@@ -49,8 +57,8 @@ Tensor tensor_facts(const Value *value) {
 const Value *new_parameter(Evaluator *ev, Object *owner) {
   Weight *weight = arena_new(ev->arena, Weight);
   weight->owner = owner;
-  return tensor_value(
-      ev->arena, (Tensor){GRAD_LEAF, PLACEMENT_FOLLOWS, .has_dimensions = true, .weight = weight});
+  return tensor_value(ev->arena, (Tensor){GRAD_LEAF, PLACEMENT_FOLLOWS, .has_dimensions = true,
+                                          .ingredients = FROM_MODEL, .weight = weight});
 }
 
 const Value *input_tensor(Evaluator *ev, bool may_need_grad) {
@@ -58,6 +66,7 @@ const Value *input_tensor(Evaluator *ev, bool may_need_grad) {
   Tensor tensor = {may_need_grad ? GRAD_LEAF : GRAD_UNKNOWN, PLACEMENT_FOLLOWS};
   tensor.doubt = may_need_grad ? &doubt : NULL;
   tensor.is_input = true;
+  tensor.ingredients = FROM_INPUT;
   return tensor_value(ev->arena, tensor);
 }
 
@@ -67,13 +76,12 @@ const Mark *left_behind_mark(const Value *value) {
   return NULL;
 }
 
-static bool stays_behind(Placement placement) { return placement >= PLACEMENT_DEFAULT; }
-
 // What an operation has seen of its operands so far.
 typedef struct {
   Tensor result;
   const Value *left_behind; // an operand that stays behind, and is no scalar
-  bool has_follower, has_unknown, has_tensor, is_certain;
+  Placement behind;         // where that is
+  bool has_follower, has_given, has_unknown, has_tensor, is_certain;
 } Blend;
 
 static void blend_gradient(Blend *blend, Tensor operand) {
@@ -107,25 +115,36 @@ static void blend_operand(Evaluator *ev, Blend *blend, const Value *value, int d
   blend->has_follower |= operand.placement == PLACEMENT_FOLLOWS;
   blend->result.has_dimensions |= operand.has_dimensions;
   if (operand.placement == PLACEMENT_UNKNOWN) blend->result.placement = PLACEMENT_UNKNOWN;
-  if (stays_behind(operand.placement) && operand.has_dimensions && left_behind_mark(likely) &&
-      !blend->left_behind)
-    blend->left_behind = likely;
+  blend->result.is_scalar &= operand.is_scalar && !operand.has_dimensions;
+  blend->result.is_slender |= operand.is_slender;
+  blend->result.ingredients |= operand.ingredients;
+  blend->has_given |= operand.placement == PLACEMENT_GIVEN;
+  if (!stays_behind(operand.placement) || !operand.has_dimensions || !left_behind_mark(likely))
+    return;
+  if (blend->left_behind && blend->behind <= operand.placement) return;
+  blend->left_behind = likely;
+  blend->behind = operand.placement;
 }
 
 const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count,
                               Site site) {
-  Blend blend = {.result = {GRAD_NONE, PLACEMENT_DEFAULT}};
+  Blend blend = {.result = {GRAD_NONE, PLACEMENT_DEFAULT, .is_scalar = true}};
   for (uint32_t i = 0; i < count; i++) blend_operand(ev, &blend, operands[i], MAX_OPERAND_NESTING);
   if (!blend.has_tensor) return tensor_value(ev->arena, (Tensor){0});
   if (blend.has_unknown && blend.result.grad == GRAD_NONE) blend.result.grad = GRAD_UNKNOWN;
-  if (!ev->mode.grad_enabled)
-    blend.result = (Tensor){GRAD_NONE, blend.result.placement, blend.result.has_dimensions};
+  if (!ev->mode.grad_enabled) {
+    blend.result.grad = GRAD_NONE;
+    blend.result.doubt = NULL;
+  }
+  // The device that a model is told is no more the CPU than the one that it is moved to.
+  blend.has_follower |= blend.has_given && blend.behind == PLACEMENT_DEFAULT;
   if (blend.left_behind && blend.has_follower && site.node && ev->mode.is_moved)
-    tell(ev, (Event){EVENT_MIX, site, blend.left_behind});
+    tell(ev, (Event){EVENT_MIX, site, blend.left_behind, .mixed = &blend.result,
+                     .placement = blend.behind});
   bool is_left_behind =
       blend.left_behind && !blend.has_follower && blend.result.placement != PLACEMENT_UNKNOWN;
   if (is_left_behind)
-    blend.result.placement = blend.left_behind->tensor.placement;
+    blend.result.placement = (uint8_t)blend.behind;
   else
     blend.result.placement = blend.has_follower ? PLACEMENT_FOLLOWS : PLACEMENT_UNKNOWN;
   const Value *result = tensor_value(ev->arena, blend.result);
@@ -212,25 +231,49 @@ const Value *with_placement(Evaluator *ev, const Value *tensor, Placement placem
   return placed;
 }
 
-// Code that spells out "cuda" is meant for that device, and we leave it alone.
-Placement placement_of(const Value *device) {
+static bool came_by(const Value *value, StepKind kind) {
+  for (const Step *step = value->steps; step; step = step->previous)
+    if (step->kind == kind) return true;
+  return false;
+}
+
+// Code that spells out "cuda" is meant for that device, and we leave it alone. A device that a
+// caller can choose is one that the model is told.
+static Placement placement_of_one(const Value *device) {
   const Value *usual = usual_value(device);
-  if (usual->kind == VALUE_NONE) return PLACEMENT_DEFAULT;
-  if (usual->kind == VALUE_DEVICE) return usual->device;
+  bool is_option = usual != device;
+  if (usual->kind == VALUE_NONE)
+    return is_option && came_by(device, STEP_STORED) ? PLACEMENT_GIVEN : PLACEMENT_DEFAULT;
   if (usual->kind == VALUE_TENSOR)
     return usual->tensor.placement == PLACEMENT_FOLLOWS ? PLACEMENT_FOLLOWS : PLACEMENT_UNKNOWN;
-  if (is_textual(usual))
-    return name_is(usual->text, "cpu") || name_is(usual->text, WILDCARD) ? PLACEMENT_FIXED
-                                                                         : PLACEMENT_UNKNOWN;
-  if (device->kind != VALUE_CHOICE) return PLACEMENT_UNKNOWN;
+  bool is_device = usual->kind == VALUE_DEVICE;
+  if (is_device && usual->device != PLACEMENT_FIXED) return usual->device;
+  bool is_cpu = is_device ? usual->is_cpu : is_textual(usual) && name_is(usual->text, "cpu");
+  if (!is_device && !is_cpu && !(is_textual(usual) && name_is(usual->text, WILDCARD)))
+    return PLACEMENT_UNKNOWN;
+  return is_option || (!is_cpu && came_by(device, STEP_PASSED)) ? PLACEMENT_GIVEN : PLACEMENT_FIXED;
+}
+
+Placement placement_of(const Value *device) {
+  if (device->kind != VALUE_CHOICE) return placement_of_one(device);
+  const Value *usual = usual_value(device);
+  Placement placement = usual == UNKNOWN ? PLACEMENT_UNKNOWN : placement_of_one(usual);
   // "The GPU if there is one" is as fixed as the CPU is.
-  bool is_fixed = false;
   for (uint32_t i = 0; i < device->count; i++) {
     const Value *one = device->alternatives[i].value;
-    if (one->kind != VALUE_DEVICE || one->device == PLACEMENT_FOLLOWS) return PLACEMENT_UNKNOWN;
-    is_fixed |= placement_of(one) == PLACEMENT_FIXED;
+    bool is_open = one->kind != VALUE_DEVICE || one->device == PLACEMENT_FOLLOWS;
+    if (is_open && usual == UNKNOWN) return PLACEMENT_UNKNOWN;
+    if (usual != UNKNOWN && !stays_behind(placement)) break;
+    if (one->kind == VALUE_UNKNOWN || (one->kind == VALUE_DEVICE && came_by(one, STEP_PASSED)))
+      placement = PLACEMENT_GIVEN;
+    else if (usual == UNKNOWN && one->device > placement)
+      placement = one->device;
   }
-  return is_fixed ? PLACEMENT_FIXED : PLACEMENT_UNKNOWN;
+  return placement;
+}
+
+bool is_stored_setting(const Value *value) {
+  return value->kind == VALUE_UNKNOWN && !value->usual && came_by(value, STEP_STORED);
 }
 
 const Value *tensor_attribute(Evaluator *ev, const Value *tensor, Name name) {
@@ -264,6 +307,12 @@ void set_tensor_attribute(Evaluator *ev, const Value *tensor, const Node *target
                           const Value *value) {
   if (name_is(target->name, "requires_grad"))
     set_requires_grad(ev, target->children[0], tensor, value);
+  if (name_is(target->name, "data")) {
+    trace_filling(ev, target->children[0], tensor, value);
+    Tensor data = tensor_facts(value);
+    Weight *weight = tensor_facts(tensor).weight;
+    if (weight && !path_doubt(ev)) weight->memory = data.weight ? data.weight : data.view_of;
+  }
   // `self.t.data = self.t.data.to(device)` moves the tensor by hand.
   if (name_is(target->name, "data") && left_behind_mark(likeliest(tensor)))
     write_back(ev, target->children[0], with_placement(ev, likeliest(tensor), PLACEMENT_UNKNOWN),

@@ -12,6 +12,8 @@ static inline bool is_input(const Value *value) {
   return value->kind == VALUE_TENSOR && value->tensor.is_input;
 }
 
+static inline bool stays_behind(Placement placement) { return placement >= PLACEMENT_DEFAULT; }
+
 // What holds for the value as a tensor, whichever alternative it takes.
 Tensor tensor_facts(const Value *value);
 const Value *new_parameter(Evaluator *ev, Object *owner);
@@ -39,6 +41,8 @@ const Value *with_placement(Evaluator *ev, const Value *tensor, Placement placem
 const Value *placed_each(Evaluator *ev, const Value *value, Placement placement);
 // Where a `device` argument puts a tensor.
 Placement placement_of(const Value *device);
+// Whether it is something unknown that an object was given and keeps.
+bool is_stored_setting(const Value *value);
 
 const Value *tensor_attribute(Evaluator *ev, const Value *tensor, Name name);
 void set_tensor_attribute(Evaluator *ev, const Value *tensor, const Node *target,

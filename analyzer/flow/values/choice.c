@@ -19,9 +19,14 @@ static bool same_tensor(const Tensor *a, const Tensor *b) {
          is_within_reach(a->doubt) == is_within_reach(b->doubt);
 }
 
+static bool same_lineage(const Lineage *a, const Lineage *b) {
+  return a == b || (a && b && a->mark.pattern == b->mark.pattern && a->watcher == b->watcher);
+}
+
 static bool are_interchangeable(const Value *a, const Value *b) {
   if (a == b) return true;
-  if (a->kind != b->kind || !same_marks(a, b)) return false;
+  if (a->kind != b->kind || !same_marks(a, b) || !same_lineage(a->lineage, b->lineage))
+    return false;
   if (a->kind == VALUE_TENSOR) return same_tensor(&a->tensor, &b->tensor);
   if (a->kind == VALUE_DEVICE) return a->device == b->device;
   return same_value(a, b) && (!object_of(a) || !a->compiled_at == !b->compiled_at);
@@ -83,7 +88,7 @@ void choice_add_on_path(Choice *choice, const Value *value, const Doubt *doubt,
 }
 
 bool is_plain(const Value *value) {
-  if (value->marks) return false;
+  if (value->marks || value->lineage) return false;
   return is_constant(value) || value->kind == VALUE_TEXT ||
          (value->kind == VALUE_UNKNOWN && !value->object);
 }

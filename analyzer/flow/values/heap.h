@@ -20,8 +20,8 @@ typedef struct {
   const Value *key; // of an item of a dict, or NULL
   const Value *value;
   const Table *table;
-  const Value *guess; // what was made up when the attribute was read from something unknown
-  Fact is_buffer;
+  const Value *guess;  // what was made up when the attribute was read from something unknown
+  Fact is_buffer;      // BufferKind
   bool is_resolved;    // of a module or class: all the pieces that bind it have run
   uint32_t stamp;      // scratch space for forks
   const Value **joins; // likewise
@@ -81,17 +81,24 @@ struct Object {
   bool is_registry; // a global dict that was empty when it was first asked for a key
   bool is_sample;   // built only to try its class, so a subclass may differ
 
-  Fact is_model;    // an unknown object becomes one by being used as one
-  Fact has_escaped; // it was stored, or passed to code that we cannot see
-  Fact is_detached; // of a state dict: it no longer follows the model in `inner`
+  Fact is_model;       // an unknown object becomes one by being used as one
+  Fact has_escaped;    // it was stored, or passed to code that we cannot see
+  Fact is_detached;    // of a state dict: it no longer follows the model in `inner`
+  Fact has_lost_items; // of a dict: some were taken out
+  Fact was_reworked;   // of a dict: it held items, and some were replaced under keys that we cannot
+                       // tell
   // The rest is about models.
   Fact in_eval_mode;
   Fact frozen;         // Frozen
   Fact is_trained;     // it was called with gradients on, or gave away its parameters
   Fact was_placed;     // the project calls .to() on it, with whatever device
-  Fact was_moved;      // the project calls .to(device) on it
+  Fact was_moved;      // the clock when it last called .to(device)
   Fact overwritten_at; // the clock when weights were last loaded or set by hand
   Fact called_at;      // the clock at its last call
+  Fact is_on_meta;     // its own weights have no memory
+  Fact is_channels_last;
+  Fact handed_over_at; // the clock when code that we cannot see last got it
+  Fact was_opened;     // its weights were reached for, and may have been set by hand
   Slot *left_behind;   // if .to() misses it: a tensor that stands for its weights; or NULL
 };
 

@@ -123,13 +123,27 @@ const Value *with_mark(Arena *arena, const Value *value, Mark mark) {
   return marked;
 }
 
-static bool is_traced(const Value *value) {
-  return value->marks || value->kind == VALUE_OBJECT || value->kind == VALUE_METHOD ||
-         value->kind == VALUE_FUNCTION || value->kind == VALUE_CLASS;
+static bool is_traced(const Value *value, const Step *step) {
+  switch (value->kind) {
+  case VALUE_OBJECT:
+  case VALUE_METHOD:
+  case VALUE_FUNCTION:
+  case VALUE_CLASS:
+  case VALUE_DEVICE: return true;
+  // A buffer has no mark, and nor has the name of a device.
+  case VALUE_TENSOR:
+  case VALUE_STRING:
+  case VALUE_UNKNOWN:
+    if (value->marks || value->lineage) return true;
+    return step->kind == STEP_STORED && value != UNKNOWN &&
+           !(object_of(value) && value->object->is_model);
+  case VALUE_TEXT: return value->marks || value->text.length == 1;
+  default: return value->marks;
+  }
 }
 
 static const Value *with_own_step(Arena *arena, const Value *value, Step step) {
-  if (!is_traced(value)) return value;
+  if (!is_traced(value, &step)) return value;
   Value *moved = value_copy(arena, value);
   step.previous = value->steps;
   moved->steps = arena_copy(arena, &step, sizeof step);

@@ -39,6 +39,17 @@ typedef struct Mark {
   const struct Mark *next;
 } Mark;
 
+// Where a value's contents come from, if a state dict could not bring them back: a random draw, the
+// data, a parameter that no model registered, or raw memory. See marks/lineage.c.
+typedef struct {
+  Mark mark;                   // its pattern's check says which of these it is
+  const Doubt *doubt;          // under which that is so
+  const struct Weight *weight; // of a parameter
+  const Object *maker;         // the outermost model whose code made it, or NULL
+  uint32_t seeded_at;          // the clock when a global seed was last set before, or 0
+  void *watcher;               // if set, each use of the contents is told as EVENT_CONTENTS
+} Lineage;
+
 typedef enum {
   VALUE_UNKNOWN,
   VALUE_ABSENT, // of a slot that was deleted or never written
@@ -71,23 +82,38 @@ typedef enum {
   PLACEMENT_FOLLOWS, // with the weights and the inputs
   PLACEMENT_DEFAULT, // on the CPU, because no device was given
   PLACEMENT_FIXED,   // on a device that was chosen beforehand
+  PLACEMENT_GIVEN,   // on one that the model was told, which is most likely where it will run
 } Placement;
 
+// What is made without memory under `with torch.device("meta")` or a like context.
+typedef enum { META_NOTHING, META_WEIGHTS, META_ALL } Meta;
+
 // The identity of a parameter, shared by all values that stand for it.
-typedef struct {
-  Object *owner; // the model that registered it
+typedef struct Weight {
+  Object *owner;               // the model that registered it
+  const struct Weight *memory; // the one whose memory it uses, if that is another
 } Weight;
+
+// What a tensor was computed from.
+typedef enum { FROM_INPUT = 1, FROM_MODEL = 2, FROM_META = 4 } Ingredient;
+
+// A buffer that is not persistent stays out of the state dict.
+typedef enum { BUFFER_NOT, BUFFER_TRANSIENT, BUFFER_PERSISTENT } BufferKind;
 
 typedef struct {
   uint8_t grad;        // Grad
   uint8_t placement;   // Placement
   bool has_dimensions; // known not to be a scalar, which would mix with any device
   bool is_scalar;
-  bool is_input; // a sample argument of `forward`, as it came in
+  bool is_input;       // a sample argument of `forward`, as it came in
+  bool is_slender;     // it may have only one long axis, and is then contiguous in any order
+  uint8_t ingredients; // Ingredient bits
+  uint8_t buffer;      // BufferKind, of what nn.Buffer gives
 
-  const Symbol *dtype; // NULL for the default
-  const Doubt *doubt;  // under which it requires gradients
-  Weight *weight;      // of a parameter
+  const Symbol *dtype;   // NULL for the default
+  const Doubt *doubt;    // under which it requires gradients
+  Weight *weight;        // of a parameter
+  const Weight *view_of; // the parameter that it is, detached
 } Tensor;
 
 typedef struct {
@@ -100,6 +126,7 @@ struct Value {
   uint8_t reach[2];  // of an unknown value, as in Truth
   const Mark *marks; // newest first
   const Step *steps; // newest first
+  const Lineage *lineage;
   union {
     int64_t integer; // also of a bool
     double real;
@@ -111,6 +138,7 @@ struct Value {
     struct {
       Placement device;
       bool is_cpu;
+      uint8_t meta; // Meta
     };
     struct {
       Object *object;          // an unknown value may have one too, to remember what is done to it

@@ -1,0 +1,132 @@
+// After a move, a tensor that stayed behind has met one that followed. This finds what is to blame,
+// and how sure it is that the model will ever be used so.
+
+#include "check/passes/move.h"
+#include "flow/torch/model.h"
+#include "flow/torch/tensor.h"
+
+// Frameworks call these on a model that they have moved, with data that they have moved too.
+#define STEPS "forward __call__ update training_step validation_step test_step predict_step"
+
+// The `self.NAME` of `device=self.NAME`, `device=self.NAME.device` or `.to(self.NAME)`, or NULL.
+static const Node *device_attribute(const Node *call) {
+  for (uint32_t i = 1; call->kind == NODE_CALL && i < call->count; i++) {
+    const Node *argument = call->children[i];
+    bool is_keyword = argument->kind == NODE_KEYWORD && name_is(argument->name, "device");
+    bool is_target = i == 1 && call->children[0]->kind == NODE_ATTRIBUTE &&
+                     name_is(call->children[0]->name, "to");
+    const Node *device = is_keyword ? argument->children[0] : is_target ? argument : NULL;
+    if (!device || device->kind != NODE_ATTRIBUTE) continue;
+    const Node *owner = device->children[0];
+    if (owner->kind == NODE_ATTRIBUTE && name_is(device->name, "device")) device = owner;
+    if (device->children[0]->kind == NODE_NAME) return device;
+  }
+  return NULL;
+}
+
+// A string or an unknown setting shows itself as a device only where it is used as one.
+static const Hit *named_device(Inspection *in, const Value *self, const Slot *slot) {
+  Evaluator *ev = &in->ev;
+  const Value *value = likeliest(slot->value);
+  const Step *store = value->steps;
+  const PatternList *patterns = &ev->library->index->by_check[CHECK_STORED_DEVICE];
+  if (!store || store->kind != STEP_STORED || !patterns->count || !self->object->is_model ||
+      (value->kind != VALUE_UNKNOWN && !is_textual(value)))
+    return NULL;
+  const Path *top = path_below_holder(ev, (Path){.value = self});
+  Hit hit = {{patterns->items[0], store->site},
+             path_below_holder(ev, (Path){top, self->object, slot, .value = value}),
+             OPERATION_MOVE};
+  return arena_copy(ev->arena, &hit, sizeof hit);
+}
+
+// The attribute that the move left behind and that the tensor owes its place to, or NULL.
+static const Hit *stored_cause(Inspection *in, const PlayedMove *played, const Mark *mark) {
+  const Node *device = device_attribute(mark->origin.node);
+  const Value *self = in->ev.frame->scope->self;
+  const Slot *slot =
+      device && self && object_of(self) ? table_find(self->object->attributes, device->name) : NULL;
+  array_each (hit, &played->left_behind) {
+    if (hit->mark.origin.node == mark->origin.node || (slot && hit->path->slot == slot)) return hit;
+  }
+  return slot ? named_device(in, self, slot) : NULL;
+}
+
+// The method that the root has called.
+static Name tried_method(const Evaluator *ev) {
+  Name name = {0};
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller)
+    if (frame->function) name = frame->function->name;
+  return name;
+}
+
+// A model that a method has built since the move has not been moved.
+static bool is_in_new_model(const Evaluator *ev) {
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
+    const Object *self = frame->scope->self ? object_of(frame->scope->self) : NULL;
+    if (self && self->is_model && self->attributes->birth > ev->mode.running_since) return true;
+  }
+  return false;
+}
+
+static bool is_returned(const Moves *moves, const Object *model) {
+  for (uint32_t i = 0; moves->returned && i < alternative_count(moves->returned); i++)
+    if (object_of(alternative_at(moves->returned, i).value) == model) return true;
+  return false;
+}
+
+// A model that spreads its layers over devices itself is not meant to be moved as a whole.
+static bool places_its_parts(Evaluator *ev, const Object *model) {
+  Layers layers = layers_of(ev, object_value(ev->arena, (Object *)model), true);
+  array_each (layer, &layers) {
+    if (layer->value->object->was_placed) return !model->was_placed;
+  }
+  return false;
+}
+
+// Why the model may never be where this fails, or NULL.
+static const Doubt *doubt_about_use(Evaluator *ev, const Moves *moves, const PlayedMove *played,
+                                    const Event *event, bool is_step) {
+  static const Doubt told = {.text =
+                                 "if the model is moved away from the device that it was given"};
+  static const Doubt unmoved = {.text = "if the model is moved"};
+  static const Doubt apart = {.text = "if the arguments are on the model's device"};
+  if (event->placement == PLACEMENT_GIVEN) return &told;
+  if (event->placement == PLACEMENT_FIXED && places_its_parts(ev, played->model)) return &unmoved;
+  if (!is_step && !(event->mixed->ingredients & (FROM_MODEL | FROM_INPUT))) return &apart;
+  if (event->placement == PLACEMENT_DEFAULT) return NULL;
+  const Object *model = played->model;
+  return is_step && (model->is_sample || model->was_moved || is_returned(moves, model)) ? NULL
+                                                                                        : &unmoved;
+}
+
+void observe_mix(Inspection *in, const Event *event) {
+  Evaluator *ev = &in->ev;
+  if (event->kind != EVENT_MIX || ev->mode.probe) return;
+  const Moves *moves = pass_state(in, &move_pass);
+  bool is_method = moves->for_methods.model == ev->mode.running;
+  const PlayedMove *played = is_method ? &moves->for_methods : &moves->latest;
+  const Mark *mark = left_behind_mark(event->value);
+  bool is_layer = check_of(ev->library->index, mark->pattern) == CHECK_LAYER_ON_CPU;
+  if (is_method && !ev->mode.forwarding && (is_layer || is_in_new_model(ev))) return;
+  const Hit *stored = stored_cause(in, played, mark);
+  Hit hit = stored ? *stored
+                   : (Hit){*mark, path_below_holder(ev, (Path){.value = UNKNOWN}), OPERATION_MOVE};
+  Fault fault = fault_from(in, &hit, NULL);
+  if (hit.mark.origin.node != mark->origin.node)
+    add_trace_step(in, &fault, mark->origin, "a tensor is put on that device");
+  add_trace_step(in, &fault, event->site, "it meets a tensor that has moved");
+  fault.finding.use = place_of(ev, event->site);
+  Name method = is_method ? tried_method(ev) : name_of("forward");
+  if (is_method) fault.use_name = arena_printf(&in->result->arena, "`%.*s`", NAME_ARG(method));
+  bool is_listed = check_of(ev->library->index, hit.mark.pattern) == CHECK_PLAIN_CONTAINER;
+  if (is_listed) word_unregistered(in, &fault, true);
+  // A fixed device is usually the very one that the project moves the model to.
+  bool is_moved_by_project = played->model->was_moved && event->placement == PLACEMENT_DEFAULT;
+  const Doubt *doubt =
+      is_listed ? NULL : doubt_about_use(ev, moves, played, event, name_in_list(method, STEPS));
+  doubt = graver(doubt, path_doubt(ev));
+  grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING,
+        graver(doubt, played->doubt));
+  report_fault(in, &fault);
+}

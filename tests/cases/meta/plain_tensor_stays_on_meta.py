@@ -1,0 +1,25 @@
+"""`to_empty` does not know of a plain tensor."""
+
+import torch
+from torch import nn
+
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.ramp = torch.arange(4.0) / 2  # culprit
+        self.mix = nn.Linear(4, 4)
+
+    def forward(self, x):
+        return self.mix(x * self.ramp)
+
+
+def main():
+    torch.use_deterministic_algorithms(True)  # fills raw memory with NaN
+    trained = Net()
+    with torch.device("meta"):
+        model = Net()
+    model.to_empty(device="cpu")
+    model.load_state_dict(trained.state_dict())
+    x = torch.rand(2, 4)
+    assert torch.equal(model(x), trained(x))

@@ -1,0 +1,23 @@
+"""A loop replaces each entry by its copy."""
+
+from safetensors.torch import save_file
+from torch import nn
+
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.first = nn.Linear(4, 4)
+        self.second = nn.Linear(4, 4)
+        self.second.weight = self.first.weight
+
+    def forward(self, x):
+        return x
+
+
+def main():
+    model = Net()
+    state = model.state_dict()
+    for key in state:
+        state[key] = state[key].clone()
+    save_file(state, "net.safetensors")
