@@ -58,6 +58,7 @@ DEPENDENCIES := $(filter-out $(OTHER_DEPENDENCIES_$(TARGET)),$(ALL_DEPENDENCIES)
 FETCHED := $(if $(filter all,$(SYSTEM)),,$(filter-out $(SYSTEM),$(DEPENDENCIES)))
 PACKAGES := $(filter-out $(FETCHED),$(DEPENDENCIES))
 PACKAGES := $(patsubst cjson,libcjson,$(patsubst utf8proc,libutf8proc,$(PACKAGES)))
+PACKAGES := $(patsubst libyaml,yaml-0.1,$(PACKAGES))
 ifneq ($(filter-out all $(DEPENDENCIES),$(SYSTEM)),)
   $(error SYSTEM takes all, or some of: $(DEPENDENCIES))
 endif

@@ -32,6 +32,12 @@
  (#set! help "Save `.tolist()` of it, which is a plain number for a scalar. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin
+ (#calls? @origin "transformers.TrainingArguments" "transformers.Seq2SeqTrainingArguments")
+ (#set! breaks "load")
+ (#set! what "the arguments of a `Trainer`")
+ (#set! help "Save `.to_dict()` of them. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
  (#calls? @origin "numpy.dtype")
  (#set! breaks "load")
  (#set! what "a NumPy dtype")

@@ -163,6 +163,11 @@ static bool has_extension(const char *path, const char *extension) {
 
 bool path_is_notebook(const char *path) { return has_extension(path, ".ipynb"); }
 
+bool path_is_data(const char *path) {
+  return has_extension(path, ".yaml") || has_extension(path, ".yml") ||
+         has_extension(path, ".json") || has_extension(path, ".toml");
+}
+
 bool path_is_source(const char *path) {
   return has_extension(path, ".py") || path_is_notebook(path);
 }

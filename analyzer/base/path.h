@@ -36,6 +36,8 @@ char *path_as_uri(Arena *arena, const char *path);
 bool path_is_notebook(const char *path);
 // Whether it ends in .py or .ipynb, in either case.
 bool path_is_source(const char *path);
+// Whether it is named as YAML, JSON or TOML is.
+bool path_is_data(const char *path);
 
 // NULL if the working directory no longer exists.
 char *path_working_directory(Arena *arena);

@@ -7,6 +7,7 @@
 #include "check/direct.h"
 #include "check/merge.h"
 #include "check/plan/plan.h"
+#include "project/data.h"
 
 struct Checker {
   Scheduler scheduler;
@@ -88,6 +89,25 @@ static bool is_named(const IdMap *named, const Module *module) {
   return module && id_map_get(named, id_of(module));
 }
 
+// Once for each file, if it or the code that loads it is named.
+static void add_broken_files(Project *project, const RootResults *results, const IdMap *named,
+                             Arena *arena, Problems *problems) {
+  IdMap told = {0};
+  array_each (result, results) {
+    array_each (file, &(*result)->broken_files) {
+      if (id_map_get(&told, id_of(*file)) ||
+          !(is_named(named, *file) || is_named(named, (*result)->root.module)))
+        continue;
+      id_map_put(arena, &told, id_of(*file), *file);
+      Problem problem = project_data(project, *file)->problem;
+      problem.path = arena_text(arena, problem.path);
+      problem.message = arena_printf(
+          arena, "%s; the settings that the code loads from it are not known", problem.message);
+      array_push(arena, problems, problem);
+    }
+  }
+}
+
 bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, CheckResult *result) {
   Scheduler *scheduler = &checker->scheduler;
   Arena scratch = {0};
@@ -109,6 +129,7 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
     Problem problem = cut_short_problem(scheduler->project, *each, arena);
     array_push(arena, &result->problems, problem);
   }
+  add_broken_files(scheduler->project, &results, &named, arena, &result->problems);
   paths_sort(&result->unread_packages);
   finish_files(&checks, arena, &result->problems);
   arena_free(&scratch);

@@ -62,7 +62,7 @@ void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
   static const Doubt unregistered = {.text = "unless `copyreg` has been told how to handle it"};
   if (may_be_registered(&fault->finding)) doubt = graver(doubt, &unregistered);
   const Pattern *pattern = fault->finding.pattern;
-  doubt = graver(doubt, in->doubt);
+  doubt = graver(graver(doubt, in->doubt), in->ev.config.doubt);
   fault->rests_on_own_code =
       !doubt || (doubt->condition.module && !doubt->condition.module->is_installed);
   VersionRange python = in->ev.python;

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "flow/config/state.h"
 #include "flow/library/library.h"
 #include "flow/values/heap.h"
 
@@ -234,6 +235,7 @@ struct Evaluator {
   uint32_t removals;   // items taken out of containers
 
   PackageState packages;
+  ConfigState config;
   uint64_t steps, step_limit;
   uint32_t nesting, call_depth;
   const char *cut_short; // the limit that stopped the root, or NULL

@@ -25,7 +25,7 @@ static const char CODE_ACTIONS[] =
 static const char WATCHERS[] =
     "{\"registrations\": [{\"id\": \"files\", \"method\": \"workspace/didChangeWatchedFiles\","
     " \"registerOptions\": {\"watchers\": [{\"globPattern\": "
-    "\"**/*.{py,ipynb,toml,lock,scm,txt,cfg,yml,yaml}\"}]}}]}";
+    "\"**/*.{py,ipynb,toml,lock,scm,txt,cfg,yml,yaml,json}\"}]}}]}";
 
 static bool is_text(const cJSON *item, const char *text) {
   return cJSON_IsString(item) && strcmp(item->valuestring, text) == 0;

@@ -31,6 +31,8 @@ static void drop_unit(ModuleState *state) {
   if (unit) unit_delete(unit);
   source_delete(state->source);
   state->source = NULL;
+  data_delete(state->data);
+  state->data = NULL;
   state->region = NULL;
   state->mentions_torch = 0;
   state->revision++;
@@ -43,6 +45,7 @@ void project_delete(Project *project) {
     drop_unit(*state);
     lock_destroy(&(*state)->lock);
   }
+  forget_definers(project);
   lock_destroy(&project->lock);
   arena_free(&project->folder_arena);
   arena_free(&project->arena);
@@ -113,6 +116,7 @@ ModuleState *module_at(Project *project, const char *path, bool is_bare) {
 const Module *project_module(Project *project, const char *path) {
   lock_take(&project->lock);
   ModuleState *state = module_at(project, path, false);
+  if (!state->is_own) forget_definers(project);
   state->is_own = true;
   state->module.is_installed = false;
   lock_release(&project->lock);
@@ -303,6 +307,7 @@ static bool reload(ModuleState *state) {
 
 void project_set_text(Project *project, const char *path, const char *bytes, size_t length) {
   ModuleState *state = module_at(project, path, false);
+  forget_definers(project);
   mark_unsaved(project, state, bytes != NULL);
   if (!bytes) {
     reload(state);
@@ -326,6 +331,7 @@ bool project_refresh(Project *project) {
   bool changed = folders_changed(project);
   if (changed) change_layout(project);
   array_each (state, &project->module_list) changed |= refresh_module(*state);
+  if (changed) forget_definers(project);
   return changed;
 }
 

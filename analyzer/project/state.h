@@ -10,7 +10,7 @@
 
 #include "base/file.h"
 #include "base/lock.h"
-#include "project/project.h"
+#include "project/data.h"
 #include "source/landmarks.h"
 
 typedef struct Folder Folder;
@@ -49,9 +49,15 @@ struct ModuleState {
   _Atomic(uint8_t) mentions_torch; // 0 until it is known, then 1 for no and 2 for yes
   Source *source;                  // unsaved or read, until a Unit takes it over
   _Atomic(const Region *) region;
+  Data *data; // of a configuration file, once it is parsed
   ImporterStyle style;
   Map imports; // what project_import has answered; the keys are on the heap
 };
+
+typedef struct {
+  Arena arena;
+  Map by_name; // to Modules
+} Definers;
 
 struct Project {
   Lock lock;
@@ -65,7 +71,11 @@ struct Project {
   Map folders;        // by path
   Folders folder_list;
   uint32_t layout_revision;
+  _Atomic(Definers *) definers; // NULL until it is needed, and after any change
 };
+
+void data_delete(Data *data);
+void forget_definers(Project *project);
 
 ImporterStyle importer_style(const Module *importer, const Unit *unit);
 

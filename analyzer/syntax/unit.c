@@ -7,6 +7,7 @@
 
 #include "base/crash.h"
 #include "base/lock.h"
+#include "base/path.h"
 #include "syntax/lower.h"
 
 // A fault that only parsing shows.
@@ -36,7 +37,7 @@ Unit *unit_new(Source *source) {
   unit->state->source = source;
   unit->notes = arena_new(&arena, UnitNotes);
   lock_init(&unit->state->lock);
-  outline_unit(unit, &unit->state->outline, &arena);
+  if (!path_is_data(source->path)) outline_unit(unit, &unit->state->outline, &arena);
   array_each (each, &unit->imports) {
     if (name_is(each->import.member, "*")) array_push(&arena, &unit->stars, &each->import);
   }
@@ -65,7 +66,7 @@ static void free_lists(Lowering *l) {
 
 static bool is_parsed_whole(const Unit *unit, const Parser *parser) {
   const CompiledQuery *compiled = parser->compiled;
-  if (!compiled->needs_whole_files) return false;
+  if (!compiled->needs_whole_files || path_is_data(unit->source->path)) return false;
   if (!unit->state->queried)
     unit->state->queried = query_may_match(compiled, unit->source) ? QUERIED : NOT_QUERIED;
   return unit->state->queried == QUERIED;
@@ -254,6 +255,7 @@ static void add_problem(const Source *source, Position at, const char *message, 
 
 void unit_problems(const Unit *unit, Parser *parser, Arena *arena, Problems *problems) {
   const Source *source = unit->source;
+  if (path_is_data(source->path)) return; // it matters only to code that loads it
   if (source->problem.message) {
     Position at = {.cell = source->problem.cell, .line = source->problem.line};
     add_problem(source, at, arena_text(arena, source->problem.message), arena, problems);

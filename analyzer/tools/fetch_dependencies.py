@@ -181,6 +181,12 @@ DEPENDENCIES = (
             apt_mirror("c/cjson/cjson_1.7.19.orig.tar.gz"),
         ),
     ),
+    Dependency(
+        "libyaml",
+        r"include/yaml\.h|src/(api|parser|reader|scanner|yaml_private)\.[ch]",
+        "0f742a2c0e5430c45828b079258f58415341c19d52aa17f4f5f3ae613b32844b",
+        (github("yaml/libyaml", "0.2.5"), apt_mirror("liby/libyaml/libyaml_0.2.5.orig.tar.gz")),
+    ),
     # zlib's reader of zip files, with the half of zlib that it needs.
     Dependency(
         "minizip",
@@ -225,7 +231,7 @@ def checksum(files: Files) -> str:
 
 def kept_name(dependency: Dependency, member: str) -> str | None:
     """What a member of an archive is called here, if it is wanted."""
-    if member.partition("/")[2] in (LICENCE, f"{LICENCE}.md"):
+    if member.partition("/")[2] in (LICENCE, f"{LICENCE}.md", "License"):
         return LICENCE
     match = re.fullmatch(f"{dependency.folder}({dependency.files})", member)
     return match[1] if match else None

@@ -7,7 +7,15 @@ from support import ROOT
 
 STANDARD = "assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic stdbool"
 STANDARD += " stddef stdint stdio stdlib stdnoreturn string"
-OWN_LIBRARIES = ("pickleproof.h", "tree_sitter/api.h", "cJSON.h", "utf8proc.h", "unzip.h", "zlib.h")
+OWN_LIBRARIES = (
+    "yaml.h",
+    "pickleproof.h",
+    "tree_sitter/api.h",
+    "cJSON.h",
+    "utf8proc.h",
+    "unzip.h",
+    "zlib.h",
+)
 PORTABLE_HEADERS = {*(f"{name}.h" for name in STANDARD.split()), *OWN_LIBRARIES, "yaml.h"}
 # Standard headers declare these too, but Windows lacks them or takes no UTF-8 in them.
 CALLS = r"\b(fopen|getenv|memmem|memrchr|strn?casecmp|strndup|realpath|pthread_\w+)\("

@@ -3,6 +3,7 @@
 
 #include "check/files/files.h"
 #include "checkpoint/weights_only.h"
+#include "flow/config/config.h"
 #include "flow/torch/model.h"
 
 enum { MAX_CHECKPOINT_DEPTH = 6 };
@@ -104,9 +105,25 @@ static Refusal refusal_of(Inspection *in, const Fault *fault, const Value *value
   return refusal;
 }
 
+// Lightning writes the checkpoint, so the cure lies in what it is told to record.
+static const char *hyperparameter_help(Arena *arena, const Path *path) {
+  for (; path->parent && path->parent->parent; path = path->parent) {
+    const Slot *entry = path->parent->slot;
+    if (path->slot && entry && !path->parent->parent->parent &&
+        name_in_list(entry->name, "hyper_parameters datamodule_hyper_parameters"))
+      return arena_printf(arena,
+                          "Pass a plain value, or leave it out with `save_hyperparameters(ignore="
+                          "[\"%.*s\"])` and give it again when you load. If you trust the file, "
+                          "load it with `weights_only=False`.",
+                          NAME_ARG(path->slot->name));
+  }
+  return NULL;
+}
+
 static void refuse(const Save *save, const Mark *mark, const Path *path, const Doubt *doubt) {
   Inspection *in = save->in;
   Fault fault = fault_from(in, &(Hit){*mark, path, OPERATION_LOAD}, save->use);
+  fault.help = hyperparameter_help(&in->result->arena, path);
   grade(in, &fault, LEVEL_ERROR, doubt);
   // An uncalled method is a mistake whichever way it is loaded.
   if (check_of(in->ev.library->index, mark->pattern) != CHECK_NEVER_USEFUL)
@@ -136,6 +153,9 @@ static const char *refused_as(Evaluator *ev, const Value *value) {
                    !is_on_allow_list(ev->arena, value->symbol)
                ? "a function or class"
                : NULL;
+  if (is_settings_object(object_of(value)))
+    return arena_printf(ev->arena, "an instance of `%.*s`",
+                        NAME_ARG(name_last_part(value->object->type->name)));
   const Class *unbuilt = value->kind == VALUE_UNKNOWN ? package_class_of(ev, value) : NULL;
   if (unbuilt) return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(unbuilt->name));
   if (value->kind == VALUE_UNKNOWN && value->object &&

@@ -6,10 +6,15 @@
 
 #include "base/crash.h"
 #include "check/pass.h"
+#include "flow/config/config.h"
 
 // Beyond this, what earlier roots have left behind costs more than their imports save.
 enum { MAX_SHARED_BYTES = 4 * 1024 * 1024 };
 enum { RATIONED_STEPS = MAX_STEPS / 80 };
+
+// For all the configurations that a project offers to one root. A program that has built nothing
+// from the first few is not one that builds from them.
+enum { MAX_OFFER_STEPS = 100 * MAX_STEPS, MAX_IDLE_OFFERS = 8 };
 
 // The evaluation under one version of PyTorch.
 typedef struct {
@@ -24,6 +29,11 @@ typedef struct {
   Track newest, oldest;
   PrivateMethods *private_methods; // or NULL
   bool has_read_too_much;          // the present root searched the modules that others had read
+  // Of the present root.
+  Offers offers;
+  const Offer *offer; // that is being tried, or NULL
+  uint64_t steps;
+  bool has_built;
 } Batch;
 
 // class Net: ...
@@ -86,7 +96,18 @@ static bool can_hand_on(const Inspection *in) {
   const Evaluator *ev = &in->ev;
   return in->result->root.piece && !ev->cut_short && !ev->registered.count &&
          !ev->packages.visits.count && !ev->updates && !ev->has_unseen_hooks &&
-         ev->arena->reserved < MAX_SHARED_BYTES;
+         !ev->config.is_used && ev->arena->reserved < MAX_SHARED_BYTES;
+}
+
+static void record_configurations(Batch *batch, Inspection *in) {
+  Evaluator *ev = &in->ev;
+  RootResult *result = in->result;
+  if (!ev->config.is_used) return;
+  batch->steps += steps_spent(ev);
+  batch->has_built |= ev->config.has_built;
+  if (batch->offer) return;
+  batch->offers = gather_offers(ev, &result->arena);
+  array_each (file, &ev->config.broken) array_push(&result->arena, &result->broken_files, *file);
 }
 
 // Returns whether the code asked for the version.
@@ -109,7 +130,9 @@ static bool run_on(Batch *batch, Track *track, RootResult *result, bool reads_pa
   ev->observer = (Observer){in, observe};
   evaluator_start(ev, track->earlier);
   if (worker->is_rationed) ev->step_limit = RATIONED_STEPS;
+  ev->config.offer = batch->offer;
   check_root(in);
+  record_configurations(batch, in);
   record_reads(result, ev);
   batch->has_read_too_much |= track->earlier && (ev->registered.count || ev->cut_short);
   bool asked_version = ev->asked_version;
@@ -130,6 +153,22 @@ static unsigned known_version(unsigned version) {
   return version > NEWEST_KNOWN_TORCH ? NEWEST_KNOWN_TORCH : version;
 }
 
+static void run_offers(Batch *batch, RootResult *result) {
+  for (uint32_t i = 0; i < batch->offers.count && (batch->has_built || i < MAX_IDLE_OFFERS); i++) {
+    if (batch->steps > MAX_OFFER_STEPS) {
+      result->cut_short = "configurations";
+      break;
+    }
+    batch->offer = &batch->offers.items[i];
+    restart(&batch->newest);
+    run_on(batch, &batch->newest, result, true);
+  }
+  batch->offer = NULL;
+  batch->offers = (Offers){0};
+  batch->steps = 0;
+  batch->has_built = false;
+}
+
 static RootResult *run_in(Batch *batch, Root root) {
   RootResult *result = must_allocate_zeroed(1, sizeof(RootResult));
   result->root = root;
@@ -137,6 +176,7 @@ static RootResult *run_in(Batch *batch, Root root) {
   batch->has_read_too_much = false;
   if (run_on(batch, &batch->newest, result, true) && batch->oldest.version != batch->newest.version)
     run_on(batch, &batch->oldest, result, true);
+  run_offers(batch, result);
   crash_note_file(earlier);
   return result;
 }

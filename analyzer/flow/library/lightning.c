@@ -1,7 +1,8 @@
 // Lightning copies and pickles on its user's behalf. These behaviours make the calls that it would
 // make, at the place of the user's call, so that the queries see them.
 
-#include "flow/library/behaviours.h"
+#include "flow/config/config.h"
+#include "flow/library/savers.h"
 
 static const Value *named(Evaluator *ev, const char *dotted) {
   return &library_symbol(ev->library, name_of(dotted))->value;
@@ -37,6 +38,7 @@ static const Value *fits(Evaluator *ev, const Call *call) {
   array_each (callback, &listed.items) {
     if (!callback->doubt) set_up(ev, callback->value, call, model);
   }
+  use_checkpoints(ev, call, true);
   return NONE;
 }
 
@@ -52,21 +54,49 @@ static bool is_recorded(Evaluator *ev, const Call *call, Name parameter) {
   return is_chosen;
 }
 
-// save_hyperparameters() deep-copies the arguments of the constructor that calls it.
-static const Value *records_arguments(Evaluator *ev, const Call *call) {
-  const Function *constructor = ev->frame->function;
-  if (!constructor || !name_is(constructor->name, "__init__") || call->has_more_keywords)
-    return NONE;
-  const Value *recorded = new_container(ev, OBJECT_DICT, call->site.node);
-  const FunctionSyntax *syntax = constructor->node->function;
+static void record(Evaluator *ev, const Call *call, Object *recorded, Name name,
+                   const Value *value) {
+  if (name.length && value->kind != VALUE_ABSENT && is_recorded(ev, call, name))
+    put_item(ev, recorded, string_value(ev->arena, name), value, call->site.node);
+}
+
+static void record_items(Evaluator *ev, const Call *call, Object *recorded, const Table *items) {
+  for (uint32_t i = 0; i < items->slots.count; i++)
+    record(ev, call, recorded, items->slots.items[i]->name, items->slots.items[i]->value);
+}
+
+// The constructors of subclasses count too, and the innermost has the last word.
+static void add_arguments_of(Evaluator *ev, const Call *call, const Frame *frame,
+                             Object *recorded) {
+  if (!frame || !frame->function || !name_is(frame->function->name, "__init__") ||
+      !frame->scope->self || !same_value(frame->scope->self, call->receiver))
+    return;
+  add_arguments_of(ev, call, frame->caller, recorded);
+  const FunctionSyntax *syntax = frame->function->node->function;
   for (uint32_t i = 1; i < syntax->parameters.count; i++) {
     const Parameter *parameter = &syntax->parameters.items[i];
-    if (parameter->kind == PARAMETER_REST || parameter->kind == PARAMETER_KEYWORDS) continue;
-    if (is_recorded(ev, call, parameter->name))
-      put_item(ev, recorded->object, string_value(ev->arena, parameter->name),
-               table_get(ev->frame->scope->names, parameter->name), call->site.node);
+    const Value *value = table_get(frame->scope->names, parameter->name);
+    if (parameter->kind == PARAMETER_KEYWORDS && known_dict(value))
+      record_items(ev, call, recorded, known_dict(value)->items);
+    else if (parameter->kind != PARAMETER_REST && parameter->kind != PARAMETER_KEYWORDS)
+      record(ev, call, recorded, parameter->name, value);
   }
+}
+
+// save_hyperparameters() deep-copies the arguments of the constructor that calls it. Given one dict
+// or namespace, it takes the items of that.
+static const Value *records_arguments(Evaluator *ev, const Call *call) {
+  if (call->has_more_keywords) return NONE;
+  const Value *recorded = new_container(ev, OBJECT_DICT, call->site.node);
+  const Value *whole = usual_value(argument_or(call, 0, NULL, NONE));
+  const Object *given = whole->kind == VALUE_OBJECT ? whole->object : NULL;
+  if (given && (given->kind == OBJECT_DICT || !given->class))
+    record_items(ev, &(Call){call->site}, recorded->object,
+                 given->kind == OBJECT_DICT ? given->items : given->attributes);
+  else
+    add_arguments_of(ev, call, ev->frame, recorded->object);
   call_with(ev, named(ev, "copy.deepcopy"), call->site, recorded, NULL, NULL);
+  keep_hyperparameters(ev, call->receiver, recorded);
   return NONE;
 }
 

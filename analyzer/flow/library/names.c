@@ -43,8 +43,15 @@ const LibraryAlias library_aliases[] = {
     {"pytorch_lightning lightning.pytorch", "lightning"},
     {"lightning.{core module lightning datamodule trainer}", "lightning"},
     {"lightning.callbacks.{stochastic_weight_avg weight_averaging}", "lightning.callbacks"},
+    {"lightning.fabric lightning_fabric", "lightning"},
     {"lightning.strategies.ddp", "lightning.strategies"},
     {"transformers.{modeling_utils modeling_layers}", "transformers"},
+    {"omegaconf.{omegaconf dictconfig listconfig}", "omegaconf"},
+    {"mmengine.{config registry}", "mmengine"},
+    {"{fvcore.common.config detectron2.config}.CfgNode", "yacs.config.CfgNode"},
+    {"detectron2.utils.registry", "fvcore.common.registry"},
+    {"ml_collections.config_dict", "ml_collections"},
+    {"hydra.experimental", "hydra"},
     {"timm.utils.model_ema", "timm.utils"},
     {"timm.utils.model.reparameterize_model", "timm.utils.reparameterize_model"},
     {"timm.models.layers", "timm.layers"},
@@ -55,7 +62,8 @@ const LibraryAlias library_aliases[] = {
 };
 
 const char library_never_read[] =
-    "torch numpy lightning typing huggingface_hub safetensors tokenizers packaging requests tqdm";
+    "torch numpy lightning typing huggingface_hub safetensors tokenizers packaging requests tqdm "
+    "yaml hydra omegaconf";
 
 const LibraryErrands library_errands[] = {
     {"transformers", "from_pretrained save_pretrained generate init_weights from_model_config "

@@ -214,6 +214,8 @@ static const Value *option_value(Evaluator *ev, const Call *call) {
   if (!usual && is_optional) usual = NONE;
   bool is_converted = usual && usual->kind == VALUE_STRING && type != NONE &&
                       !(type->kind == VALUE_LIBRARY && type->symbol == ev->library->string_type);
+  if (usual && usual->kind == VALUE_OBJECT && usual->object->type == ev->library->path_type)
+    usual = usual->object->inner;
   if (usual && !is_converted) value->usual = usually(ev->arena, usual)->usual;
   return value;
 }
@@ -302,7 +304,6 @@ const LibraryEntry standard_entries[] = {
     {"weakref.{ref WeakMethod}", remembers_argument},
     {"weakref.{ref WeakMethod}.__call__", gives_inner, TRAIT_METHOD},
     {"importlib.import_module", imports_module},
-    {"__import__", makes_object, TRAIT_BUILT_IN},
     {"dataclasses.dataclass attr.{s define frozen} attrs.{define frozen}", returns_argument,
      TRAIT_RECORD},
     {"dataclasses.field", describes_field, TRAIT_FIELD},

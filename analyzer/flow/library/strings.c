@@ -107,26 +107,6 @@ static const Value *tidies(Evaluator *ev, const Call *call) {
   return changes ? UNKNOWN : call->receiver;
 }
 
-// rsplit(SEPARATOR, 1), and rpartition(), whose detail says that it keeps the separator
-static const Value *splits_last(Evaluator *ev, const Call *call) {
-  const Value *separator = first_argument(call);
-  bool keeps = call->symbol->entry.detail;
-  const Value *most = argument_or(call, 1, "maxsplit", UNKNOWN);
-  if (call->receiver->kind != VALUE_STRING || separator->kind != VALUE_STRING ||
-      separator->text.length != 1 ||
-      (!keeps && (most->kind != VALUE_INTEGER || most->integer != 1)))
-    return UNKNOWN;
-  const char *text = name_text(ev->arena, call->receiver->text);
-  const char *last = strrchr(text, separator->text.data[0]);
-  if (!last || !*last) return UNKNOWN;
-  const Value *parts = new_container(ev, keeps ? OBJECT_TUPLE : OBJECT_LIST, NULL);
-  append_item(ev, parts->object,
-              string_value(ev->arena, name_of_bytes(text, (size_t)(last - text))), NULL);
-  if (keeps) append_item(ev, parts->object, separator, NULL);
-  append_item(ev, parts->object, string_value(ev->arena, name_of(last + 1)), NULL);
-  return parts;
-}
-
 static const Value *tests_capitals(Evaluator *ev, const Call *call) {
   (void)ev;
   if (call->receiver->kind != VALUE_STRING) return UNKNOWN;
@@ -239,8 +219,6 @@ const LibraryEntry string_entries[] = {
     {"str.startswith", tests_affix, TRAIT_METHOD},
     {"str.endswith", tests_affix, TRAIT_METHOD, .detail = "end"},
     {"str.split", splits, TRAIT_METHOD},
-    {"str.rsplit", splits_last, TRAIT_METHOD},
-    {"str.rpartition", splits_last, TRAIT_METHOD, .detail = "keeps"},
     {"str.isupper", tests_capitals, TRAIT_METHOD},
     {"str.find", finds, TRAIT_METHOD},
     {"str.{strip lstrip rstrip}", tidies, TRAIT_METHOD},
@@ -255,7 +233,7 @@ const LibraryEntry string_entries[] = {
     {"pathlib.Path.{cwd home}", gives_other_path},
     {"pathlib.Path.joinpath", extends_path, TRAIT_METHOD},
     {"pathlib.Path.{resolve absolute expanduser}", returns_receiver, TRAIT_METHOD},
-    {"pathlib.Path.{with_suffix with_name}", gives_other_path, TRAIT_METHOD},
+    {"pathlib.Path.with_suffix", gives_other_path, TRAIT_METHOD},
     {"pathlib.Path.as_posix", to_string, TRAIT_METHOD},
     {"torch.__version__", gives_torch_version, TRAIT_VARIABLE},
     {"packaging.version.{parse Version} distutils.version.LooseVersion", parses_version},

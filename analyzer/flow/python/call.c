@@ -203,7 +203,20 @@ static const Object *subject_of(const Value *self, const Call *call) {
   return subject && subject->is_model ? subject : NULL;
 }
 
-static bool may_enter(Evaluator *ev, const Function *function, const Object *subject) {
+// Builders and mergers call themselves for each level of a configuration.
+static bool is_handed_settings(const Evaluator *ev, const Call *call) {
+  for (uint32_t i = 0; ev->config.has_settings && i < call->arguments.count; i++) {
+    const Value *value = call->arguments.items[i].value;
+    if (value->steps && is_constant(value)) return true;
+    if (value->kind == VALUE_OBJECT && !value->object->is_model &&
+        value->object->items->slots.count && !value->object->items->is_inexact)
+      return true;
+  }
+  return false;
+}
+
+static bool may_enter(Evaluator *ev, const Function *function, const Object *subject,
+                      const Call *call) {
   if (ev->call_depth >= MAX_CALL_DEPTH) {
     ev->cut_short = "call depth";
     return false;
@@ -216,7 +229,8 @@ static bool may_enter(Evaluator *ev, const Function *function, const Object *sub
     descends = descends && frame->subject != subject &&
                subject->attributes->birth < frame->scope->names->birth;
   }
-  return activations < (descends ? MAX_DESCENT : MAX_ACTIVATIONS);
+  return activations < MAX_ACTIVATIONS ||
+         (activations < MAX_DESCENT && (descends || is_handed_settings(ev, call)));
 }
 
 static const Value *run_body(Evaluator *ev, const Node *body) {
@@ -252,7 +266,7 @@ const Value *run_function(Evaluator *ev, Function *function, const Value *self, 
                           Scope **locals) {
   const FunctionSyntax *syntax = function_syntax(ev, function);
   const Object *subject = subject_of(self, call);
-  if (!syntax || !may_enter(ev, function, subject)) return UNKNOWN;
+  if (!syntax || !may_enter(ev, function, subject, call)) return UNKNOWN;
   if (function->scope->module->is_installed && !visit_goes_into(ev, function, subject))
     return pretrained_errand(ev, function, self, call);
   id_map_put(ev->arena, &ev->entered, id_of(function->node), function->node);

@@ -39,7 +39,10 @@ static Object *copy_object(Copier *copier, const Object *object) {
   if (whole) copy->whole = whole;
   ev->nesting++;
   copy_table(copier, copy->attributes, object->attributes);
-  copy_table(copier, copy->items, object->items);
+  if (object->items == object->attributes)
+    copy->items = copy->attributes;
+  else
+    copy_table(copier, copy->items, object->items);
   ev->nesting--;
   return copy;
 }

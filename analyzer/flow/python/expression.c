@@ -19,6 +19,7 @@ const Value *evaluate_operand(Evaluator *ev, const Node *node) {
   const Value *value = evaluate_node(ev, node);
   ev->nesting--;
   if (value->kind == VALUE_ABSENT) return UNKNOWN;
+  if (value->steps && is_constant(value)) note_setting(ev, node, value);
   bool is_marked_elsewhere =
       node->kind == NODE_NAME || node->kind == NODE_ATTRIBUTE || node->kind == NODE_CALL;
   return is_marked_elsewhere ? value : apply_origins(ev, node, value);

@@ -69,6 +69,10 @@ static Answer is_library_instance(const Evaluator *ev, const Value *value, const
   }
   const char *types = built_in_types_of(value);
   if (!types) return MAYBE;
+  // OmegaConf's containers are mappings and sequences, but neither dicts nor lists.
+  if (value->kind == VALUE_OBJECT && value->object->type && has_trait(wanted, TRAIT_BUILT_IN) &&
+      name_starts_with(value->object->type->name, "omegaconf."))
+    return NO;
   if (name_in_list(name_last_part(wanted->name), types)) return YES;
   const Symbol *type = value->kind == VALUE_OBJECT ? value->object->type : NULL;
   if (type && !has_trait(type, TRAIT_BUILT_IN)) return library_subclass(ev, type, wanted);

@@ -5,7 +5,8 @@
 #include "flow/torch/wrapper.h"
 
 // Beyond this, constants are not worth a pass each. Objects always are: one may need curing.
-enum { MAX_PLAIN_PASSES = 24 };
+// Nor may a setting be passed over, where a configuration is copied key by key.
+enum { MAX_PLAIN_PASSES = 24, MAX_SETTING_PASSES = 200 };
 
 typedef Flow PassBody(Evaluator *ev, const void *context, const Value *element);
 
@@ -55,6 +56,9 @@ static bool is_data(const Value *value) {
 
 static Elements thinned(Evaluator *ev, Elements elements) {
   if (elements.items.count <= MAX_PLAIN_PASSES) return elements;
+  if (ev->config.has_settings && elements.items.count <= MAX_SETTING_PASSES &&
+      elements.items.items[0].value->kind != VALUE_INTEGER)
+    return elements;
   Elements kept = {.is_exact = true};
   array_each (item, &elements.items) {
     if (is_data(item->value))

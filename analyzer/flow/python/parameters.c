@@ -1,6 +1,6 @@
 // MethodKind a call's arguments to a function's parameters.
 
-#include "flow/evaluator.h"
+#include "flow/config/config.h"
 #include "flow/torch/wrapper.h"
 
 typedef struct {
@@ -70,6 +70,10 @@ static const Value *default_argument(const Arguments *state, uint32_t index) {
 static const Value *final_value(const Arguments *state, uint32_t index) {
   const Value *value = state->bound[index];
   const Doubt *doubt = NULL;
+  if (state->ev->config.entry_points.count && !index && (!value || value->kind == VALUE_UNKNOWN)) {
+    const Value *settings = entry_point_settings(state->ev, state->function);
+    if (settings) return settings;
+  }
   if (!value) return default_argument(state, index);
   if (!may_be_absent(value, &doubt)) return value;
   return replace_absent(state->ev->arena, value, default_argument(state, index));

@@ -8,6 +8,7 @@
 #include <ctype.h>
 
 #include "flow/evaluator.h"
+#include "project/data.h"
 
 typedef struct {
   Evaluator *ev;
@@ -131,5 +132,10 @@ void run_registrations(Evaluator *ev, const Object *registry, const Value *key) 
   Search named = {ev, registry, key, .by_name = true};
   search_everywhere(&named);
   if (!named.is_spelled) search_package(&named);
+  // A package may import its modules by listing its folder.
+  if (!named.is_spelled && !registry->site.module->is_installed) {
+    Modules definers = project_definers(ev->project, key->text, ev->arena);
+    array_each (module, &definers) search_module(&named, *module, false);
+  }
   if (!named.is_spelled) search_everywhere(&(Search){ev, registry, key});
 }

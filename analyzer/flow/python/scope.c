@@ -172,6 +172,10 @@ const Value *scope_get(Evaluator *ev, Scope *scope, Name name) {
 static const Value *built_in_name(Evaluator *ev, const Scope *globals, Name name) {
   if (name_is(name, "__name__"))
     return string_value(ev->arena, globals->is_main ? name_of("__main__") : globals->module->name);
+  // The wildcard says that the project may lie elsewhere when it runs.
+  if (name_is(name, "__file__") && !globals->module->is_installed)
+    return string_value(ev->arena,
+                        name_of(arena_printf(ev->arena, WILDCARD "%s", globals->module->path)));
   const Symbol *symbol = listed_member(&ev->library->root, name);
   return has_trait(symbol, TRAIT_BUILT_IN) ? &symbol->value : UNKNOWN;
 }

@@ -1,0 +1,209 @@
+// Frameworks that save and load for their user. Each behaviour makes the torch.save or torch.load
+// that the framework would, at the place of the user's call.
+//
+// Lightning names its files itself, and a class loads only its own. So such a save and such a load
+// both get a path that is made from the name of the class, which pairs them.
+
+#include "flow/library/savers.h"
+
+#include "flow/config/config.h"
+
+enum { MAX_SEARCH_DEPTH = 5 };
+
+#define RECORD "_hparams_initial"
+
+static void call_torch(Evaluator *ev, const char *function, Call *call) {
+  call_value(ev, &library_symbol(ev->library, name_of(function))->value, call);
+}
+
+static void save_to(Evaluator *ev, Site site, const Value *content, const Value *path) {
+  Call call = {site};
+  add_argument(ev, &call, content, site.node);
+  add_argument(ev, &call, path, NULL);
+  call_torch(ev, "torch.save", &call);
+}
+
+// From 2.6 on Lightning leaves the choice to PyTorch.
+static void load_from(Evaluator *ev, const Call *own, const Value *path) {
+  unsigned version = project_lightning_version(ev->project, ev->root_module, ev->arena);
+  if (version && version < TORCH_VERSION(2, 6)) return;
+  Call call = {own->site, .has_more_keywords = own->has_more_keywords};
+  add_argument(ev, &call, path, NULL);
+  const Argument *choice = find_argument(own, -1, "weights_only");
+  if (choice) array_push(ev->arena, &call.arguments, *choice);
+  call_torch(ev, "torch.load", &call);
+}
+
+static const Value *path_of_class(Evaluator *ev, const Class *class) {
+  return string_value(
+      ev->arena, name_of(arena_printf(ev->arena, WILDCARD "/%.*s.ckpt", NAME_ARG(class->name))));
+}
+
+static bool holds_mark(Evaluator *ev, const Value *value, Operations breaks, int depth) {
+  for (uint32_t i = 0; i < alternative_count(value); i++) {
+    const Value *one = alternative_at(value, i).value;
+    for (const Mark *mark = one->marks; mark; mark = mark->next)
+      if (mark->pattern->breaks & breaks) return true;
+    const Object *object = object_of(one);
+    if (!object || !depth || !take_step(ev)) continue;
+    array_each (slot, &(object->items->slots.count ? object->items : object->attributes)->slots) {
+      if (holds_mark(ev, (*slot)->value, breaks, depth - 1)) return true;
+    }
+  }
+  return false;
+}
+
+// The record is out of sight of the walk, as training drops from it what cannot be pickled.
+void keep_hyperparameters(Evaluator *ev, const Value *owner, const Value *recorded) {
+  if (owner->kind != VALUE_OBJECT) return;
+  const Value *holder = opaque_value(ev, here(ev, NULL));
+  holder->object->inner = recorded;
+  table_put(&ev->heap, owner->object->attributes, name_of(RECORD), holder);
+  const Value *shown = opaque_value(ev, here(ev, NULL));
+  array_each (slot, &recorded->object->items->slots) {
+    const Value *value = (*slot)->value;
+    bool is_setting = is_plain(value) || is_settings_object(object_of(value));
+    if (is_setting && (*slot)->name.length)
+      table_put(&ev->heap, shown->object->attributes, (*slot)->name, value);
+  }
+  table_put(&ev->heap, owner->object->attributes, name_of("hparams"), shown);
+}
+
+static void add_hyperparameters(Evaluator *ev, Object *checkpoint, const char *key,
+                                const Value *owner) {
+  const Object *object = owner ? object_of(likeliest(owner)) : NULL;
+  const Object *holder =
+      object ? object_of(usual_value(table_get(object->attributes, name_of(RECORD)))) : NULL;
+  if (!holder || !holder->inner) return;
+  const Value *kept = new_container(ev, OBJECT_DICT, NULL);
+  array_each (slot, &holder->inner->object->items->slots) {
+    if (!holds_mark(ev, (*slot)->value, OPERATION_PICKLE, MAX_SEARCH_DEPTH))
+      table_put(&ev->heap, kept->object->items, (*slot)->name, (*slot)->value);
+  }
+  table_put(&ev->heap, checkpoint->items, name_of(key), kept);
+}
+
+// The trainer remembers the call that gave it its model.
+static void save_checkpoint(Evaluator *ev, const Call *call, const Value *path) {
+  const Table *trainer = call->receiver->object->attributes;
+  const Value *model = usual_value(table_get(trainer, name_of("lightning_module")));
+  if (model->kind != VALUE_OBJECT || !model->object->class) return;
+  const Value *checkpoint = new_container(ev, OBJECT_DICT, NULL);
+  make_inexact(&ev->heap, checkpoint->object->items, true);
+  add_hyperparameters(ev, checkpoint->object, "hyper_parameters", model);
+  add_hyperparameters(ev, checkpoint->object, "datamodule_hyper_parameters",
+                      table_get(trainer, name_of("datamodule")));
+  const Value *hook = own_method(ev, model, "on_save_checkpoint");
+  if (hook) call_with(ev, hook, call->site, checkpoint, NULL, NULL);
+  save_to(ev, call->site, checkpoint, path_of_class(ev, model->object->class));
+  if (path) save_to(ev, call->site, checkpoint, path);
+}
+
+static const Value *saves_checkpoint(Evaluator *ev, const Call *call) {
+  if (object_of(call->receiver))
+    save_checkpoint(ev, call, argument_or(call, 0, "filepath", UNKNOWN));
+  return NONE;
+}
+
+void use_checkpoints(Evaluator *ev, const Call *call, bool trains) {
+  Object *trainer = object_of(call->receiver);
+  if (!trainer) return;
+  const Value *given = argument_or(call, 0, "model", NULL);
+  const Value *data = argument_or(call, -1, "datamodule", argument_or(call, 1, NULL, NULL));
+  if (given) table_put(&ev->heap, trainer->attributes, name_of("lightning_module"), given);
+  if (data) table_put(&ev->heap, trainer->attributes, name_of("datamodule"), data);
+  const Value *model = usual_value(table_get(trainer->attributes, name_of("lightning_module")));
+  if (model->kind != VALUE_OBJECT || !model->object->class) return;
+  // Without a model, test() takes the best checkpoint.
+  const Value *path = argument_or(call, -1, "ckpt_path", given || trains ? NONE : UNKNOWN);
+  if (path->kind != VALUE_NONE) load_from(ev, call, path_of_class(ev, model->object->class));
+  const Value *is_on = table_get(trainer->attributes, name_of("enable_checkpointing"));
+  if (trains && truth_of(is_on).usual != NO) save_checkpoint(ev, call, NULL);
+}
+
+static const Value *evaluates(Evaluator *ev, const Call *call) {
+  use_checkpoints(ev, call, false);
+  return UNKNOWN;
+}
+
+// CLASS.load_from_checkpoint(PATH)
+static const Value *loads_own_checkpoint(Evaluator *ev, const Call *call) {
+  const Node *named = receiver_node(ev, call);
+  bool is_simple = named && (named->kind == NODE_NAME || named->kind == NODE_ATTRIBUTE);
+  const Value *class = is_simple ? usual_value(evaluate_operand(ev, named)) : UNKNOWN;
+  if (class->kind == VALUE_CLASS) load_from(ev, call, path_of_class(ev, class->class));
+  return makes_object(ev, call);
+}
+
+// Fabric saves the state dict of whatever has one.
+static const Value *saves_state(Evaluator *ev, const Call *call) {
+  const Object *state = known_dict(argument_or(call, 1, "state", UNKNOWN));
+  if (!state) return NONE;
+  const Value *checkpoint = new_container(ev, OBJECT_DICT, NULL);
+  make_inexact(&ev->heap, checkpoint->object->items, true);
+  array_each (slot, &state->items->slots) {
+    const Value *value = likeliest((*slot)->value);
+    const Object *object = object_of(value);
+    bool is_stateful =
+        object && (object->is_model || own_method(ev, value, "state_dict") ||
+                   (object->class && object->class->has_unknown_base) ||
+                   (object->type && name_starts_with(object->type->name, "torch.")) ||
+                   (value->kind == VALUE_UNKNOWN && !is_settings_object(object)));
+    if ((*slot)->name.length)
+      table_put(&ev->heap, checkpoint->object->items, (*slot)->name,
+                is_stateful ? UNKNOWN : (*slot)->value);
+  }
+  save_to(ev, call->site, checkpoint, argument_or(call, 0, "path", UNKNOWN));
+  return NONE;
+}
+
+static const Value *loads_state(Evaluator *ev, const Call *call) {
+  load_from(ev, call, argument_or(call, 0, "path", UNKNOWN));
+  return UNKNOWN;
+}
+
+static const Value *saves_object(Evaluator *ev, const Call *call) {
+  if (truth_of(argument_or(call, -1, "safe_serialization", NONE)).known == NO)
+    save_to(ev, call->site, argument_or(call, 0, "obj", UNKNOWN),
+            argument_or(call, 1, "f", UNKNOWN));
+  return NONE;
+}
+
+// For when the package is not there to be read.
+static const Value *averages(Evaluator *ev, const Call *call) {
+  const Argument *model = find_argument(call, 0, "model");
+  if (model && !find_argument(call, 1, "ema_model") && !find_argument(call, -1, "lazy_init_ema")) {
+    Call copy = {call->site};
+    add_argument(ev, &copy, model->value, model->node);
+    call_torch(ev, "copy.deepcopy", &copy);
+  }
+  return makes_object(ev, call);
+}
+
+// peft's wrapper holds the model as `base_model.model`.
+static const Value *adapts(Evaluator *ev, const Call *call) {
+  const Value *adapted = constructed(ev, call);
+  const Value *tuner = constructed(ev, call);
+  keep_argument(ev, tuner->object, name_of("model"), find_argument(call, 0, "model"));
+  store_attribute(ev, adapted->object, name_of("base_model"), tuner, (Store){0});
+  return adapted;
+}
+
+enum { NETWORK = TRAIT_MODEL | TRAIT_WEIGHTS | TRAIT_PARTS };
+
+const LibraryEntry saver_entries[] = {
+    {"lightning.Trainer.save_checkpoint", saves_checkpoint, TRAIT_METHOD},
+    {"lightning.Trainer.{test validate predict}", evaluates, TRAIT_METHOD},
+    {"lightning.LightningModule.load_from_checkpoint", loads_own_checkpoint},
+    {"lightning.Fabric", makes_object},
+    {"lightning.Fabric.save", saves_state, TRAIT_METHOD},
+    {"lightning.Fabric.load", loads_state, TRAIT_METHOD},
+    {"accelerate.Accelerator", makes_object, .stands_in = true},
+    {"accelerate.Accelerator.save", saves_object, TRAIT_METHOD},
+    {"accelerate.utils.save", saves_object},
+    {"mmengine.model.{ExponentialMovingAverage StochasticWeightAverage MomentumAnnealingEMA} "
+     "ema_pytorch.{EMA KarrasEMA}",
+     averages, NETWORK, .stands_in = true},
+    {"peft.{get_peft_model PeftModel.from_pretrained}", adapts, NETWORK},
+    {0},
+};

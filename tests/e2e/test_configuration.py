@@ -1,0 +1,195 @@
+"""Configuration files, followed into the code that loads them."""
+
+from support import ProjectTest
+
+NET = """
+    from torch import nn
+
+    class Net(nn.Module):
+        def __init__(self, width=4, norm="none"):
+            super().__init__()
+            self.layer = nn.Linear(width, width)
+            if norm == "weight":
+                self.layer = nn.utils.weight_norm(self.layer)
+"""
+FAULTY = "net:\n  width: 8\n  norm: weight\n"
+HARMLESS = "net:\n  width: 8\n"
+OPTION = "parser = argparse.ArgumentParser()\nparser.add_argument('--config'{})\n"
+FROM_OPTION = "model = Net(**yaml.safe_load(open(parser.parse_args().config))['net'])"
+FROM_FILE = "model = Net(**yaml.safe_load(open('a.yaml'))['net'])"
+HYDRA = """
+    import copy, hydra, torch
+
+    @hydra.main(config_path="conf", config_name="train")
+    def main(cfg):
+        copy.deepcopy(hydra.utils.instantiate(cfg.net))
+
+    main()
+"""
+
+
+def program(code):
+    return (
+        "import argparse, copy, json, os, tomllib, yaml\nfrom pathlib import Path\n"
+        f"from omegaconf import OmegaConf\nfrom net import Net\n{code}\ncopy.deepcopy(model)\n"
+    )
+
+
+class ConfigurationTest(ProjectTest):
+    def alarms(self, files, *arguments):
+        findings = self.project({"net.py": NET, **files}).findings(*arguments)
+        return [finding for finding in findings if finding["level"] != "note"]
+
+    def assert_led_by(self, alarms, level, *lines):
+        self.assertEqual([alarm["level"] for alarm in alarms], [level])
+        trace = [f"{step['path']}:{step['line']}" for step in alarms[0]["trace"]]
+        self.assertEqual(trace[: len(lines)], list(lines))
+
+
+class PickedByTheCode(ConfigurationTest):
+    def test_each_way_to_a_file_gives_its_line(self):
+        files = {
+            "conf/a.yaml": FAULTY,
+            "conf/a.json": '{\n\t"net": {"é": 1,\n"norm": "weight"}}',
+            "conf/a.toml": "[net]\nwidth = 8\nnorm = 'weight'\n",
+        }
+        here = "os.path.dirname(os.path.abspath(__file__))"
+        for ending, load in [
+            ("yaml", "yaml.safe_load(open('conf/a.yaml'))"),
+            ("yaml", f"yaml.load(open(os.path.join({here}, 'conf', 'a.yaml')).read(), None)"),
+            ("yaml", "OmegaConf.load(Path(__file__).resolve().parents[0] / 'conf/a.yaml')"),
+            ("json", "json.loads(Path('conf/a.json').read_text())"),
+            ("toml", "tomllib.load((Path(__file__).parent / 'conf' / 'a.toml').open('rb'))"),
+        ]:
+            with self.subTest(load):
+                main = program(f"model = Net(norm={load}['net']['norm'])")
+                alarms = self.alarms({**files, "main.py": main})
+                self.assert_led_by(alarms, "error", f"conf/a.{ending}:3")
+
+    def test_a_byte_order_mark_and_windows_line_ends_change_nothing(self):
+        saved = b"\xef\xbb\xbf" + FAULTY.replace("\n", "\r\n").encode()
+        alarms = self.alarms({"a.yaml": saved, "main.py": program(FROM_FILE)})
+        self.assert_led_by(alarms, "error", "a.yaml:3")
+
+    def test_a_neighbour_of_the_file_proves_nothing(self):
+        files = {"a.yaml": HARMLESS, "b.yaml": FAULTY, "main.py": program(FROM_FILE)}
+        self.assertEqual(self.alarms(files), [])
+
+    def test_anchors_are_merged_under_the_own_keys(self):
+        for own, count in [("width: 2", 1), ("norm: batch", 0)]:
+            text = f"base: &base\n  norm: weight\nnet:\n  {own}\n  <<: *base\n"
+            self.assertEqual(
+                len(self.alarms({"a.yaml": text, "main.py": program(FROM_FILE)})), count
+            )
+
+    def test_an_interpolation_sees_what_was_merged_later(self):
+        main = program(
+            "model = Net(**OmegaConf.merge(OmegaConf.load('a.yaml'), OmegaConf.load('b.yaml')).net)"
+        )
+        files = {"a.yaml": "kind: none\nnet:\n  norm: ${kind}\n", "b.yaml": "kind: weight\n"}
+        self.assert_led_by(self.alarms({**files, "main.py": main}), "error", "b.yaml:1", "a.yaml:3")
+
+    def test_naming_only_the_file_reports_its_fault(self):
+        files = {"a.yaml": FAULTY, "b.yaml": FAULTY, "main.py": program(FROM_FILE)}
+        self.assert_led_by(self.alarms(files, "a.yaml"), "error", "a.yaml:3")
+        self.assertEqual(self.alarms(files, "b.yaml"), [])
+
+
+class PickedOnTheCommandLine(ConfigurationTest):
+    def test_a_shipped_file_is_a_warning_that_names_it(self):
+        for default in [", default='conf/a.yaml'", ", required=True"]:
+            main = program(OPTION.format(default) + FROM_OPTION)
+            alarms = self.alarms({"conf/a.yaml": HARMLESS, "conf/b.yaml": FAULTY, "main.py": main})
+            self.assert_led_by(alarms, "warning", "conf/b.yaml:3")
+            self.assertIn("with the configuration `conf/b.yaml`", alarms[0]["message"])
+
+    def test_a_file_with_other_keys_does_not_fit(self):
+        main = program(OPTION.format(", default='a.yaml'") + FROM_OPTION)
+        files = {"a.yaml": HARMLESS + "data: x\n", "site.yaml": FAULTY + "port: 1\n"}
+        self.assertEqual(self.alarms({**files, "main.py": main}), [])
+
+    def test_an_experiment_overrides_a_group_of_hydra(self):
+        files = {
+            "main.py": HYDRA,
+            "conf/train.yaml": "defaults:\n  - _self_\n  - net: small\n  - experiment: null\n",
+            "conf/net/small.yaml": "_target_: net.Net\n",
+            "conf/experiment/x.yaml": "# @package _global_\nnet:\n  norm: weight\n",
+        }
+        self.assert_led_by(self.alarms(files), "warning", "conf/experiment/x.yaml:3")
+
+    def test_the_defaults_list_is_in_the_trace(self):
+        files = {
+            "main.py": HYDRA,
+            "conf/train.yaml": "defaults:\n  - net: small\n  - override net: large\n",
+            "conf/net/small.yaml": "_target_: net.Net\n",
+            "conf/net/large.yaml": "defaults: [small]\nnorm: weight\n",
+        }
+        alarms = self.alarms(files, "conf/train.yaml")
+        self.assertEqual([alarm["level"] for alarm in alarms], ["error"])
+
+    def test_a_runner_builds_each_python_configuration(self):
+        files = {
+            "net.py": NET.replace(
+                "    class",
+                "    from mmengine import MODELS\n    @MODELS.register_module()\n    class",
+            ),
+            "configs/_base_/net.py": "model = dict(type='Net')\n",
+            "configs/a.py": "_base_ = '_base_/net.py'\nmodel = dict(\n  norm='weight')\n",
+            "tools/train.py": "import argparse, torch\nfrom mmengine import Config\n"
+            "from mmengine.runner import Runner\n"
+            + OPTION.format("")
+            + "runner = Runner.from_cfg(Config.fromfile(parser.parse_args().config))\n",
+        }
+        alarms = self.alarms(files)
+        self.assertEqual([alarm["level"] for alarm in alarms], ["warning"])
+        self.assertIn(("configs/a.py", 3), [(s["path"], s["line"]) for s in alarms[0]["trace"]])
+
+
+class BadFiles(ConfigurationTest):
+    def problems(self, text, *arguments, code=FROM_FILE):
+        project = self.project({"net.py": NET, "a.yaml": text, "main.py": program(code)})
+        return project.report(*arguments)["problems"]
+
+    def test_a_broken_file_is_a_problem_only_if_it_is_loaded(self):
+        broken = "net:\n  a: 1\n b: 2\n"
+        self.assertEqual([(p["path"], p["line"]) for p in self.problems(broken)], [("a.yaml", 3)])
+        self.assertEqual(self.problems(broken, "a.yaml", code="model = Net()"), [])
+
+    def test_deep_nesting_meets_its_limit(self):
+        self.assertIn("limit of 64", self.problems("[" * 5000)[0]["message"])
+
+    def test_an_alias_bomb_and_a_tag_stay_unknown(self):
+        bomb = "a0: &a0 [x]\n" + "".join(
+            f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}, *a{i}]\n" for i in range(40)
+        )
+        for text in [bomb + FAULTY, "net:\n  norm: !!python/name:weight weight\n"]:
+            self.assertEqual(self.problems(text), [])
+            self.assertEqual(self.alarms({"a.yaml": text, "main.py": program(FROM_FILE)}), [])
+
+    def test_a_cycle_of_includes_ends(self):
+        files = {
+            "main.py": HYDRA,
+            "conf/train.yaml": "defaults: [train]\nnet: {_target_: net.Net, norm: weight}\n",
+        }
+        self.assertEqual([alarm["level"] for alarm in self.alarms(files)], ["error"])
+
+
+class SavedByLightning(ProjectTest):
+    MAIN = """
+        import lightning as L
+        from pathlib import Path
+
+        class Task(L.LightningModule):
+            def __init__(self, folder):
+                super().__init__()
+                self.save_hyperparameters()
+
+        trainer = L.Trainer()
+        trainer.fit(Task(Path("runs")))
+        trainer.test(ckpt_path="best")
+    """
+
+    def test_the_version_of_lightning_decides(self):
+        for pin, rules in [("lightning>=2.0", ["weights-only-load"]), ("lightning==2.5.1", [])]:
+            project = self.project({"main.py": self.MAIN, "requirements.txt": pin})
+            self.assertEqual([finding["rule"] for finding in project.findings()], rules)
