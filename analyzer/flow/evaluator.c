@@ -13,7 +13,7 @@ static void keep_imports(Evaluator *ev, const Evaluator *earlier) {
   ev->imports_run = earlier->imports_run;
   ev->units = earlier->units;
   ev->modules_read = earlier->modules_read;
-  ev->asked_version = ev->import_asked_version = earlier->import_asked_version;
+
   array_each (layer, &earlier->marked_layers) {
     if ((*layer)->is_global) array_push(ev->arena, &ev->marked_layers, *layer);
   }
@@ -72,15 +72,21 @@ const Doubt *path_doubt(const Evaluator *ev) {
 void import_time_begin(Evaluator *ev, ImportTime *import, Scope *scope) {
   import->frame = (Frame){.scope = scope, .caller = ev->frame, .is_import = true};
   import->outer = ev->mode;
+  import->outer_asked_version = ev->import_asked_version;
+  ev->import_asked_version = false;
   import->start = heap_begin_import(&ev->heap);
   ev->frame = &import->frame;
   ev->mode = (Mode){.importing = true, .grad_enabled = true};
 }
 
-void import_time_end(Evaluator *ev, const ImportTime *import) {
+bool import_time_end(Evaluator *ev, const ImportTime *import) {
   ev->frame = import->frame.caller;
   ev->mode = import->outer;
   heap_end_import(&ev->heap, import->start);
+  bool asked_version = ev->import_asked_version;
+  ev->import_asked_version = import->outer_asked_version;
+  if (asked_version) ask_version(ev);
+  return asked_version;
 }
 
 const Doubt *doubt_saying(Evaluator *ev, const char *text) {
@@ -94,8 +100,12 @@ const Value *stepped(Evaluator *ev, const Value *value, Step step) {
 }
 
 void ask_version(Evaluator *ev) {
-  ev->asked_version = true;
-  ev->import_asked_version |= ev->mode.importing;
+  VersionInterest interest =
+      ev->frame->ownership == OTHER_METHOD ? ASKED_BY_OTHER_CLASS : ASKED_BY_ROOT;
+  if (ev->mode.importing)
+    ev->import_asked_version = true;
+  else if (interest > ev->version_interest)
+    ev->version_interest = interest;
 }
 
 bool torch_has(Evaluator *ev, const Symbol *symbol) {

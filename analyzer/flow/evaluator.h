@@ -39,6 +39,7 @@ static inline Site here(const Evaluator *ev, const Node *node) {
 }
 
 static inline void tell(Evaluator *ev, Event event) {
+  ev->has_uses |= event.kind == EVENT_USE;
   if (ev->observer.tell) ev->observer.tell(ev->observer.context, &event);
 }
 
@@ -66,7 +67,9 @@ typedef struct {
   Frame frame;
   Mode outer;
   Bookmark start;
+  bool outer_asked_version;
 } ImportTime;
 
 void import_time_begin(Evaluator *ev, ImportTime *import, Scope *scope);
-void import_time_end(Evaluator *ev, const ImportTime *import);
+// Returns whether the code asked for the version, in which case its caller has too.
+bool import_time_end(Evaluator *ev, const ImportTime *import);

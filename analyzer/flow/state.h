@@ -22,9 +22,10 @@ typedef struct Scope {
   const Body *body;        // of a module or class, whose pieces run when their names are read
   uint8_t *started;        // by piece of the body: each runs once
   const Piece *running;    // the piece that is running now
-  Class *class;            // the class of a class body, or that of a method
-  const Value *self;       // a method's first argument
-  Map outer_names;         // declared global or nonlocal: Name to the Scope that holds it
+
+  Class *class;      // the class of a class body, or that of a method
+  const Value *self; // a method's first argument
+  Map outer_names;   // declared global or nonlocal: Name to the Scope that holds it
   bool is_main;
 
 } Scope;
@@ -194,6 +195,9 @@ typedef struct {
   bool is_closed; // no package is read
 } PackageState;
 
+// Who has asked for the version of PyTorch. Another class asks again in its own root.
+typedef enum { ASKED_BY_NONE, ASKED_BY_OTHER_CLASS, ASKED_BY_ROOT } VersionInterest;
+
 // Methods that are parsed for one task only. Most are needed by no other, and would fill the
 // memory.
 typedef struct {
@@ -229,7 +233,9 @@ struct Evaluator {
   IdMap entered;     // the nodes of the functions and classes that were called
   Modules modules_read;
   Array(Object *) marked_layers;
-  bool asked_version, import_asked_version;
+  VersionInterest version_interest;
+  bool import_asked_version; // the innermost import has
+  bool has_uses;
   bool has_wrappers;   // some model has been wrapped or compiled
   uint32_t mark_count; // of those made since import time
   uint32_t removals;   // items taken out of containers

@@ -38,8 +38,10 @@ static Snapshots *snapshots_of(Inspection *in) { return pass_state(in, &snapshot
 
 // `epoch == last` singles out one pass, where `loss < lowest` holds on any number of them.
 static bool picks_one_pass(const Doubt *doubt) {
-  const Node *test = doubt && doubt->holds ? doubt->condition.node : NULL;
-  return test && test->kind == NODE_COMPARE && test->op == OP_EQUAL &&
+  const Node *test = doubt ? doubt->condition.node : NULL;
+  bool holds = doubt && doubt->holds;
+  for (; test && test->kind == NODE_NOT; test = test->children[0]) holds = !holds;
+  return test && test->kind == NODE_COMPARE && test->op == (holds ? OP_EQUAL : OP_NOT_EQUAL) &&
          test->children[0]->kind != NODE_CALL && test->children[1]->kind != NODE_CALL;
 }
 

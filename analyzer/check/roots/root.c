@@ -134,8 +134,11 @@ static bool run_on(Batch *batch, Track *track, RootResult *result, bool reads_pa
   check_root(in);
   record_configurations(batch, in);
   record_reads(result, ev);
-  batch->has_read_too_much |= track->earlier && (ev->registered.count || ev->cut_short);
-  bool asked_version = ev->asked_version;
+  batch->has_read_too_much |= track->earlier && ev->registered.count;
+  // What another class does under an older version matters here only if the root copies or saves
+  // it.
+  bool asked_version =
+      ev->version_interest == ASKED_BY_ROOT || (ev->version_interest && ev->has_uses);
   // Models from packages are large. They must not cost the project what is found without them.
   bool needs_retry = ev->cut_short && ev->packages.visits.count;
   if (ev->cut_short && !needs_retry)
@@ -203,7 +206,8 @@ void run_roots(const Worker *worker, const Root *roots, uint32_t count, bool is_
   PrivateMethods methods = {0};
   Batch batch = batch_for(worker, roots->module, &methods);
   for (uint32_t i = 0; i < count; i++) {
-    bool is_alone = is_reference || !roots[i].piece;
+    // Neighbours are alike, so after one with a record the next would only have to run twice.
+    bool is_alone = is_reference || !roots[i].piece || (i && results[i - 1]->records.count);
     results[i] = is_alone ? NULL : run_in(&batch, roots[i]);
     // A record may point at nodes, and a pass may ask which modules its root has read.
     if (results[i] && !results[i]->records.count && !batch.has_read_too_much) continue;

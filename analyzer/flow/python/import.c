@@ -187,7 +187,7 @@ const Value *finish_imports(Evaluator *ev, Scope *scope, Slot *slot) {
     choice_add(&choice, one.value, one.doubt);
   }
   ev->nesting--;
-  import_time_end(ev, &import);
+  slot->is_versioned |= import_time_end(ev, &import);
   return slot->value = choice_finish(ev->arena, &choice);
 }
 

@@ -10,8 +10,8 @@
 //
 // An arm that is within reach (see values/doubt.h) is no such option, and always runs.
 //
-// Code that is handed a marked value counts as the root's own, since its own root has no such
-// value.
+// A call that is handed a marked value is always made, and runs both arms, since the callee's own
+// root has no such value.
 
 #include "flow/evaluator.h"
 
@@ -58,7 +58,8 @@ static bool lies_in_root(const Evaluator *ev, const Function *function) {
 }
 
 Ownership ownership_of(Evaluator *ev, const Function *function, const Call *call) {
-  if (lies_in_root(ev, function) || is_handed_mark(ev, call)) return OWN_CODE;
+  if (lies_in_root(ev, function)) return OWN_CODE;
+  if (is_handed_mark(ev, call)) return OTHER_FUNCTION;
   return function->scope->class || ev->frame->ownership == OTHER_METHOD ? OTHER_METHOD
                                                                         : OTHER_FUNCTION;
 }

@@ -44,13 +44,15 @@ const Value *evaluate_in(Evaluator *ev, Scope *scope, const Node *node) {
   return value;
 }
 
-static uint8_t *started_flag(Evaluator *ev, Scope *scope, const Piece *piece) {
+enum { STARTED = 1, ASKED_VERSION = 2 };
+
+static uint8_t *piece_flags(Evaluator *ev, Scope *scope, const Piece *piece) {
   if (!scope->started) scope->started = arena_allocate(ev->arena, scope->body->pieces.count);
   return &scope->started[piece - scope->body->pieces.items];
 }
 
 static void execute_piece(Evaluator *ev, Scope *scope, const Piece *piece, const Name *wanted) {
-  if (!wanted) *started_flag(ev, scope, piece) = true;
+  if (!wanted) *piece_flags(ev, scope, piece) |= STARTED;
   const Piece *outer = scope->running;
   Frame frame = {.scope = scope, .caller = ev->frame, .returns = fork_begin_exits(&ev->heap)};
   frame.wanted = wanted;
@@ -65,11 +67,11 @@ static void execute_piece(Evaluator *ev, Scope *scope, const Piece *piece, const
 }
 
 static void run_for(Evaluator *ev, Scope *scope, const Piece *piece, const Name *wanted) {
-  if (*started_flag(ev, scope, piece) || !take_step(ev)) return;
+  if ((*piece_flags(ev, scope, piece) & STARTED) || !take_step(ev)) return;
   ImportTime import;
   import_time_begin(ev, &import, scope);
   execute_piece(ev, scope, piece, wanted);
-  import_time_end(ev, &import);
+  if (import_time_end(ev, &import)) *piece_flags(ev, scope, piece) |= ASKED_VERSION;
 }
 
 void run_piece(Evaluator *ev, Scope *scope, const Piece *piece) { run_for(ev, scope, piece, NULL); }
@@ -77,7 +79,7 @@ void run_piece(Evaluator *ev, Scope *scope, const Piece *piece) { run_for(ev, sc
 void run_module(Evaluator *ev, Scope *scope) {
   scope->is_main = true;
   array_each (piece, &scope->body->pieces) {
-    if (piece->kind == PIECE_STATEMENT && !*started_flag(ev, scope, piece))
+    if (piece->kind == PIECE_STATEMENT && !(*piece_flags(ev, scope, piece) & STARTED))
       execute_piece(ev, scope, piece, NULL);
   }
 }
@@ -148,15 +150,18 @@ bool may_bind(const Node *node, Name name) {
 static bool run_binders(Evaluator *ev, Scope *scope, Name name) {
   const Binder *first = body_binders(scope->body, name);
   if (!first) return false;
+  bool is_versioned = false;
   for (const Binder *binder = first; binder && !ev->cut_short; binder = binder->next) {
     ev->heap.work++;
     bool is_sole_definition =
         binder == first && binder->piece->kind != PIECE_STATEMENT && ev->frame->scope != scope;
     if (lies_ahead(scope, binder->piece) && !is_sole_definition) return true;
     run_binder(ev, scope, binder, name);
+    is_versioned |= *piece_flags(ev, scope, binder->piece) & ASKED_VERSION;
   }
   Slot *slot = table_find(scope->names, name);
   if (slot) slot->is_resolved = true;
+  if (slot) slot->is_versioned |= is_versioned;
   return true;
 }
 
@@ -164,6 +169,7 @@ const Value *scope_get(Evaluator *ev, Scope *scope, Name name) {
   Slot *slot = table_find(scope->names, name);
   if (scope->body && !(slot && slot->is_resolved) && run_binders(ev, scope, name))
     slot = table_find(scope->names, name);
+  if (slot && slot->is_versioned) ask_version(ev);
   if (scope->kind != SCOPE_MODULE) return slot ? when_present(ev->arena, slot->value) : ABSENT;
   if (!slot) return star_imported(ev, scope, name);
   return when_present(ev->arena, finish_imports(ev, scope, slot));

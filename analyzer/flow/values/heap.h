@@ -22,6 +22,7 @@ typedef struct {
   const Table *table;
   const Value *guess;  // what was made up when the attribute was read from something unknown
   Fact is_buffer;      // BufferKind
+  bool is_versioned;   // of a module or class: another version of PyTorch may give another value
   bool is_resolved;    // of a module or class: all the pieces that bind it have run
   uint32_t stamp;      // scratch space for forks
   const Value **joins; // likewise
