@@ -1,6 +1,6 @@
 // Runs roots, under each PyTorch version that their code asks about, and records what they read.
 //
-// Neighbours in a file import the same things. So a root runs in a trial, and leaves what it has
+// The classes of a file import the same things. So each runs in a trial, and leaves what it has
 // imported to the next. That shows in one way only: the next seems to have read more modules. A
 // root for which this could matter is run again on its own, as every root is under `--eager`.
 
@@ -206,8 +206,8 @@ void run_roots(const Worker *worker, const Root *roots, uint32_t count, bool is_
   PrivateMethods methods = {0};
   Batch batch = batch_for(worker, roots->module, &methods);
   for (uint32_t i = 0; i < count; i++) {
-    // Neighbours are alike, so after one with a record the next would only have to run twice.
-    bool is_alone = is_reference || !roots[i].piece || (i && results[i - 1]->records.count);
+    // Nearly every function and script keeps a record of whom it calls.
+    bool is_alone = is_reference || !roots[i].piece || roots[i].piece->kind != PIECE_CLASS;
     results[i] = is_alone ? NULL : run_in(&batch, roots[i]);
     // A record may point at nodes, and a pass may ask which modules its root has read.
     if (results[i] && !results[i]->records.count && !batch.has_read_too_much) continue;

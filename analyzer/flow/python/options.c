@@ -88,11 +88,12 @@ static bool holds_fault(Evaluator *ev, const Value *self) {
   return false;
 }
 
-// A method of a base class that runs on the instance which the root has built.
-static bool is_inherited(const Frame *frame) {
+// A method of a base class, while a class is being tried. The base is a root of its own.
+static bool is_inherited(const Evaluator *ev, const Frame *frame) {
   const Value *self = frame->scope->self;
   return frame->ownership == OTHER_METHOD && self && self->kind == VALUE_OBJECT &&
-         self->object->is_sample;
+         self->object->class != frame->scope->class && ev->root_definition &&
+         ev->root_definition->kind == NODE_CLASS;
 }
 
 static bool has_many_doubts(const Evaluator *ev) {
@@ -107,7 +108,7 @@ bool is_far_fetched(Evaluator *ev, const Function *function, const Value *self, 
   if (ev->mode.probe) return false;
   if (caller->ownership != OWN_CODE && caller->needs_option) return !is_handed_mark(ev, call);
   bool is_left_to_base =
-      !is_within_reach(caller->doubt) && is_inherited(caller) && !lies_in_root(ev, function);
+      !is_within_reach(caller->doubt) && is_inherited(ev, caller) && !lies_in_root(ev, function);
   if (!is_left_to_base && (!has_many_doubts(ev) || is_handed_model(ev, call))) return false;
   return !is_handed_mark(ev, call) && !holds_fault(ev, self);
 }
