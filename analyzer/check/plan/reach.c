@@ -73,11 +73,15 @@ static bool is_in_import(const File *file, uint32_t offset) {
   return name_starts_with(statement, "from ") || name_starts_with(statement, "import ");
 }
 
-// "Net" in a list of exports leads nowhere by itself.
-static bool is_exported(const File *file, const Piece *piece, const char *at) {
+// "Net" leads nowhere by itself: whoever looks it up uses a module as a whole, or `globals()`.
+static bool is_quote(char c) { return c == '"' || c == '\''; }
+
+// Whether a star import takes the name. An `__all__` that is worked out may have any.
+static bool is_exported(const File *file, Name name) {
   const Binder *all = body_binders(&file->unit->body, name_of("__all__"));
-  while (all && all->piece != piece) all = all->next;
-  return all && (at[-1] == '"' || at[-1] == '\'');
+  if (!all || all->next) return true;
+  Name list = source_slice(file->unit->source, all->piece->span);
+  return name_find(list, name) || name_contains_any(list, "+ ( *");
 }
 
 // `models.Net` picks one member, and `getattr(models, name)` or `models.__dict__` any.
@@ -85,16 +89,20 @@ static bool picks_member(Name rest) {
   return name_starts_with(rest, ".") && !name_starts_with(rest, ".__");
 }
 
-static void add_mentions(Reach *reach, const File *file, Name word, bool only_as_whole) {
+typedef enum { AS_NAME, AS_MEMBER, AS_WHOLE } Mention;
+
+static void add_mentions(Reach *reach, const File *file, Name word, Mention mention) {
   const Source *source = file->unit->source;
   for (const char *at = source->text; (at = find_word(source, at, word)); at += word.length) {
     uint32_t offset = (uint32_t)(at - source->text);
     const Piece *piece = piece_at(file, offset);
     if (!piece || piece->kind == PIECE_IMPORT || is_reached(reach, piece)) continue;
     Name rest = {at + word.length, source->length - offset - word.length};
-    if (only_as_whole && picks_member(rest)) continue;
-    if (piece->kind != PIECE_STATEMENT ||
-        !(is_in_import(file, offset) || is_exported(file, piece, at)))
+    char before = offset ? at[-1] : '\n';
+    if (is_quote(before) || (mention == AS_MEMBER && before != '.') ||
+        (mention == AS_WHOLE && picks_member(rest)))
+      continue;
+    if (piece->kind != PIECE_STATEMENT || !is_in_import(file, offset))
       add_piece(reach, file, piece);
   }
 }
@@ -104,10 +112,8 @@ static void follow_module(Reach *reach, const Edge *edge, Name name, bool is_fir
   const Import *import = edge->import;
   bool is_spelled = import->alias.length || import->member.length;
   Name module = is_spelled ? import_binding(import) : name_last_part(import->module);
-  add_mentions(reach, edge->importer, name, false);
-  if (is_first) add_mentions(reach, edge->importer, module, true);
-  // from . import nets
-  if (edge->importer->module->is_package) add_name(reach, edge->importer, name);
+  add_mentions(reach, edge->importer, name, AS_MEMBER);
+  if (is_first) add_mentions(reach, edge->importer, module, AS_WHOLE);
 }
 
 static const File *package_around(const Reach *reach, const File *file) {
@@ -120,12 +126,12 @@ static const File *package_around(const Reach *reach, const File *file) {
 static void follow_name(Reach *reach, const File *file, Name name) {
   bool is_first = !id_map_get(&reach->pieces, id_of(file));
   id_map_put(reach->arena, &reach->pieces, id_of(file), file);
-  add_mentions(reach, file, name, false);
-  if (is_first) add_mentions(reach, file, name_of("globals"), false);
+  add_mentions(reach, file, name, AS_NAME);
+  if (is_first) add_mentions(reach, file, name_of("globals"), AS_NAME);
   array_each (edge, &file->importers) {
     if (edge->binds_module)
       follow_module(reach, edge, name, is_first);
-    else if (name_is(edge->import->member, "*"))
+    else if (name_is(edge->import->member, "*") && is_exported(file, name))
       add_name(reach, edge->importer, name);
     else if (name_equals(edge->import->member, name))
       add_name(reach, edge->importer, import_binding(edge->import));
@@ -133,7 +139,7 @@ static void follow_name(Reach *reach, const File *file, Name name) {
   // A submodule is an attribute of its package.
   for (const File *outer = file; (outer = package_around(reach, outer));) {
     array_each (edge, &outer->importers) {
-      if (edge->binds_module) add_mentions(reach, edge->importer, name, false);
+      if (edge->binds_module) add_mentions(reach, edge->importer, name, AS_MEMBER);
     }
   }
 }
