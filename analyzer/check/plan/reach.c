@@ -39,14 +39,19 @@ static void add_name(Reach *reach, const File *file, Name name) {
   array_push(reach->arena, &reach->waiting, (ReachedName){file, name});
 }
 
-// By piece, the names that it binds.
+// By piece, the names that it binds. What an import binds does not depend on the code around it.
 static const Names *names_bound_in(Reach *reach, const File *file) {
   Names *bound = id_map_get(&reach->definers, id_of(file));
   if (bound) return bound;
   const Body *body = &file->unit->body;
   bound = arena_new_array(reach->arena, Names, body->pieces.count);
+  Map imported = {0};
+  array_each (each, &file->imports)
+    map_put(reach->arena, &imported, import_binding(each->import), file);
   for (uint32_t i = 0; i < body->binders.capacity; i++) {
     const MapEntry *entry = &body->binders.entries[i];
+    if (!entry->value || map_get(&imported, entry->key) || name_starts_with(entry->key, "__"))
+      continue;
     for (const Binder *binder = entry->value; binder; binder = binder->next)
       array_push(reach->arena, &bound[binder->piece - body->pieces.items], entry->key);
   }
