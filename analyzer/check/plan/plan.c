@@ -87,7 +87,8 @@ static bool widen_for(Plan *plan, const RootResult *result) {
       return false;
   array_each (fault, &result->faults) {
     Place anchor = fault->finding.anchor;
-    if (!touches_named(plan, &fault->finding)) continue;
+    // A note that only passes through is shown by this very route, whatever others see.
+    if (fault->finding.level == LEVEL_NOTE || !touches_named(plan, &fault->finding)) continue;
     const File *file = import_graph_file(&plan->scheduler->graph, anchor.module);
     if (!file) return false;
     reach_offset(&plan->reach, file, anchor.span.start);

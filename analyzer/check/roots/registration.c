@@ -34,11 +34,12 @@ static bool keeps_definition(Evaluator *ev, const Node *decorator, Name name) {
 
 // `known` has the nodes of the decorators that were found to keep nothing.
 static bool registers(Evaluator *ev, const Node *decorator, Name name, IdMap *known, Arena *arena) {
-  const Value *callee =
-      evaluate_operand(ev, decorator->kind == NODE_CALL ? decorator->children[0] : decorator);
+  const Node *named = decorator->kind == NODE_CALL ? decorator->children[0] : decorator;
+  const Value *callee = likeliest(evaluate_operand(ev, named));
   if (callee->kind == VALUE_METHOD) callee = callee->callable;
   // MODELS.register_module, where MODELS comes from a library
-  if (callee->kind != VALUE_FUNCTION) return callee->kind != VALUE_LIBRARY || callee->receiver;
+  if (callee->kind != VALUE_FUNCTION)
+    return named->kind == NODE_ATTRIBUTE && (callee->kind != VALUE_LIBRARY || callee->receiver);
   function_syntax(ev, callee->function);
   if (id_map_get(known, id_of(callee->function->node))) return false;
   id_map_put(arena, known, id_of(callee->function->node), known);
