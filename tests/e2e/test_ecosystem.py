@@ -44,10 +44,12 @@ class Ecosystem(ProjectTest):
             transformers.BertPreTrainedModel transformers.LlamaForCausalLM
             transformers.models.bert.modeling_bert.BertLayer timm.layers.Mlp
             timm.models.vision_transformer.VisionTransformer torchvision.models.resnet.Bottleneck"""
-        others = """L.Callback L.LightningDataModule transformers.Trainer transformers.BertConfig
+        others = """transformers.Trainer transformers.BertConfig
             transformers.TFBertModel transformers.DataCollatorForSeq2Seq timm.models.PretrainedCfg
             transformers.Mask2FormerImageProcessor torchvision.models.ResNet50_Weights"""
         self.assert_levels({LOCKED.format(base=base): "warning" for base in models.split()})
+        sent = "L.Callback L.LightningDataModule torch.utils.data.Sampler"
+        self.assert_levels({LOCKED.format(base=base): "warning" for base in sent.split()})
         self.assert_levels({LOCKED.format(base=base): "" for base in others.split()})
 
     def test_finished_networks(self):

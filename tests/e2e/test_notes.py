@@ -48,7 +48,7 @@ class Notes(ProjectTest):
         source = """
             from torchvision.transforms import Compose
 
-            class CropTransform:
+            class Crop:
                 def __init__(self, select=lambda x: x > 0):
                     self.select = select
                 def __call__(self, image):
@@ -59,6 +59,8 @@ class Notes(ProjectTest):
                     self.act = lambda x: x
                 def __call__(self, x):
                     return self.act(x)
+                def decode(self, x):
+                    return x
 
             def preprocessing():
                 return Compose([lambda image: image.convert("RGB")])

@@ -271,6 +271,7 @@ static const Value *as_known_as(Evaluator *ev, const Value *operand, const Value
 }
 
 static const Value *to_integer(Evaluator *ev, const Call *call) {
+  if (source_of(first_argument(call)) > DOUBT_CONFIGURATION) return first_argument(call);
   const Value *operand = first_argument(call);
   const Value *number = usual_value(operand);
   if (number->kind == VALUE_STRING && number->text.length && number->text.length < 10) {

@@ -1,4 +1,4 @@
-// What a program asks about the machine that it runs on. Every answer is right somewhere, and the
+// What a program asks about its machine and its data. Every answer is right somewhere, and the
 // same question gets the same answer each time.
 
 #include "flow/library/behaviours.h"
@@ -21,7 +21,16 @@ static const Value *asks_rank(Evaluator *ev, const Call *call) {
   return answer_from(ev, call, DOUBT_RANK);
 }
 
+// x.shape[1], loss.item(). What a model is built with, and the size of a weight, are no data.
+static const Value *asks_data(Evaluator *ev, const Call *call) {
+  const Value *tensor = call->receiver;
+  bool is_data = ev->mode.is_built && tensor->kind == VALUE_TENSOR && !tensor->tensor.weight;
+  return decided_by(ev->arena, is_data ? DOUBT_DATA : DOUBT_UNKNOWN, NULL);
+}
+
 const LibraryEntry machine_entries[] = {
+    {"torch.Tensor.{size item}", asks_data, TRAIT_METHOD},
+    {"torch.Tensor.shape", asks_data, TRAIT_METHOD | TRAIT_VARIABLE},
     {"torch.{cuda xpu mps accelerator}.{is_available device_count} "
      "torch.cuda.{is_bf16_supported get_device_capability get_device_name} "
      "torch.backends.{mps cudnn mkldnn}.is_available os.cpu_count multiprocessing.cpu_count",

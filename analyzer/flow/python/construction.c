@@ -72,8 +72,10 @@ static bool retry_without_defaults(Evaluator *ev, Function *constructor, const V
 
 bool initialize(Evaluator *ev, const Value *instance, const Call *call) {
   const Class *class = instance->object->class;
-  if (class->site.node)
-    id_map_put(ev->arena, &ev->entered, id_of(class->site.node), class->site.node);
+  array_each (ancestor, &class->ancestors) {
+    const Node *node = (*ancestor)->kind == VALUE_CLASS ? (*ancestor)->class->site.node : NULL;
+    if (node) id_map_put(ev->arena, &ev->entered, id_of(node), node);
+  }
   const Value *constructor = as_called(ev, class_member(ev, class, name_of("__init__"), NULL));
   if (constructor->kind == VALUE_FUNCTION)
     return call_function(ev, constructor->function, instance, call, NULL) ||

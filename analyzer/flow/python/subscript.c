@@ -110,7 +110,7 @@ const Value *get_item(Evaluator *ev, const Value *container, const Value *key, c
   if (container->kind == VALUE_LIBRARY && name_is(container->symbol->name, "sys.modules"))
     return loaded_module(ev, key, node);
   Object *object = object_of(container);
-  if (!object) return UNKNOWN;
+  if (!object) return part_of_unknown(ev, container);
   const Value *own = object->kind == OBJECT_INSTANCE ? special_method(ev, container, "__getitem__")
                                                      : own_method(ev, container, "__getitem__");
   if (own) return call_with(ev, own, here(ev, node), key, NULL, NULL);

@@ -1,0 +1,132 @@
+"""Levels by the kind of condition, and objects that are no models. One run of PyTorch cannot show these."""
+
+import textwrap
+
+from support import ProjectTest
+
+IMPORTS = "import argparse, copy, pickle, sys, threading, torch\nfrom torch import nn\n"
+NET = """
+class Net(nn.Module):
+    def __init__(self, config, extra=False):
+        super().__init__()
+{}
+"""
+TRAINING = """
+def train(batches):
+    model = nn.Linear(1, 1)
+    optimizer = torch.optim.SGD(model.parameters(), lr=1)
+    lowest, kept = 1e9, []
+    for epoch in {epochs}:
+        loss = model(torch.ones(1)).sum()
+        loss.backward()
+        optimizer.step()
+        {step}
+    {end}
+"""
+
+
+class Doubt(ProjectTest):
+    def levels(self, code):
+        return [
+            f["level"] for f in self.project({"net.py": IMPORTS + textwrap.dedent(code)}).findings()
+        ]
+
+    def built(self, *lines):
+        return self.levels(NET.format("\n".join(" " * 8 + line for line in lines)))
+
+    def test_the_machine_is_within_reach_and_an_option_is_not(self):
+        for condition, level in [
+            ("torch.cuda.device_count() > 1", "warning"),
+            ("sys.platform.startswith('win')", "warning"),
+            ("torch.distributed.get_rank() == 0", "warning"),
+            ("extra and torch.cuda.is_available()", "note"),
+            ("config.fast and torch.cuda.is_available()", "note"),
+            ("config.fast", "note"),
+        ]:
+            with self.subTest(condition):
+                self.assertEqual(
+                    self.built(f"if {condition}:", "    self.lock = threading.Lock()"), [level]
+                )
+
+    def test_an_option_around_a_test_of_the_machine_decides(self):
+        found = self.built(
+            "if extra:", "    if torch.cuda.is_available():", "        self.f = lambda: 0"
+        )
+        self.assertEqual(found, ["note"])
+
+    def test_a_guard_guards(self):
+        for guard in ["torch.cuda.is_available()", "self.f is not None"]:
+            with self.subTest(guard):
+                stored = [
+                    "self.f = None",
+                    "if torch.cuda.is_available():",
+                    "    self.f = lambda: 0",
+                ]
+                self.assertEqual(self.built(*stored, f"if {guard}:", "    self.f = None"), [])
+
+    def test_faults_that_leave_a_path_open_stay_notes(self):
+        arms = [
+            "if config.a:",
+            "    self.a = lambda: 0",
+            "elif config.b:",
+            "    self.b = lambda: 1",
+        ]
+        self.assertEqual(self.built(*arms), ["note"] * 2)
+        self.assertEqual(self.built(*arms, "else:", "    self.c = lambda: 2"), ["warning"] * 3)
+
+    def test_a_flag_counts_where_the_project_does_what_breaks(self):
+        program = NET.format("        if extra:\n            self.lock = threading.Lock()") + (
+            "parser = argparse.ArgumentParser()\n"
+            "parser.add_argument('--extra', action='store_true')\n"
+            "net = Net(None, parser.parse_args().extra)\n"
+        )
+        self.assertEqual(self.levels(program), ["note"])
+        self.assertEqual(self.levels(program + "copy.deepcopy(net)\n"), ["warning"])
+
+    def test_forwarded_workers_are_left_to_the_callers(self):
+        loader = (
+            "def load(data, workers=0):\n"
+            "    return torch.utils.data.DataLoader(data, num_workers=workers, collate_fn=lambda b: b)\n"
+        )
+        self.assertEqual(self.levels(loader), ["warning"])
+        self.assertEqual(self.levels(loader + "load([1])\n"), ["note"])
+
+    def test_what_saves_itself_is_judged_after_its_methods(self):
+        holder = "class Vocabulary:\n    def fit(self):\n        self.split = lambda text: text\n"
+        saves = "    def dump(self, file):\n        pickle.dump(self, file)\n"
+        clears = "    def finish(self):\n        self.split = None\n"
+        self.assertEqual(self.levels(holder), [])
+        self.assertEqual(self.levels(holder + saves), ["warning"])
+        self.assertEqual(self.levels(holder + saves + clears), ["note"])
+
+    def test_a_dataset_may_open_its_file_in_the_worker(self):
+        dataset = "class Rows(torch.utils.data.Dataset):\n    def {}(self):\n        self.file = open('rows')\n"
+        self.assertEqual(self.levels(dataset.format("__init__")), ["warning"])
+        self.assertEqual(self.levels(dataset.format("connect")), [])
+
+    def test_a_snapshot_is_found_whatever_the_length_of_the_loop(self):
+        for epochs in ["range(3)", "range(40)", "batches"]:
+            with self.subTest(epochs):
+                step, end = "kept.append(model.state_dict())", "model.load_state_dict(kept[0])"
+                self.assertEqual(
+                    self.levels(TRAINING.format(epochs=epochs, step=step, end=end)), ["error"]
+                )
+
+    def test_a_second_name_needs_a_record_and_a_reader(self):
+        for step, end, levels in [
+            ("if loss < lowest: lowest = loss; best = model", "return best", ["warning"]),
+            ("if loss < lowest: lowest = loss; best = model", "return lowest", []),
+            ("if loss < lowest: best = model", "return best", []),
+        ]:
+            with self.subTest(step + end):
+                self.assertEqual(
+                    self.levels(TRAINING.format(epochs="range(9)", step=step, end=end)), levels
+                )
+
+    def test_a_hook_that_only_watches_shares_no_weights(self):
+        hook = ["self.fc = nn.Linear(1, 1)", "def log(*call):", "    print(self.fc.weight.norm())"]
+        code = NET.format(
+            "\n".join(" " * 8 + line for line in [*hook, "self.fc.register_forward_hook(log)"])
+        )
+        (finding,) = self.project({"net.py": IMPORTS + code}).findings()
+        self.assertNotIn("alias", finding["breaks"])
