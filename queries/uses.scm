@@ -163,7 +163,6 @@
 ((call) @use
  (#calls? @use "concurrent.futures.ProcessPoolExecutor")
  (#set! on "2 initializer, 3 initargs")
- (#set! unless "1 mp_context")
  (#set! check "may-fork")
  (#set! performs "send"))
 

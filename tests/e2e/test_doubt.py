@@ -1,4 +1,4 @@
-"""Levels by the kind of condition, and objects that are no models. One run of PyTorch cannot show these."""
+"""Levels by the kind of condition, and objects that are no models."""
 
 import textwrap
 
@@ -86,7 +86,8 @@ class Doubt(ProjectTest):
     def test_forwarded_workers_are_left_to_the_callers(self):
         loader = (
             "def load(data, workers=0):\n"
-            "    return torch.utils.data.DataLoader(data, num_workers=workers, collate_fn=lambda b: b)\n"
+            "    return torch.utils.data.DataLoader(\n"
+            "        data, num_workers=workers, collate_fn=lambda b: b)\n"
         )
         self.assertEqual(self.levels(loader), ["warning"])
         self.assertEqual(self.levels(loader + "load([1])\n"), ["note"])
@@ -100,7 +101,10 @@ class Doubt(ProjectTest):
         self.assertEqual(self.levels(holder + saves + clears), ["note"])
 
     def test_a_dataset_may_open_its_file_in_the_worker(self):
-        dataset = "class Rows(torch.utils.data.Dataset):\n    def {}(self):\n        self.file = open('rows')\n"
+        dataset = (
+            "class Rows(torch.utils.data.Dataset):\n"
+            "    def {}(self):\n        self.file = open('rows')\n"
+        )
         self.assertEqual(self.levels(dataset.format("__init__")), ["warning"])
         self.assertEqual(self.levels(dataset.format("connect")), [])
 
