@@ -11,6 +11,9 @@ inputs:
   args:
     description: More options for `pickleproof check`, split at spaces.
     default: ""
+  wheels:
+    description: A folder or a web page with wheels of pickleproof, to install one and not compile.
+    default: ""
   working-directory:
     description: The folder to run in.
     default: .
@@ -32,9 +35,24 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Build pickleproof
+    - name: Get pickleproof
+      id: get
       shell: bash
-      run: make -C "$GITHUB_ACTION_PATH" -j"$(getconf _NPROCESSORS_ONLN)" build/pickleproof
+      env:
+        INPUT_WHEELS: ${{ inputs.wheels }}
+      run: |
+        if [ -z "$INPUT_WHEELS" ] && [ "$RUNNER_OS" != Windows ]; then
+          make -C "$GITHUB_ACTION_PATH" -j"$(getconf _NPROCESSORS_ONLN)" build/pickleproof
+          echo "program=$GITHUB_ACTION_PATH/build/pickleproof" >>"$GITHUB_OUTPUT"
+          exit
+        fi
+        python=python3 scripts=bin wanted=("$GITHUB_ACTION_PATH")
+        if [ "$RUNNER_OS" = Windows ]; then python=python scripts=Scripts; fi
+        if [ -n "$INPUT_WHEELS" ]; then wanted=(--no-index --find-links "$INPUT_WHEELS" pickleproof); fi
+        folder=$(mktemp -d "$RUNNER_TEMP/pickleproof.XXXXXX")
+        "$python" -m venv "$folder"
+        "$folder/$scripts/python" -m pip install "${wanted[@]}"
+        echo "program=$folder/$scripts/pickleproof" >>"$GITHUB_OUTPUT"
 
     # Findings do not fail this step, or the upload would be skipped.
     - name: Check
@@ -42,10 +60,11 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        PROGRAM: ${{ steps.get.outputs.program }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
       run: |
-        command=("$GITHUB_ACTION_PATH/build/pickleproof" check)
+        command=("$PROGRAM" check)
         read -r -d '' -a words <<<"$INPUT_ARGS" || true
         paths=(--)
         while IFS= read -r path; do

@@ -24,8 +24,9 @@ LIBS_macos = -pthread -lm -liconv
 OTHER_DEPENDENCIES_macos = tre
 
 OTHER_FOLDER_windows = analyzer/base/posix
-FLAGS_windows = -D_WIN32_WINNT=0x0A00 -DCJSON_HIDE_SYMBOLS -DYAML_DECLARE_STATIC -Ianalyzer/base/windows
-LIBS_windows = -static -Wl,--stack,8388608 -lshell32 -ladvapi32
+FLAGS_windows = -D_WIN32_WINNT=0x0a00 -DCJSON_HIDE_SYMBOLS -DYAML_DECLARE_STATIC
+FLAGS_windows += -Ianalyzer/base/windows
+LIBS_windows = -static -Wl,--stack,8388608 -ladvapi32
 
 # Below the folder of fetched libraries. The first part of each path names one of them.
 

@@ -30,10 +30,9 @@ from score import judge_case  # noqa: E402
 
 ROOT = TESTS.parent
 PROGRAM_SECONDS = 600
-# These start the program thousands of times for what no system changes, or never start it.
-NOT_UNDER_WINE = tuple(
-    f"e2e/test_{name}." for name in ("examples", "fetching", "hostile", "properties", "why")
-)
+# The end-to-end tests of what a system can change. wine is slow to start a program.
+UNDER_WINE = "baselines command_line crash files fixing reports server server_protocol"
+UNDER_WINE += " user_queries windows"
 TALLY = re.compile(r"^(\d+) passed, (\d+) failed\n\Z", re.MULTILINE)
 
 
@@ -184,7 +183,8 @@ def main() -> None:
         jobs = list(python_jobs("integration"))
     elif arguments.wine:
         start_wine(binary)
-        jobs = [job for job in python_jobs("e2e") if not job[0].startswith(NOT_UNDER_WINE)]
+        files = tuple(f"e2e/test_{name}." for name in UNDER_WINE.split())
+        jobs = [job for job in python_jobs("e2e") if job[0].startswith(files)]
         jobs += [*unit_jobs(build, under_wine=True), *case_jobs(binary)]
     else:
         jobs = [*python_jobs("e2e"), *unit_jobs(build), *fuzz_jobs(build), *case_jobs(binary)]

@@ -15,8 +15,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      PYTHONUTF8: "1"
     steps:
       - uses: actions/checkout@v5
         with:
@@ -37,8 +42,17 @@ jobs:
           pip install auditwheel
           auditwheel show dist/*.whl | tr '\n' ' ' | grep -E 'platform +tag: +"manylinux_2_(5|12|17)_'
       - name: Run the cases through the installed program
-        run: python tests/judge/score.py cases tests/cases --binary "$(command -v pickleproof)"
-      - uses: actions/upload-artifact@v4
+        run: |
+          program=$(python -c 'import shutil; print(shutil.which("pickleproof"))')
+          python tests/judge/score.py cases tests/cases --binary "$program"
+      - name: Check and fix a file that is named the way Windows names it
+        if: runner.os == 'Windows'
+        run: |
+          pickleproof check --output-format concise --exit-zero 'EXAMPLES\faulty\train.py' |
+            grep '^examples/faulty/speech/factory.py:.*stored-module'
+          pickleproof check --fix --unsafe-fixes --exit-zero 'examples\faulty'
+          git status --porcelain examples | grep '^ M'
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: dist/*.whl
@@ -50,7 +64,7 @@ jobs:
         with:
           persist-credentials: false
       - run: pipx run build --sdist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: source
           path: dist/*.tar.gz
@@ -62,7 +76,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

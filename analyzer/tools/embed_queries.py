@@ -21,8 +21,7 @@ def c_array(name: str, content: bytes) -> str:
     return f"static const unsigned char {name}[] = {{\n" + ",\n".join(lines) + "};\n"
 
 
-def main() -> None:
-    output, *files = map(Path, sys.argv[1:])
+def embed(output: Path, files: list[Path]) -> None:
     arrays = [c_array(f"file_{i}", file.read_bytes()) for i, file in enumerate(files)]
     rows = [f'  {{"{file.name}", (const char *)file_{i}}},\n' for i, file in enumerate(files)]
     table = "const EmbeddedFile embedded_queries[] = {\n" + "".join(rows) + "  {0, 0}};\n"
@@ -30,4 +29,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    embed(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])

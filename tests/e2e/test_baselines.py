@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from samples import FACTORY, RulesTest, model
-from support import Project, places
+from support import IS_WINDOWS, Project, places
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "baseline-version-1"
 
@@ -108,7 +108,7 @@ class Baselines(RulesTest):
             self.assertEqual(self.news(copy), [])
 
     def test_odd_paths_survive(self):
-        project = self.with_rules({'a%41"\\\n é.py': "risky()\n"})
+        project = self.with_rules({"a%41 é.py" if IS_WINDOWS else 'a%41"\\\n é.py': "risky()\n"})
         self.assertEqual(len(self.record(project)), 1)
         self.assertEqual(self.news(project), [])
 

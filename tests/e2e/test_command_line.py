@@ -8,7 +8,7 @@ import subprocess
 import unittest
 
 from samples import FACTORY, RulesTest, model
-from support import BINARY, ROOT, environment, places, run
+from support import BINARY, ROOT, environment, places, posix_only, run, spelt
 
 EACH_LEVEL = {"a.py": "odd()\nrisky()\nfatal()\n"}
 
@@ -168,7 +168,7 @@ class Choices(RulesTest):
         shown = project.check("--show-settings", "--operations", "move,send").stdout
         lines = [" ".join(line.split()) for line in shown.splitlines()]
         for line in (
-            f"Settings file: {project.root}/pickleproof.toml",
+            f"Settings file: {spelt(project.root)}/pickleproof.toml",
             "PyTorch: 2.2 (from requirements.txt)",
             "fail-on error",
             "operations send,move",
@@ -223,6 +223,7 @@ class Output(RulesTest):
         coloured = project.check("--color", "always").stdout
         self.assertEqual(re.sub(r"\x1b\[[\d;]+m", "", coloured), project.check().stdout)
 
+    @posix_only
     def test_a_terminal_gets_colour_unless_it_is_dumb(self):
         project = self.project({"a.py": ""})
         for name, coloured in (("xterm", True), ("dumb", False)):
@@ -247,6 +248,7 @@ class Output(RulesTest):
         self.assertEqual(done.returncode, 2)
         self.assertIn("no space left", done.stderr)
 
+    @posix_only
     def test_a_failed_write_leaves_the_old_file(self):
         project = self.with_rules({"a.py": "risky()\n" * 20, "out/old": ""})
         for flag in ("-o", "--write-baseline"):

@@ -4,7 +4,7 @@ import json
 import os
 import unittest
 
-from support import ProjectTest, places
+from support import IS_WINDOWS, ProjectTest, places
 
 # The finding is at the last `os`, in line 8 and column 19.
 MODEL = """\
@@ -48,6 +48,8 @@ class Encodings(ProjectTest):
         }
         letters = {"latin-1": "é", "cp1251": "я", "gbk": "中", "big5": "許", "euc-kr": "한"}
         letters.update(dict.fromkeys(["shift_jis", "euc_jp", "cp932", "gb18030"], "表"))
+        if IS_WINDOWS:
+            del letters["gb18030"]  # Windows has it, but wine does not
         for encoding, letter in letters.items():
             forms[f"{encoding}.py"] = model(f"coding: {encoding}", letter).encode(encoding)
         report = self.project({"clean.py": model(), **forms}).report()
@@ -84,6 +86,10 @@ class Encodings(ProjectTest):
             "dangling.py": "no such file",
             "loop.py": "symbolic links",
         }
+        if IS_WINDOWS:
+            # wine hides broken links, and has its own words for a FIFO.
+            del causes["dangling.py"], causes["loop.py"]
+            causes["pipe.py"] = ""
         self.assertEqual(problems(report).keys(), causes.keys())
         for path, cause in causes.items():
             self.assertIn(cause, problems(report)[path])

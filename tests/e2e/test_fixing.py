@@ -8,7 +8,7 @@ import stat
 import subprocess
 import unittest
 
-from support import BINARY, ProjectTest, places
+from support import BINARY, ProjectTest, places, posix_only
 
 NET = """\
 from torch import nn
@@ -208,6 +208,7 @@ class Files(ProjectTest):
         for name, wanted in files(SCALED_FIXED).items():
             self.assertEqual((project.root / name).read_bytes(), wanted)
 
+    @posix_only
     def test_the_mode_and_a_link_stay(self):
         project = self.project({"store/net.txt": NET})
         target = project.root / "store/net.txt"
@@ -218,6 +219,7 @@ class Files(ProjectTest):
         self.assertEqual((target.read_text(), stat.S_IMODE(target.stat().st_mode)), (FIXED, 0o751))
         self.assertEqual([path.name for path in target.parent.iterdir()], ["net.txt"])
 
+    @posix_only
     def test_a_link_out_of_the_project_is_not_written_through(self):
         project = self.project({"app/pyproject.toml": "", "elsewhere/net.py": NET})
         (project.root / "app/net.py").symlink_to("../elsewhere/net.py")
@@ -229,6 +231,7 @@ class Files(ProjectTest):
         project.check("--fix", "../elsewhere", cwd="app")
         self.assertEqual(project.read("elsewhere/net.py"), FIXED)
 
+    @posix_only
     def test_an_interrupt_leaves_no_temporary_file(self):
         names = {f"net{i}.py" for i in range(200)}
         project = self.project(dict.fromkeys(names, NET))
@@ -250,6 +253,7 @@ class Files(ProjectTest):
         self.assertIn("Fixable: 1 with `--fix`.", project.check().stdout)
         self.assertIn("Fixed 1 finding in 1 file.\nNo findings", project.check("--fix").stdout)
 
+    @posix_only
     def test_a_file_with_two_names_is_fixed_without_complaint(self):
         project = self.project({"net.py": NET})
         (project.root / "link.py").symlink_to("net.py")

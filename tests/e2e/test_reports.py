@@ -9,7 +9,7 @@ import unittest
 from urllib.parse import unquote
 
 from samples import FACTORY, RulesTest, model, notebook
-from support import ROOT, Project, run
+from support import ROOT, Project, posix_only, run
 
 FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab")
 HOSTILE = "\"q' %0A ::error:: {0} [a](1) \x1b[2J \x07 \x9b \u202e \u2028"
@@ -116,6 +116,7 @@ class CodeHosts(FormatTest):
             self.render(project, "gitlab", *arguments, **options).json()[0]["location"]["path"],
         }
 
+    @posix_only
     def test_paths_start_at_the_repository(self):
         files = {".git/HEAD": "", "sub/pyproject.toml": "", "sub/a b/net.py": model("self.a = os")}
         project = self.project(files)

@@ -5,6 +5,7 @@ import random
 
 from lsp_client import CAPABILITIES, Editor
 from samples import FACTORY, RulesTest, model
+from support import uri_of
 
 
 def marks(diagnostics):
@@ -151,7 +152,7 @@ class Diagnostics(ServerTest):
 
     def test_the_editors_spelling_of_a_uri_is_kept(self):
         editor = self.editing("", {"é +.py": ""})
-        spelled = f"{editor.root.as_uri()}/%c3%a9%20+.py"
+        spelled = f"{uri_of(editor.root)}/%c3%a9%20+.py"
         editor.open(spelled, "risky()\n")
         self.assert_marks(editor, spelled, "1 risky")
         editor.notify("textDocument/didClose", {"textDocument": {"uri": editor.uri("é +.py")}})
@@ -381,7 +382,7 @@ class Folders(ServerTest):
 
     def test_several_folders_and_a_file_outside_all(self):
         one, two, outside = self.with_rules({}), self.project(FACTORY), self.project(FACTORY)
-        folders = [{"uri": each.root.as_uri(), "name": ""} for each in (one, two)]
+        folders = [{"uri": uri_of(each.root), "name": ""} for each in (one, two)]
         editor = self.editor(one, workspaceFolders=folders)
         editor.open("a.py", "risky()\n")
         names = [str(each.root / "make.py") for each in (two, outside)]

@@ -7,7 +7,7 @@ import sys
 
 from lsp_client import Connection, frame, framed
 from samples import model
-from support import BINARY
+from support import BINARY, posix_only, uri_of
 from test_server import ServerTest
 
 START = {"line": 0, "character": 0}
@@ -49,7 +49,7 @@ class Lifecycle(ServerTest):
 
     def test_requests_are_answered_before_the_end_of_input_is_obeyed(self):
         project = self.with_rules({})
-        uri = (project.root / "a.py").as_uri()
+        uri = uri_of(project.root / "a.py")
         opened = framed("textDocument/didOpen", {"textDocument": {"uri": uri, "text": "risky()"}})
         session = framed("initialize", {}, id=1) + opened + hover_at_start(uri, 2)
         for ending, status in ((b"", 1), (framed("shutdown", id=3) + b"Content-Length: 9", 0)):
@@ -57,6 +57,7 @@ class Lifecycle(ServerTest):
             self.assertEqual((result.status, result.stderr), (status, ""))
             self.assertIn('"id":2,"result":{"contents"', result.stdout)
 
+    @posix_only
     def test_the_server_leaves_when_the_editor_is_gone(self):
         with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
             editor = self.editing("risky()\n", processId=parent.pid)
@@ -159,7 +160,7 @@ class Haste(ServerTest):
 
     def test_an_edit_cancels_the_check_that_is_running(self):
         project = self.project()
-        uri = (project.root / "a.py").as_uri()
+        uri = uri_of(project.root / "a.py")
         text = "".join(model("self.os = os").replace("Net", f"Net{n}") for n in range(20))
         opened = {"textDocument": {"uri": uri, "version": 1, "text": text}}
         # A file is always ready to be read, so there is no race. The edit is more than the server

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from support import ROOT, ProjectTest
-from tools import execute, kit
+from tools import execute, kit, program
 
 # For tests of a route and not of the program: this compiles several times faster.
 QUICK_BUILD = {"CC": "cc", "CFLAGS": "-O0"}
@@ -68,6 +68,14 @@ def borrow_dependencies(checkout):
     shutil.copytree(ROOT / ".deps", checkout / ".deps")
 
 
+def path_without_build_tools(folder):
+    """A PATH with no make and no compiler. It keeps the clients that reach a registry's mirror."""
+    folder.mkdir()
+    for name in ("node", "npm", "apt-get", "dpkg"):
+        (folder / name).symlink_to(program(name))
+    return folder
+
+
 def new_environment(folder):
     """The `bin` folder of a new virtual environment."""
     execute(sys.executable, "-m", "venv", folder)
@@ -89,10 +97,10 @@ class AdoptionTest(ProjectTest):
         cls.scratch = Path(scratch.name).resolve()
         cls.checkout = fresh_checkout(cls.scratch / "a checkout")
 
-    def assert_works(self, program):
+    def assert_works(self, installed):
         """The program is native, has its rules inside it, and needs nothing on the PATH."""
-        self.assertNotEqual(Path(program).read_bytes()[:2], b"#!")
-        command = (program, "check", "--output-format", "concise")
+        self.assertNotEqual(Path(installed).read_bytes()[:2], b"#!")
+        command = (installed, "check", "--output-format", "concise")
         faulty = execute(*command, cwd=self.project(FAULTY).root, env={"PATH": ""}, status=1)
         self.assertRegex(faulty.stdout, r"factory\.py:6:.*stored-module")
         execute(*command, cwd=self.project(CURED).root, env={"PATH": ""})

@@ -33,6 +33,7 @@ class ActionRun:
             "GITHUB_ACTIONS": "true",
             "GITHUB_ACTION_PATH": action_path,
             "GITHUB_WORKSPACE": workspace,
+            "RUNNER_OS": "Linux",
             "RUNNER_TEMP": temporary,
             **QUICK_BUILD,
         }

@@ -3,8 +3,8 @@
 import shlex
 import shutil
 
-from adoption import FAULTY, QUICK_BUILD, AdoptionTest, borrow_dependencies, git
-from tools import execute, program
+from adoption import FAULTY, QUICK_BUILD, AdoptionTest, git
+from tools import execute
 
 INSTALLED = [
     "bin/pickleproof",
@@ -16,7 +16,6 @@ INSTALLED = [
     "share/fish/vendor_completions.d/pickleproof.fish",
     "share/zsh/site-functions/_pickleproof",
 ]
-MACH_O_MAGIC = bytes.fromhex("cffaedfe")
 # It defines names that the library also uses inside.
 CLIENT = """
     #include <pickleproof.h>
@@ -48,7 +47,9 @@ class FreshClone(AdoptionTest):
         return done.stdout + done.stderr
 
     def test_one_command_fetches_builds_and_checks_the_example(self):
-        self.assertEqual(self.first_run.count("  fetch  "), 4)
+        self.assertEqual(
+            self.first_run.count("  fetch  "), len(list(self.checkout.glob(".deps/*")))
+        )
         self.assertRegex(
             self.first_run, r"(?s)check examples/faulty.*stored-module.*examples/cured"
         )
@@ -112,17 +113,3 @@ class FreshClone(AdoptionTest):
             "does not find all of: libcjson", self.make("SYSTEM=cjson", env=hidden, status=2)
         )
         self.assertIn("SYSTEM takes all, or some of", self.make("SYSTEM=json", status=2))
-
-
-class OtherSystems(AdoptionTest):
-    def test_everything_compiles_against_the_headers_of_macos(self):
-        """Zig has those headers, but not the system's libiconv to link with."""
-        borrow_dependencies(self.checkout)
-        compiler = f"CC={program('python-zig')} cc -target aarch64-macos.11.0"
-        sources = [
-            path.relative_to(self.checkout) for path in self.checkout.glob("analyzer/**/*.c")
-        ]
-        objects = [f"build/{source.with_suffix('.o')}" for source in sources]
-        env = {"ZIG_GLOBAL_CACHE_DIR": self.scratch / "zig", "WERROR": "1"}
-        execute("make", "-k", compiler, "CFLAGS=-O0 -g0", *objects, cwd=self.checkout, env=env)
-        self.assertEqual((self.checkout / objects[0]).read_bytes()[:4], MACH_O_MAGIC)

@@ -123,6 +123,7 @@ KITS = {
         "auditwheel==6.8.2 build==1.6.1 hatchling==1.33.0 pre-commit==4.7.0",
         "auditwheel pre-commit pyproject-build",
     ),
+    "uv": Kit(pip, "uv==0.13.8", "uv"),
     "zig": Kit(pip, "ziglang==0.15.2", "python-zig"),
     "sarif": Kit(npm, "@microsoft/sarif-multitool@5.7.0", "sarif-multitool"),
     "timm": Kit(pip_sources, "timm==1.0.27"),

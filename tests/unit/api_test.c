@@ -152,6 +152,7 @@ static bool cancel(void *context, size_t done, size_t total) {
 
 static void a_cancelled_check_can_be_repeated(void) {
   PickleproofProject *project = open_project();
+  save("model.py", HOLDER); // something to run
   bool was_called = false;
   PickleproofReport *report = NULL;
   pickleproof_project_set_progress(project, cancel, &was_called);

@@ -8,8 +8,10 @@
 #include "base/map.h"
 #include "base/windows/win32.h"
 
-// After windows.h.
-#include <shellapi.h>
+// What the C library's own start-up calls; no header declares it. CommandLineToArgvW() would load
+// the whole of the graphical shell.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-*)
+int __wgetmainargs(int *count, wchar_t ***arguments, wchar_t ***variables, int expands, int *mode);
 
 // The arguments and each value that a variable has had. They last as long as the process.
 static struct {
@@ -35,12 +37,12 @@ static char *keep(const wchar_t *wide) {
 // Those that main() is given have lost the letters that the system's code page lacks.
 static void read_arguments(int *count, char ***arguments) {
   int found = 0;
-  wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &found);
-  if (!wide) return;
+  wchar_t **wide = NULL;
+  wchar_t **variables = NULL;
+  if (__wgetmainargs(&found, &wide, &variables, 0, &(int){0}) < 0 || !wide) return;
   *count = found;
   *arguments = arena_new_array(&kept.arena, char *, (size_t)found + 1);
   for (int i = 0; i < found; i++) (*arguments)[i] = keep(wide[i]);
-  LocalFree((void *)wide);
 }
 
 void process_prepare(int *count, char ***arguments) {

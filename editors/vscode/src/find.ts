@@ -1,9 +1,10 @@
 // Finds the pickleproof program. Nothing here depends on VS Code, so that it can be tested alone.
 
 import * as fs from "node:fs";
-import * as path from "node:path";
+import { posix, win32 } from "node:path";
 
 const PROGRAM = "pickleproof";
+const PROGRAM_FOLDERS = ["bin", "Scripts"];
 const LOCAL_ENVIRONMENTS = [".venv", "venv"];
 const SHELL_ENVIRONMENTS = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 
@@ -16,6 +17,17 @@ export interface Surroundings {
   /** A workspace that is not trusted must not choose the program that is run. */
   isTrusted: boolean;
   variables: Record<string, string | undefined>;
+  /** By default, whether this machine is. */
+  isWindows?: boolean;
+}
+
+function pathsOf({ isWindows = process.platform === "win32" }: Surroundings) {
+  return isWindows ? win32 : posix;
+}
+
+/** Windows lets a user leave `.exe` out. */
+function executable(file: string, around: Surroundings): string {
+  return pathsOf(around) === win32 && !/\.exe$/i.test(file) ? `${file}.exe` : file;
 }
 
 export type Search = { program: string } | { failure: string; tried: string[] };
@@ -30,13 +42,19 @@ function isProgram(file: string): boolean {
 }
 
 /** The folder of the environment that the Python extension has selected. */
-export function selectedEnvironment({ python, isTrusted }: Surroundings): string | undefined {
+export function selectedEnvironment(around: Surroundings): string | undefined {
+  const { python, isTrusted } = around;
+  const path = pathsOf(around);
   if (!python || !isTrusted || !path.isAbsolute(python)) return undefined;
   const parent = path.dirname(python);
-  return path.basename(parent) === "bin" ? path.dirname(parent) : python;
+  if (PROGRAM_FOLDERS.includes(path.basename(parent))) return path.dirname(parent);
+  // On Windows, conda keeps the interpreter at the top.
+  return /\.exe$/i.test(python) ? parent : python;
 }
 
 function inEnvironments(around: Surroundings): string[] {
+  const path = pathsOf(around);
+  const programs = path === win32 ? "Scripts" : "bin";
   const local = around.folders.flatMap((folder) =>
     LOCAL_ENVIRONMENTS.map((name) => path.join(folder, name)),
   );
@@ -44,19 +62,24 @@ function inEnvironments(around: Surroundings): string[] {
     selectedEnvironment(around),
     ...(around.isTrusted ? local : []),
     ...SHELL_ENVIRONMENTS.map((name) => around.variables[name]),
-  ].flatMap((prefix) => (prefix ? path.join(prefix, "bin", PROGRAM) : []));
+  ].flatMap((prefix) => (prefix ? path.join(prefix, programs, PROGRAM) : []));
 }
 
-function onPath(name: string, { variables }: Surroundings): string[] {
-  return (variables.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name));
+function onPath(name: string, around: Surroundings): string[] {
+  const path = pathsOf(around);
+  const list = around.variables.PATH ?? around.variables.Path ?? "";
+  return list.split(path.delimiter).map((folder) => path.join(folder, name));
 }
 
 /** As in a shell, a bare name is sought on the PATH. A relative path starts at each folder. */
 function fromSetting(around: Surroundings): string[] {
   const { setting, folders, variables } = around;
-  if (!setting.includes("/")) return onPath(setting, around);
+  const path = pathsOf(around);
+  const slashed = setting.replaceAll(path.sep, "/");
+  const home = variables.HOME ?? variables.USERPROFILE ?? "";
+  if (!slashed.includes("/")) return onPath(setting, around);
   if (path.isAbsolute(setting)) return [setting];
-  if (setting.startsWith("~/")) return [path.join(variables.HOME ?? "", setting.slice(1))];
+  if (slashed.startsWith("~/")) return [path.join(home, setting.slice(1))];
   const relative = setting.replace("${workspaceFolder}", ".");
   return around.isTrusted ? folders.map((folder) => path.resolve(folder, relative)) : [];
 }
@@ -67,7 +90,8 @@ export function findProgram(around: Surroundings): Search {
     ? fromSetting(around)
     : [...inEnvironments(around), ...onPath(PROGRAM, around)];
   // A relative entry of the PATH would lead into whatever folder is open.
-  const tried = [...new Set(candidates.filter((file) => path.isAbsolute(file)))];
+  const absolute = candidates.filter((file) => pathsOf(around).isAbsolute(file));
+  const tried = [...new Set(absolute.map((file) => executable(file, around)))];
   const program = tried.find(isProgram);
   return program ? { program } : { failure: explain(around), tried };
 }

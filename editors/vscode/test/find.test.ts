@@ -89,3 +89,28 @@ test("the selection may be an interpreter or its environment", (context) => {
   assert.equal(selectedEnvironment({ ...around, python: at("selected") }), at("selected"));
   assert.equal(selectedEnvironment({ ...around, python: "python" }), undefined);
 });
+
+test("on Windows, programs lie in Scripts and end in .exe", () => {
+  const around: Surroundings = {
+    setting: "",
+    folders: ["q:\\work"],
+    python: "Q:\\conda\\python.exe",
+    isTrusted: true,
+    variables: { USERPROFILE: "Q:\\me", Path: "Q:\\tools;.", VIRTUAL_ENV: "Q:\\active" },
+    isWindows: true,
+  };
+  const tried = (setting: string) => {
+    const search = findProgram({ ...around, setting });
+    return "tried" in search ? search.tried : [];
+  };
+  assert.deepEqual(tried(""), [
+    "Q:\\conda\\Scripts\\pickleproof.exe",
+    "q:\\work\\.venv\\Scripts\\pickleproof.exe",
+    "q:\\work\\venv\\Scripts\\pickleproof.exe",
+    "Q:\\active\\Scripts\\pickleproof.exe",
+    "Q:\\tools\\pickleproof.exe",
+  ]);
+  assert.deepEqual(tried("~\\bin\\pickleproof"), ["Q:\\me\\bin\\pickleproof.exe"]);
+  assert.deepEqual(tried("build\\pickleproof.EXE"), ["q:\\work\\build\\pickleproof.EXE"]);
+  assert.equal(selectedEnvironment({ ...around, python: "Q:\\v\\Scripts\\python.exe" }), "Q:\\v");
+});
