@@ -1,0 +1,4 @@
+import math
+
+
+RATE = math.exp(-3)

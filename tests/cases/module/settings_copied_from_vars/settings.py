@@ -1,0 +1,4 @@
+import math  # culprit
+
+
+RATE = math.exp(-3)
