@@ -37,6 +37,7 @@ OPERATION_OF_FAMILY = {
     **dict.fromkeys(("prefix", "layout", "unsaved", "meta"), "restore"),
 }
 COPYING = {"deepcopy", "pickle", "send", "load", "alias"}
+STAGED_ENDINGS = {".py", ".yaml", ".yml", ".json", ".toml", ".txt"}
 SANITIZER = re.compile(rb"Sanitizer|: runtime error: ")
 
 
@@ -83,7 +84,8 @@ def stage(case: Path, folder: Path) -> set[Place]:
     """Copy a case into `folder` without its marks or its name, and return the marked places."""
     sources = {"main.py": case}
     if case.is_dir():
-        sources = {path.relative_to(case).as_posix(): path for path in case.rglob("*.py")}
+        files = (path for path in case.rglob("*") if path.suffix in STAGED_ENDINGS)
+        sources = {path.relative_to(case).as_posix(): path for path in files}
     marked = set()
     for name, source in sources.items():
         lines = source.read_text(encoding="utf-8").split("\n")
