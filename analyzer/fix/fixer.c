@@ -76,7 +76,9 @@ static const Fix *fix_of(Run *run, const Finding *finding) {
   for (size_t i = 0; i < COUNT_OF(CURES); i++) {
     if (!name_in_list(name_of(finding->rule->name), CURES[i].rules)) continue;
     FixDraft draft = draft_for(&run->round, finding);
+    run->round.looks = 0;
     if (!draft.anchor || !draft.origin || !CURES[i].cure(&draft) || draft.is_void) continue;
+    if (run->round.looks > MAX_LOOKS) continue;
     if (!id_map_get(&run->named, id_of(draft.file->module))) continue;
     draft.fix.source = draft.file->unit->source;
     return arena_copy(draft.arena, &draft.fix, sizeof draft.fix);

@@ -234,7 +234,7 @@ Spots sources_of(const Spot *value) {
     // A call that is met again while its own callee is sought stands for itself.
     bool is_open = id_map_get(&round->open_searches, id_of(next->node));
     id_map_put(round->arena, &round->open_searches, id_of(next->node), next);
-    if (is_open || !goes_on || !look_behind(&search, next))
+    if (is_open || !goes_on || !may_look(round) || !look_behind(&search, next))
       array_push(round->arena, &sources, next);
     if (!is_open) id_map_put(round->arena, &round->open_searches, id_of(next->node), NULL);
   }

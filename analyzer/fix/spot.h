@@ -18,12 +18,18 @@ typedef struct {
   FileWords **indexed; // one for each of `all`, once they are needed
   IdMap open_searches; // the nodes whose sources are being sought
   unsigned nested_searches;
+  uint32_t looks; // at expressions, for the present fix
   IdMap files;    // Module to File
   IdMap scopes;   // Node to what scope.c knows of it
   IdMap moves;    // Node of a function to the FixDraft that moves it
   IdMap families; // Node to what family.c knows of it
   IdMap walks;    // Node of a class to the number of trails that have gone through it
 } Round;
+
+// Searches multiply where functions are handed around. A fix that needs more is not offered.
+enum { MAX_LOOKS = 3000 };
+
+static inline bool may_look(Round *round) { return round->looks++ < MAX_LOOKS; }
 
 typedef struct {
   Round *round;

@@ -429,6 +429,7 @@ bool trail_is_clear(Trail *trail) {
   while (!trail->is_in_doubt || (trail->holders != trail && taken < trail->pending.count)) {
     if (taken < trail->pending.count) {
       TrailStep step = trail->pending.items[taken++];
+      if (!may_look(step.spot->file->round)) return false;
       if (follow_step(trail, step.spot, step.nesting)) continue;
       if (!step.nesting) array_push(arena_of(step.spot), &trail->uses, step.spot);
       if (!trail->is_harmless(trail, step.spot, step.nesting)) trail->is_in_doubt = true;
