@@ -16,3 +16,18 @@
  (#set! what "a hook that is a lambda or a local function")
  (#set! raises "AttributeError: Can't get local object '...<locals>.{}'")
  (#set! help "Register a method, a function at the top of the file, or `functools.partial` of either. Or call `remove()` on the hook's handle when it has done its work."))
+
+; For a model whose class is not known, or if transformers is not there to be read.
+
+((call) @origin
+ (#calls? @origin "transformers.PreTrainedModel.enable_input_require_grads")
+ (#set! attribute "_require_grads_hook")
+ (#set! check "in-package")
+ (#set! breaks "pickle send")
+ (#set! what "the local function with which transformers hooks the embeddings")
+ (#set! raises "AttributeError: Can't get local object '...<locals>.make_inputs_require_grads'")
+ (#set! help "Save `state_dict()`, or call `disable_input_require_grads()` before you save."))
+
+((call) @cure
+ (#calls? @cure "transformers.PreTrainedModel.disable_input_require_grads")
+ (#set! attribute "_require_grads_hook"))

@@ -106,6 +106,8 @@ void keep_fault(Inspection *in, const Fault *fault) {
   RootResult *result = in->result;
   const Finding *finding = &fault->finding;
   if (!finding->anchor.module) return;
+  if (!finding->use.module && check_of(in->ev.library->index, finding->pattern) == CHECK_IN_PACKAGE)
+    return;
   // Whether a start method is fixed is settled later, so such a sighting must stay apart. So must
   // each use, which a comment may silence.
   uint64_t parts[] = {id_of(finding->rule),

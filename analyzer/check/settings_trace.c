@@ -53,6 +53,7 @@ static bool is_cause(const Reading *reading, const Hit *hit, const Fault *fault)
 
 static void add_setting(Inspection *in, Fault *start, const Value *setting) {
   for (const Step *step = setting->steps; step; step = step->previous) {
+    if (step->kind != STEP_IMPORTED) continue;
     Place place = place_of(&in->ev, step->site);
     bool is_new = start->finding.trace.count < MAX_SETTING_STEPS;
     array_each (listed, &start->finding.trace) is_new &= !same_place(listed->place, place);

@@ -21,6 +21,8 @@
 // Whether it is one of those types, which the weights-only loader refuses.
 bool is_settings_object(const Object *object);
 Behaviour makes_settings;
+// An instance of a package's configuration class, of which we know no more than that.
+Behaviour makes_configuration;
 // NULL unless the value is known to be a container of that kind.
 Object *known_dict(const Value *value);
 const Object *known_list(const Value *value);
@@ -63,6 +65,8 @@ Question *question_behind(Evaluator *ev, const Value *value);
 const Value *converted_unknown(Evaluator *ev, const Value *value, Site site, const char *type);
 // The file beside another, or NULL. `chosen` is the setting that names it.
 const Module *included_file(Evaluator *ev, const char *folder, Name path, const Value *chosen);
+// The file of that name in a folder of the project, or NULL.
+const Module *file_in_folder(Evaluator *ev, const Value *folder, const char *name);
 // UNKNOWN if the file cannot be parsed.
 const Value *settings_in(Evaluator *ev, const Module *file, const char *type);
 // Whether this run answers the next open choice with its offer.

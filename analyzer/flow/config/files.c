@@ -136,6 +136,12 @@ const Module *included_file(Evaluator *ev, const char *folder, Name path, const 
   return file;
 }
 
+const Module *file_in_folder(Evaluator *ev, const Value *folder, const char *name) {
+  const Value *text = is_in_package(ev) ? NULL : path_text_of(likeliest(folder));
+  const char *found = text ? located(ev, text_of(ev, text)) : NULL;
+  return found ? file_at(ev, path_join(ev->arena, found, name)) : NULL;
+}
+
 const Value *settings_in(Evaluator *ev, const Module *file, const char *type) {
   ev->config.is_used = ev->config.has_settings = true;
   read_module(ev, file);

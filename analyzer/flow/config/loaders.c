@@ -178,6 +178,7 @@ const LibraryEntry loader_entries[] = {
     {SETTINGS_TYPES ".__init__", makes_settings, TRAIT_METHOD, OBJECT_DICT},
     {SETTINGS_TYPES ".{to_dict toDict}", makes_plain, TRAIT_METHOD},
     {"omegaconf.ListConfig", makes_settings, 0, OBJECT_LIST},
+    {"{mmengine mmcv}.Config", makes_family, .family = MMENGINE},
     {"munch.{munchify Munch.fromDict}", makes_family, .family = "munch.Munch"},
 
     {"omegaconf.OmegaConf.load", loads_omegaconf},

@@ -7,7 +7,14 @@
 #define OMEGACONF_LIST "omegaconf.ListConfig"
 
 bool is_settings_object(const Object *object) {
-  return object && object->type && object->type->entry.behaviour == makes_settings;
+  Behaviour *maker = object && object->type ? object->type->entry.behaviour : NULL;
+  return maker == makes_settings || maker == makes_configuration;
+}
+
+const Value *makes_configuration(Evaluator *ev, const Call *call) {
+  const Value *settings = opaque_value(ev, call->site);
+  settings->object->type = call->symbol;
+  return settings;
 }
 
 static Object *known_container(const Value *value, ObjectKind kind) {

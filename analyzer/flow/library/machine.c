@@ -28,6 +28,14 @@ static const Value *asks_data(Evaluator *ev, const Call *call) {
   return decided_by(ev->arena, is_data ? DOUBT_DATA : DOUBT_UNKNOWN, NULL);
 }
 
+// A package's switches in the environment are off, and a project's name their usual file.
+static const Value *reads_variable(Evaluator *ev, const Call *call) {
+  const Value *usual = argument_or(call, 1, "default", NONE);
+  bool names_file =
+      usual->kind == VALUE_STRING && has_affix(usual->text, ".yaml .yml .json .toml", true);
+  return is_in_package(ev) || names_file ? usually(ev->arena, usual) : UNKNOWN;
+}
+
 const LibraryEntry machine_entries[] = {
     {"torch.Tensor.{size item}", asks_data, TRAIT_METHOD},
     {"torch.Tensor.shape", asks_data, TRAIT_METHOD | TRAIT_VARIABLE},
@@ -38,5 +46,6 @@ const LibraryEntry machine_entries[] = {
     {"platform.{system machine platform} multiprocessing.get_start_method", asks_platform},
     {"sys.platform os.name", asks_platform, TRAIT_VARIABLE},
     {"torch.distributed.{get_rank get_world_size is_initialized}", asks_rank},
+    {"os.{getenv environ.get}", reads_variable},
     {0},
 };

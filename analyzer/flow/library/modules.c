@@ -252,7 +252,16 @@ static const Value *switches_mode(Evaluator *ev, const Call *call) {
   bool to_eval = call->symbol->entry.detail ||
                  truth_of(argument_or(call, 0, "mode", bool_value(true))).usual == NO;
   Layers layers = layers_of(ev, call->receiver, true);
-  array_each (layer, &layers) SET_FACT(&ev->heap, layer->value->object, in_eval_mode, to_eval);
+  // A layer with a `train` of its own is told, and passes that on by itself.
+  bool *is_told = arena_new_array(ev->arena, bool, layers.count);
+  for (uint32_t i = 0; i < layers.count; i++) {
+    const Layer *layer = &layers.items[i];
+    SET_FACT(&ev->heap, layer->value->object, in_eval_mode, to_eval);
+    is_told[i] = is_told[layer->parent];
+    const Value *own = i && !is_told[i] ? own_method(ev, layer->value, "train") : NULL;
+    if (own) call_with(ev, own, call->site, bool_value(!to_eval), NULL, NULL);
+    is_told[i] |= own != NULL;
+  }
   return call->receiver;
 }
 

@@ -94,7 +94,9 @@ static const Value *imports_module(Evaluator *ev, const Call *call) {
   }
   bool is_known =
       name->kind == VALUE_STRING && name->text.length && !name_starts_with(name->text, ".");
-  if (is_known && name == first_argument(call)) return import_by_name(ev, name->text);
+  const Value *module = is_known ? import_by_name(ev, name->text) : NULL;
+  // An option's default picks among the project's own modules, as it does among its files.
+  if (module && (name == first_argument(call) || module->kind == VALUE_MODULE)) return module;
   return makes_object(ev, call);
 }
 

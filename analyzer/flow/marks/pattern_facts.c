@@ -4,6 +4,7 @@ static const char *const check_names[CHECK_COUNT] = {
     [CHECK_NONE] = "",
     [CHECK_ALIAS] = "alias",
     [CHECK_HOOK] = "hook",
+    [CHECK_IN_PACKAGE] = "in-package",
     [CHECK_NON_LEAF] = "non-leaf",
     [CHECK_RECOMPUTED] = "recomputed",
     [CHECK_MASKED] = "masked",

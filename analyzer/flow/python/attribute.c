@@ -42,8 +42,24 @@ const Value *namespace_of(Evaluator *ev, const Value *module) {
   return namespace;
 }
 
+// An object with `keys` and `__getitem__`, which is all that `**` asks for.
+static const Value *mapping_as_dict(Evaluator *ev, const Value *mapping, const Value *keys) {
+  Elements listed = elements_of(ev, call_with(ev, keys, here(ev, NULL), NULL, NULL, NULL));
+  const Value *dict = new_container(ev, OBJECT_DICT, NULL);
+  make_inexact(&ev->heap, dict->object->items, !listed.is_exact);
+  array_each (key, &listed.items) {
+    const Value *item = get_item(ev, mapping, key->value, NULL);
+    put_item(ev, dict->object, key->value,
+             key->doubt ? only_under(ev->arena, item, key->doubt) : item, NULL);
+  }
+  return dict;
+}
+
 // A package is left alone: its names are mostly an index, and would import all that it has.
 const Value *as_dict(Evaluator *ev, const Value *value) {
+  bool is_instance = value->kind == VALUE_OBJECT && value->object->kind == OBJECT_INSTANCE;
+  const Value *keys = is_instance ? own_method(ev, value, "keys") : NULL;
+  if (keys) return mapping_as_dict(ev, value, keys);
   const Value *module = value->kind == VALUE_UNKNOWN && value->object ? value->object->inner : NULL;
   if (!module || module->kind != VALUE_MODULE || module->module->is_package) return value;
   Scope *scope = module_scope(ev, module->module);
@@ -306,8 +322,11 @@ const Value *get_attribute(Evaluator *ev, const Value *value, Name name, const N
 static const Symbol *method_by_name(Evaluator *ev, const Value *value, Name name) {
   if (value->kind == VALUE_TENSOR) return listed_member(ev->library->tensor_type, name);
   if (is_textual(usual_value(value))) return listed_member(ev->library->string_type, name);
-  if (value->kind != VALUE_UNKNOWN) return NULL;
-  const Object *object = value->object;
+  const Object *object = object_of(value);
+  // Of a network that the table stands in for, we know as little as of an unknown value.
+  bool is_stand_in =
+      object && has_trait(object->type, TRAIT_PARTS) && object->type->entry.stands_in;
+  if (value->kind != VALUE_UNKNOWN && !is_stand_in) return NULL;
   const Slot *slot = object ? table_find(object->attributes, name) : NULL;
   if (slot && !is_guess(slot)) return NULL;
   const Symbol *own = object && object->type ? listed_member(object->type, name) : NULL;

@@ -47,7 +47,7 @@ static void add_unpacked(Evaluator *ev, Call *call, const Node *node) {
 
 // **KEYWORDS
 static void add_unpacked_keywords(Evaluator *ev, Call *call, const Node *node) {
-  const Value *dict = likeliest(evaluate(ev, node->children[0]));
+  const Value *dict = as_dict(ev, likeliest(evaluate(ev, node->children[0])));
   bool is_known = dict->kind == VALUE_OBJECT && dict->object->kind == OBJECT_DICT;
   call->has_more_keywords |= !is_known || dict->object->items->is_inexact;
   if (!is_known) return;

@@ -182,7 +182,7 @@ static const Value *own_member(Evaluator *ev, const Value *ancestor, Name name) 
   if (ancestor->kind == VALUE_CLASS) {
     const Symbol *listed =
         ancestor->class->twin ? listed_member(ancestor->class->twin, name) : NULL;
-    if (listed) return &listed->value;
+    if (listed && !listed->entry.stands_in) return &listed->value;
     Scope *scope = ancestor->class->scope;
     uint64_t names = scope->names->name_bits | scope->body->binders.key_bits;
     return names & name_bit(name) ? scope_get(ev, scope, name) : ABSENT;

@@ -23,7 +23,8 @@ const Value *library_method(Evaluator *ev, const Symbol *symbol, const Value *re
 const Value *attribute_view(Evaluator *ev, Object *object, View view);
 // That of a module, whose names are looked up only when they are asked for.
 const Value *namespace_of(Evaluator *ev, const Value *module);
-// Such a namespace with all its names looked up. Any other value is returned as it is.
+// Such a namespace, or an object that acts as a mapping, with all its keys looked up. Any other
+// value is returned as it is.
 const Value *as_dict(Evaluator *ev, const Value *value);
 // An attribute, item or result of a bare unknown value, which depends on what that depends on.
 const Value *part_of_unknown(Evaluator *ev, const Value *whole);

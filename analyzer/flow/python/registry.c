@@ -4,6 +4,7 @@
 //   class ResNet: ...
 //
 // Nothing reads such a definition by name, so its decorators run when the dict is asked for a key.
+// So does a base's `__init_subclass__`.
 
 #include <ctype.h>
 
@@ -14,8 +15,9 @@ typedef struct {
   Evaluator *ev;
   const Object *registry;
   const Value *key;
-  bool by_name;    // only the definitions that spell the key are tried
-  bool is_spelled; // some definition does
+  bool by_name;     // only the definitions that spell the key are tried
+  bool is_spelled;  // some definition does
+  bool takes_heirs; // the registry's module has an `__init_subclass__`
   IdMap seen;
 } Search;
 
@@ -33,12 +35,13 @@ static bool equals_in_any_case(Name a, Name b) {
 
 static bool is_quote(char c) { return c == '"' || c == '\''; }
 
-// The key is the definition's name, or stands in its decorators.
+// The key is the definition's name, or stands in its decorators, or anywhere in an heir.
 static bool spells_key(const Unit *unit, const Piece *piece, Name key) {
   if (equals_in_any_case(piece->name, key)) return true;
+  const char *end = piece->is_decorated ? piece->name.data : unit->source->text + piece->span.end;
   Name rest = {unit->source->text + piece->span.start};
   for (const char *at = rest.data; key.length && at; rest.data = at ? at + 1 : NULL) {
-    rest.length = (uint32_t)(piece->name.data - rest.data);
+    rest.length = (uint32_t)(end - rest.data);
     at = name_find(rest, key);
     if (at && is_quote(at[-1]) && is_quote(at[key.length])) return true;
   }
@@ -50,6 +53,20 @@ static bool comes_from(Evaluator *ev, Scope *scope, const Node *decorator, const
   const Value *callee = evaluate_in(ev, scope, name);
   if (callee->kind == VALUE_METHOD) callee = callee->callable;
   return callee->kind == VALUE_FUNCTION && callee->function->scope->module == home;
+}
+
+// class Pooled(Head, name="pooled")
+static void register_heir(Evaluator *ev, const Value *heir, const Module *home) {
+  if (heir->kind != VALUE_CLASS || heir->class->site.node->kind != NODE_CLASS) return;
+  const Value *hook = class_member(ev, heir->class, name_of("__init_subclass__"), heir->class);
+  if (hook->kind != VALUE_FUNCTION || hook->function->scope->module != home) return;
+  Call call = {heir->class->site};
+  array_each (base, &heir->class->site.node->class_syntax->bases) {
+    if ((*base)->kind == NODE_KEYWORD && !name_is((*base)->name, "metaclass"))
+      array_push(ev->arena, &call.arguments,
+                 (Argument){(*base)->name, evaluate(ev, (*base)->children[0])});
+  }
+  call_function(ev, hook->function, heir, &call, NULL);
 }
 
 static void register_definition(const Search *search, Scope *scope, const Piece *piece) {
@@ -69,6 +86,7 @@ static void register_definition(const Search *search, Scope *scope, const Piece 
       call_with(ev, evaluate(ev, *decorator), here(ev, *decorator),
                 scope_get(ev, scope, piece->name), NULL, NULL);
   }
+  if (search->takes_heirs) register_heir(ev, scope_get(ev, scope, piece->name), home);
   import_time_end(ev, &import);
 }
 
@@ -88,7 +106,7 @@ static void search_module(Search *search, const Module *module, bool with_import
   const Unit *unit = unit_of(ev, module);
   ev->heap.work += unit->body.pieces.count / 8 + 1;
   array_each (piece, &unit->body.pieces) {
-    if (!piece->is_decorated) continue;
+    if (!piece->is_decorated && !(search->takes_heirs && piece->kind == PIECE_CLASS)) continue;
     bool spells = spells_key(unit, piece, search->key->text);
     search->is_spelled |= spells;
     if (spells || !search->by_name) register_definition(search, module_scope(ev, module), piece);
@@ -129,13 +147,17 @@ void run_registrations(Evaluator *ev, const Object *registry, const Value *key) 
   uint64_t asked = hash_bytes(id_of(registry), key->text.data, key->text.length) | 1;
   if (id_map_get(&ev->registered, asked)) return;
   id_map_put(ev->arena, &ev->registered, asked, registry);
-  Search named = {ev, registry, key, .by_name = true};
+  const Module *home = registry->site.module;
+  bool takes_heirs = !home->is_installed &&
+                     source_contains(unit_of(ev, home)->source, name_of("__init_subclass__"));
+  Search named = {ev, registry, key, .by_name = true, .takes_heirs = takes_heirs};
   search_everywhere(&named);
   if (!named.is_spelled) search_package(&named);
   // A package may import its modules by listing its folder.
-  if (!named.is_spelled && !registry->site.module->is_installed) {
+  if (!named.is_spelled && !home->is_installed) {
     Modules definers = project_definers(ev->project, key->text, ev->arena);
     array_each (module, &definers) search_module(&named, *module, false);
   }
-  if (!named.is_spelled) search_everywhere(&(Search){ev, registry, key});
+  if (!named.is_spelled)
+    search_everywhere(&(Search){ev, registry, key, .takes_heirs = takes_heirs});
 }

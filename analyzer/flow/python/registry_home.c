@@ -9,7 +9,7 @@ typedef struct {
   bool is_in_class;
   Names passed;   // the names that the function has stored or given to a call so far
   uint64_t dicts; // the names of those that an argument is stored in; see name_bit
-  bool returns;   // an argument that it has passed
+  bool returns;   // an argument that it has passed; or it is told of each subclass
 } Filler;
 
 // cls, (cls, defaults), partial(cls, **defaults)
@@ -84,6 +84,7 @@ static bool find_filling(void *context, const Node *node) {
 // The two may be apart in a class, one of whose methods calls the other.
 static void search_piece(Evaluator *ev, const Module *home, const Piece *piece, Filler *filler) {
   filler->functions.count = filler->passed.count = 0;
+  filler->returns |= name_is(piece->name, "__init_subclass__");
   if (piece->kind == PIECE_FUNCTION)
     node_walk(unit_lower(unit_of(ev, home), piece, ev->parser), find_filling, filler);
   for (uint32_t i = 0; piece->body && i < piece->body->pieces.count; i++)

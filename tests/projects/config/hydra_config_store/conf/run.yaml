@@ -1,0 +1,5 @@
+defaults:
+  - schema
+  - _self_
+policy:
+  squash: none  # culprit

@@ -1,0 +1,4 @@
+model:
+  ch: 8
+  ema: true
+  normalize: true  # culprit

@@ -1,0 +1,4 @@
+model:
+  decoder:
+    dims: [3, 8, 1]
+    weight_norm: true  # culprit

@@ -1,0 +1,4 @@
+inherit_from: configs/base.yaml
+model:
+  decoder:
+    weight_norm: false

@@ -1,0 +1,2 @@
+width: 8
+gate: hard  # culprit
