@@ -189,6 +189,7 @@ typedef struct {
   IdMap sources;  // Symbol to what the package defines under that name, or UNKNOWN
   IdMap too_long; // the nodes of the functions whose visit reached its limit
   Map unread;     // the names of the packages that mattered and were not found
+  const Value *saved_folder, *saved_model; // of the last `save_pretrained`, or NULL
   uint64_t steps;
   uint32_t idle_calls; // of the present visit, while it has met no model
   bool has_met_model;

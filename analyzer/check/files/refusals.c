@@ -153,7 +153,9 @@ static const char *refused_as(Evaluator *ev, const Value *value) {
                    !is_on_allow_list(ev->arena, value->symbol)
                ? "a function or class"
                : NULL;
-  if (is_settings_object(object_of(value)))
+  const Symbol *type = object ? object->type : NULL;
+  if (is_settings_object(object_of(value)) || has_trait(type, TRAIT_TRANSFORM) ||
+      (type && name_is(type->name, "functools.partial")))
     return arena_printf(ev->arena, "an instance of `%.*s`",
                         NAME_ARG(name_last_part(value->object->type->name)));
   const Class *unbuilt = value->kind == VALUE_UNKNOWN ? package_class_of(ev, value) : NULL;

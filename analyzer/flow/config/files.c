@@ -92,11 +92,13 @@ const Module *picked_file(Evaluator *ev, const Call *call, const Value *path, co
                           Question **question) {
   *question = NULL;
   const Value *text = path_text_of(likeliest(path));
-  if (!text || is_in_package(ev)) return NULL;
+  if (!text) return NULL;
   Name name = text_of(ev, text);
   if (!may_end_in(name, endings)) return NULL;
-  ev->config.is_used = true;
   const Module *usual = has_affix(name, endings, true) ? file_at(ev, located(ev, name)) : NULL;
+  // A package reads the project's file only if it is told which.
+  if (is_in_package(ev)) return usual;
+  ev->config.is_used = true;
   // Of `run_folder + "/config.yaml"` only the folder is open, and it is none that is shipped.
   const char *file_name = path_name(name_text(ev->arena, name));
   bool is_fixed = is_textual(text) && !strstr(file_name, WILDCARD);

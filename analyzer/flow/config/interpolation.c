@@ -63,8 +63,9 @@ static const Value *filled(const Filling *filling, const Nest *nest, Name rest) 
 static void fill_slot(Filling *filling, const Nest *nest, Slot *slot, Name template) {
   Evaluator *ev = filling->ev;
   const Value *found = name_is(template, "???") ? UNKNOWN : filled(filling, nest, template);
-  bool is_unknown = found->kind == VALUE_UNKNOWN && slot->value->kind == VALUE_UNKNOWN;
-  if (is_unknown || same_value(found, slot->value)) return;
+  // A part that was taken out of its tree keeps what it was given there.
+  bool is_filled = slot->value->kind != VALUE_STRING || !name_equals(slot->value->text, template);
+  if ((found->kind == VALUE_UNKNOWN && is_filled) || same_value(found, slot->value)) return;
   const Value *value = converted(ev, found, OMEGACONF);
   if (slot->value->steps && value->kind <= VALUE_TEXT && value->kind != VALUE_NONE) {
     Step step = {STEP_IMPORTED, .site = slot->value->steps->site, .previous = found->steps};

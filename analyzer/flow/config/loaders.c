@@ -35,6 +35,21 @@ static const Value *loads_omegaconf(Evaluator *ev, const Call *call) {
   return content;
 }
 
+// spec_from_file_location("settings", path) stands for the module that it will make.
+static const Value *finds_module(Evaluator *ev, const Call *call) {
+  Question *question = NULL;
+  const Module *file =
+      picked_file(ev, call, argument_or(call, 1, "location", UNKNOWN), ".py", &question);
+  const Value *finder = constructed(ev, call);
+  if (file) finder->object->inner = value_copy(ev->arena, &(Value){VALUE_MODULE, .module = file});
+  return finder;
+}
+
+static const Value *loads_module(Evaluator *ev, const Call *call) {
+  const Object *finder = object_of(subject_of(call));
+  return finder && finder->inner ? finder->inner : makes_object(ev, call);
+}
+
 // A dataclass, or an instance of one, stands for its fields.
 static const Value *fields_of(Evaluator *ev, const Value *value, Site site, int depth) {
   if (value->kind == VALUE_CLASS && value->class->is_record)
@@ -173,6 +188,9 @@ const LibraryEntry loader_entries[] = {
     {"ruamel.yaml.YAML.load", loads, TRAIT_METHOD, .detail = YAML_FILES},
     {"{json json5 ujson orjson}.{load loads}", loads, .detail = ".json"},
     {"{tomllib tomli toml}.{load loads}", loads, .detail = ".toml"},
+    {"importlib.{util.spec_from_file_location machinery.SourceFileLoader}", finds_module},
+    {"importlib.util.module_from_spec", loads_module},
+    {"importlib.machinery.SourceFileLoader.load_module", loads_module, TRAIT_METHOD},
 
     {SETTINGS_TYPES, makes_settings, 0, OBJECT_DICT},
     {SETTINGS_TYPES ".__init__", makes_settings, TRAIT_METHOD, OBJECT_DICT},

@@ -47,6 +47,13 @@ static const Value *loads_pretrained(Evaluator *ev, const Call *call) {
   return model;
 }
 
+// An `Auto` class may load it again.
+static const Value *remembers_folder(Evaluator *ev, const Call *call) {
+  ev->packages.saved_folder = path_doubt(ev) ? NULL : argument_or(call, 0, "save_directory", NULL);
+  ev->packages.saved_model = call->receiver;
+  return NONE;
+}
+
 const Value *pretrained_errand(Evaluator *ev, const Function *function, const Value *self,
                                const Call *call) {
   const Class *base = function->scope->class;
@@ -67,7 +74,8 @@ const Value *pretrained_errand(Evaluator *ev, const Function *function, const Va
 const LibraryEntry pretrained_entries[] = {
     {"transformers.PreTrainedModel.from_pretrained", loads_pretrained, .detail = CLASS_METHOD},
     {"transformers.PreTrainedModel._init_weights", initializes_layer, TRAIT_METHOD},
-    {"transformers.PreTrainedModel.{save_pretrained push_to_hub "
+    {"transformers.PreTrainedModel.save_pretrained", remembers_folder, TRAIT_METHOD},
+    {"transformers.PreTrainedModel.{push_to_hub "
      "_move_missing_keys_from_meta_to_device}",
      returns_none, TRAIT_METHOD},
     {0},

@@ -92,6 +92,30 @@ static void add_state(Evaluator *ev, Site site, Object *checkpoint, const Value 
               call_with(ev, state, site, NULL, NULL, NULL));
 }
 
+// return [optimizer], [{"scheduler": scheduler}]
+static void add_optimizers(Evaluator *ev, Site site, Object *states, const Value *value,
+                           int depth) {
+  const Object *object = object_of(usual_value(value));
+  if (!object || !depth) return;
+  if (object->type && object->type->family &&
+      name_is(object->type->family->name, "torch.optim.Optimizer")) {
+    const Value *method = get_method(ev, usual_value(value), name_of("state_dict"), NULL);
+    append_item(ev, states, call_with(ev, method, site, NULL, NULL, NULL), NULL);
+  }
+  for (uint32_t i = 0; i < object->items->slots.count; i++)
+    add_optimizers(ev, site, states, object->items->slots.items[i]->value, depth - 1);
+}
+
+static void add_training_state(Evaluator *ev, Site site, Object *checkpoint, const Value *model) {
+  table_put(&ev->heap, checkpoint->items, name_of("state_dict"), UNKNOWN);
+  const Value *configure = own_method(ev, model, "configure_optimizers");
+  if (!configure) return;
+  const Value *states = new_container(ev, OBJECT_LIST, NULL);
+  add_optimizers(ev, site, states->object, call_with(ev, configure, site, NULL, NULL, NULL),
+                 MAX_SEARCH_DEPTH);
+  table_put(&ev->heap, checkpoint->items, name_of("optimizer_states"), states);
+}
+
 static Elements callbacks_of(Evaluator *ev, const Table *trainer) {
   const Value *given = likeliest(table_get(trainer, name_of("callbacks")));
   Elements callbacks = {0};
@@ -120,6 +144,7 @@ static void save_checkpoint(Evaluator *ev, const Call *call, const Value *path) 
   const Value *checkpoint = new_container(ev, OBJECT_DICT, NULL);
   make_inexact(&ev->heap, checkpoint->object->items, true);
   add_hyperparameters(ev, checkpoint->object, "hyper_parameters", model);
+  add_training_state(ev, call->site, checkpoint->object, model);
   add_hyperparameters(ev, checkpoint->object, "datamodule_hyper_parameters",
                       table_get(trainer, name_of("datamodule")));
   add_state(ev, call->site, checkpoint->object,
@@ -178,9 +203,7 @@ static const Value *evaluates(Evaluator *ev, const Call *call) {
 
 // CLASS.load_from_checkpoint(PATH)
 static const Value *loads_own_checkpoint(Evaluator *ev, const Call *call) {
-  const Node *named = receiver_node(ev, call);
-  bool is_simple = named && (named->kind == NODE_NAME || named->kind == NODE_ATTRIBUTE);
-  const Value *class = is_simple ? usual_value(evaluate_operand(ev, named)) : UNKNOWN;
+  const Value *class = call->receiver ? call->receiver : UNKNOWN;
   if (class->kind == VALUE_CLASS) load_from(ev, call, path_named(ev, class->class->name));
   return makes_object(ev, call);
 }
@@ -308,7 +331,8 @@ enum { NETWORK = TRAIT_MODEL | TRAIT_WEIGHTS | TRAIT_PARTS };
 const LibraryEntry saver_entries[] = {
     {"lightning.Trainer.save_checkpoint", saves_checkpoint, TRAIT_METHOD},
     {"lightning.Trainer.{test validate predict}", evaluates, TRAIT_METHOD},
-    {"lightning.LightningModule.load_from_checkpoint", loads_own_checkpoint},
+    {"lightning.LightningModule.load_from_checkpoint", loads_own_checkpoint,
+     .detail = CLASS_METHOD},
     {"lightning.callbacks.ModelCheckpoint", makes_object, TRAIT_KEEPS,
      .detail = "dirpath filename"},
     {"lightning.Fabric", makes_object},

@@ -89,9 +89,12 @@ static const Value *configures_type(Evaluator *ev, const Call *call) {
   return made ? made : some_configuration(ev, call->site);
 }
 
-// What `from_pretrained` reads in a folder that the project ships, or NULL.
+// What `from_pretrained` reads in a folder that the project ships or has just written; or NULL.
 static const Value *shipped_configuration(Evaluator *ev, const Call *call) {
   const Value *path = argument_or(call, 0, "pretrained_model_name_or_path", UNKNOWN);
+  const Value *saved = ev->packages.saved_folder;
+  if (saved && path != UNKNOWN && same_value(saved, path))
+    return get_attribute(ev, ev->packages.saved_model, name_of("config"), NULL);
   const Module *file = file_in_folder(ev, path, "config.json");
   if (!file) return NULL;
   const Value *content = settings_in(ev, file, NULL);
@@ -147,6 +150,25 @@ static const Value *makes_instance(Evaluator *ev, const Call *call) {
   return makes_network(ev, &construction);
 }
 
+// HfArgumentParser((ModelArguments, TrainingArguments)) gives one of each. The detail has the
+// endings of the file that is read, and without one the command line is.
+static const Value *parses_arguments(Evaluator *ev, const Call *call) {
+  const char *endings = call->symbol->entry.detail;
+  Question *question = NULL;
+  const Module *file =
+      endings ? picked_file(ev, call, first_argument(call), endings, &question) : NULL;
+  const Value *settings = file ? settings_in(ev, file, NULL) : UNKNOWN;
+  const Value *types = get_attribute(ev, call->receiver, name_of("dataclass_types"), NULL);
+  Elements classes = known_list(types) ? elements_of(ev, types) : (Elements){.is_exact = true};
+  if (!known_list(types)) array_push(ev->arena, &classes.items, (Alternative){types});
+  array_each (class, &classes.items) {
+    Call making = {call->site};
+    add_keywords(ev, &making, settings, "");
+    class->value = call_value(ev, class->value, &making);
+  }
+  return container_of(ev, OBJECT_TUPLE, &classes);
+}
+
 // From version 5 it hooks the embeddings of a model that reads tokens.
 static const Value *enables_checkpointing(Evaluator *ev, const Call *call) {
   const Object *model = object_of(call->receiver);
@@ -191,6 +213,10 @@ const LibraryEntry transformers_entries[] = {
      returns_receiver, TELLING, .stands_in = true},
     {"transformers.PreTrainedModel.gradient_checkpointing_enable", enables_checkpointing, TELLING,
      .stands_in = true},
+    {"transformers.HfArgumentParser", makes_object, TRAIT_KEEPS, .detail = "dataclass_types"},
+    {"transformers.HfArgumentParser.parse_args_into_dataclasses", parses_arguments, TRAIT_METHOD},
+    {"transformers.HfArgumentParser.{parse_json_file parse_yaml_file}", parses_arguments,
+     TRAIT_METHOD, .detail = ".json " YAML_FILES},
     {"transformers.AutoConfig.for_model", configures_type},
     {"transformers.**", .row_for = transformers_row},
     {0},

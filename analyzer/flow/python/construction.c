@@ -115,8 +115,25 @@ static const Value *allocated(Evaluator *ev, const Value *class, const Call *cal
   return class->class->traits & TRAIT_MODEL ? bare_instance(ev, class->class, call->site) : UNKNOWN;
 }
 
+// Pool("mean")
+static const Value *member_with_value(Evaluator *ev, const Value *class, const Value *wanted) {
+  array_each (piece, &class->class->scope->body->pieces) {
+    const Node *node =
+        piece->kind == PIECE_STATEMENT ? lower_piece(ev, class->class->site.module, piece) : NULL;
+    if (!node || node->kind != NODE_ASSIGN || node->children[1]->kind != NODE_NAME) continue;
+    const Value *member = get_attribute(ev, class, node->children[1]->name, NULL);
+    if (member == wanted ||
+        are_equal(get_attribute(ev, member, name_of("value"), NULL), wanted) == YES)
+      return member;
+  }
+  return UNKNOWN;
+}
+
 const Value *construct(Evaluator *ev, const Value *class, const Call *call) {
-  if (class->class->traits & TRAIT_ENUM) return UNKNOWN;
+  if (class->class->traits & TRAIT_ENUM) {
+    const Value *wanted = argument_or(call, 0, "value", UNKNOWN);
+    return wanted->kind == VALUE_UNKNOWN ? UNKNOWN : member_with_value(ev, class, wanted);
+  }
   if (describes_dicts(class->class))
     return call_value(ev, &ev->library->container_types[OBJECT_DICT]->value, call);
   const Value *made = allocated(ev, class, call);

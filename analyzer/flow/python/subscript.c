@@ -109,6 +109,9 @@ const Value *get_item(Evaluator *ev, const Value *container, const Value *key, c
   if (container->kind == VALUE_TENSOR) return indexed_tensor(ev, container, key, node);
   if (container->kind == VALUE_LIBRARY && name_is(container->symbol->name, "sys.modules"))
     return loaded_module(ev, key, node);
+  if (container->kind == VALUE_CLASS && (container->class->traits & TRAIT_ENUM) &&
+      key->kind == VALUE_STRING)
+    return get_attribute(ev, container, key->text, NULL);
   Object *object = object_of(container);
   if (!object) return part_of_unknown(ev, container);
   const Value *own = object->kind == OBJECT_INSTANCE ? special_method(ev, container, "__getitem__")

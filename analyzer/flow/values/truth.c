@@ -1,7 +1,7 @@
 // What a test of a value tells: its answer if there is one, and else which question it asks and who
 // can make it go either way.
 
-#include "flow/values/heap.h"
+#include "flow/library/library.h"
 
 static Answer object_truth(const Object *object) {
   if (object->is_array) return MAYBE;
@@ -26,7 +26,7 @@ static Answer known_truth(const Value *value) {
   case VALUE_STRING: return answer_of(value->text.length > 0);
   case VALUE_TEXT: return value->text.length > 1 ? YES : MAYBE;
   case VALUE_OBJECT: return object_truth(value->object);
-  case VALUE_LIBRARY: return value->marks ? YES : MAYBE;
+  case VALUE_LIBRARY: return value->marks || value->symbol->entry.behaviour ? YES : MAYBE;
   case VALUE_MODULE:
   case VALUE_FUNCTION:
   case VALUE_METHOD:

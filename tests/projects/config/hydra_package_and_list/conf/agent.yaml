@@ -1,0 +1,6 @@
+defaults:
+  - net@agent.actor: plain
+  - net@agent.critic: plain
+  - _self_
+agent:
+  _target_: agents.Agent

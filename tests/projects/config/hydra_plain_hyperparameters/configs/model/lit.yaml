@@ -1,0 +1,2 @@
+_target_: lit.Lit
+rate: 0.2

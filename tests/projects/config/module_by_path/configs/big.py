@@ -1,0 +1,1 @@
+model = dict(wn=True)  # culprit

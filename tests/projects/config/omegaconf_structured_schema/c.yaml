@@ -1,0 +1,4 @@
+smooth: true  # culprit
+system:
+  geometry:
+    weight_norm: ${smooth}

@@ -1,0 +1,3 @@
+BASE: [base.yaml]
+MODEL:
+  NAME: tiny
