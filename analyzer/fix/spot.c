@@ -71,7 +71,24 @@ static const Spot *piece_around(File *file, const Spot *parent, const Body *body
   return spot_of_piece(file, parent, &pieces[low]);
 }
 
+// These may be very long, and their children are in order.
+static const Spot *element_around(const Spot *spot, Span span) {
+  const Node *list = spot->node;
+  uint32_t low = 0;
+  for (uint32_t high = list->count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    if (list->children[middle]->span.end < span.end)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  bool is_found = low < list->count && span_holds(node_span(list->children[low]), span);
+  return is_found ? spot_child(spot, low) : NULL;
+}
+
 static const Spot *part_around(const Spot *spot, Span span) {
+  if (spot_is(spot, NODE_LIST) || spot_is(spot, NODE_TUPLE) || spot_is(spot, NODE_BLOCK))
+    return element_around(spot, span);
   const Spot *found = NULL;
   Nodes parts = parts_of(spot->node);
   for (uint32_t i = 0; i < parts.count && !found; i++)

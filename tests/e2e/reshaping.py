@@ -46,7 +46,7 @@ def defined_names(trees):
 def foreign_names(trees):
     """Those that a library or a string may spell too."""
     texts = " ".join(str(node.value) for node in nodes(trees, ast.Constant)).replace("-", "_")
-    yield from re.findall(r"\w+", texts + " ".join(trees))
+    yield from re.findall(r"\w+", " ".join([texts, *trees]))
     own = {part for path in trees for part in re.findall(r"\w+", path)}
     for node in nodes(trees, ast.Import, ast.ImportFrom):
         is_own = getattr(node, "level", 0) or getattr(node, "module", "").split(".")[0] in own
@@ -65,7 +65,8 @@ def has_member(trees, attribute):
         base = base.value
     imported = {(alias.asname or alias.name).split(".")[0] for alias in nodes(trees, ast.alias)}
     is_called = any(call.func is attribute for call in nodes(trees, ast.Call))
-    methods = {node.name for node in nodes(trees, *FUNCTIONS)}
+    classes = nodes(trees, ast.ClassDef)
+    methods = {node.name for each in classes for node in each.body if isinstance(node, FUNCTIONS)}
     if getattr(base, "id", "") in imported or attribute.attr in ("device", "dtype", "shape"):
         return False
     return attribute.attr in methods or not is_called
@@ -94,7 +95,7 @@ def rename_everything(trees, chance):
 def rename_parameters(trees, chance):
     """Those that are always given by position, even if a library has a keyword of that name."""
     own = {node.name for node in nodes(trees, ast.ClassDef, *FUNCTIONS)}
-    libraries = {(alias.asname or alias.name) for alias in nodes(trees, ast.alias)} - own
+    libraries = {a.asname or a.name for a in nodes(trees, ast.alias) if a.name not in own}
     spelled = {node.value for node in nodes(trees, ast.Constant)}
     for call in nodes(trees, ast.Call):
         if ast.unparse(call.func).split(".")[0] not in libraries or "partial" in ast.unparse(call):

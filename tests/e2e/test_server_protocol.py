@@ -161,7 +161,7 @@ class Haste(ServerTest):
     def test_an_edit_cancels_the_check_that_is_running(self):
         project = self.project()
         uri = uri_of(project.root / "a.py")
-        text = "".join(model("self.os = os").replace("Net", f"Net{n}") for n in range(20))
+        text = "".join(model("self.os = os").replace("Net", f"Net{n}") for n in range(200))
         opened = {"textDocument": {"uri": uri, "version": 1, "text": text}}
         # A file is always ready to be read, so there is no race. The edit is more than the server
         # reads ahead at once, so it sees all of it only after the hover has started a check.

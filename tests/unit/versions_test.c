@@ -165,8 +165,8 @@ static void python_is_found_alike(void) {
   expect_python("src/a.py", "# /// script\n# requires-python = '==3.11.*'\n# ///\n", "3.11");
 
   Scratch scratch = scratch_new();
-  EXPECT_TEXT(described(&scratch, NULL, true), "3.14 the newest known");
-  EXPECT_TEXT(described(&scratch, "2.3", true), "3.12 the newest known");
+  EXPECT_TEXT(described(&scratch, NULL, true), "3.13 assumed");
+  EXPECT_TEXT(described(&scratch, "2.3", true), "3.12 assumed");
   scratch_touch(&scratch, ".venv/Lib/site-packages/a.py");
   scratch_write(&scratch, ".venv/pyvenv.cfg", "home = x\r\nversion = 3.11.9\r\n");
   EXPECT_TEXT(described(&scratch, NULL, true), "3.11 from the environment .venv");

@@ -25,6 +25,7 @@ typedef struct {
   const Source *source;
   const Node *condition, *target;
   const Node *arm;
+  bool holds;
   bool sets_record, is_read_elsewhere;
 } Search;
 
@@ -34,6 +35,7 @@ static bool is_spelled_alike(const Search *search, const Node *a, const Node *b)
 
 // lowest, in `loss < lowest or first`
 static bool is_compared(const Search *search, const Node *test, const Node *target) {
+  if (test->kind == NODE_NOT) return is_compared(search, test->children[0], target);
   if (test->kind == NODE_AND || test->kind == NODE_OR)
     return is_compared(search, test->children[0], target) ||
            is_compared(search, test->children[1], target);
@@ -53,7 +55,7 @@ static bool sets_record(const Search *search, const Node *target) {
 static bool find_arm(void *context, const Node *node) {
   Search *search = context;
   if (node->kind != NODE_IF || node->children[0] != search->condition) return true;
-  const Node *arm = search->arm = node->children[1];
+  const Node *arm = search->arm = node->children[search->holds ? 1 : 2];
   for (uint32_t i = 0; arm && arm->kind == NODE_BLOCK && i < arm->count; i++) {
     const Node *statement = arm->children[i];
     search->sets_record |=
@@ -74,11 +76,12 @@ static bool find_read(void *context, const Node *node) {
 static bool keeps_the_best(Evaluator *ev, const Node *target) {
   const Frame *frame = ev->frame;
   const Module *module = frame->scope->module;
-  if (!frame->doubt->holds || frame->doubt->condition.module != module) return false;
+  if (frame->doubt->condition.module != module) return false;
   if (!frame->function && !frame->scope->running) return false;
   const Node *code = frame->function ? frame->function->node->function->body
                                      : lower_piece(ev, module, frame->scope->running);
-  Search search = {unit_of(ev, module)->source, frame->doubt->condition.node, target};
+  Search search = {unit_of(ev, module)->source, frame->doubt->condition.node, target,
+                   .holds = frame->doubt->holds};
   node_walk(code, find_arm, &search);
   if (!search.sets_record) return false;
   if (target->kind != NODE_NAME) return true;

@@ -3,6 +3,8 @@
 
 #include "check/plan/examined.h"
 
+#include "base/path.h"
+
 typedef struct {
   IdMap packages; // top-level Symbol to its Examined
   Names methods;  // that the rules know by name alone, such as `state_dict`
@@ -66,6 +68,16 @@ static Examined by_own_imports(const Offers *offers, Project *project, Library *
   return examined;
 }
 
+// An excluded file is read when it is imported, and may hold anything.
+static bool imports_excluded(const ImportGraph *graph, const File *file) {
+  array_each (each, &file->imports) {
+    const Module *module = each->submodule ? each->submodule : each->module;
+    if (module && module->path && path_is_source(module->path) && !import_graph_file(graph, module))
+      return true;
+  }
+  return false;
+}
+
 static bool calls_model_methods(const Offers *offers, const File *file) {
   array_each (method, &offers->methods) {
     if (source_contains(file->unit->source, *method)) return true;
@@ -92,6 +104,7 @@ uint8_t *examined_files(const ImportGraph *graph, Project *project, Library *lib
   Array(const File *) users = {0};
   array_each (file, &graph->files) {
     Examined own = by_own_imports(&offers, project, library, *file);
+    if (imports_excluded(graph, *file)) own = EXAMINED_FOR_MODELS;
     if (own == EXAMINED_FOR_MODELS) spread_to(&spread, *file, own);
     if (own == EXAMINED) array_push(arena, &users, *file);
   }

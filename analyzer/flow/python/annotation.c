@@ -22,9 +22,16 @@ Name annotated_type(Name annotation) {
   return found;
 }
 
+// Without blanks and line breaks.
 Name annotation_of(Evaluator *ev, const Function *function, const Parameter *parameter) {
   if (parameter->annotation.start == parameter->annotation.end) return (Name){0};
-  return source_slice(unit_of(ev, function->scope->module)->source, parameter->annotation);
+  Name written = source_slice(unit_of(ev, function->scope->module)->source, parameter->annotation);
+  char *text = arena_allocate(ev->arena, written.length);
+  uint32_t length = 0;
+  for (uint32_t i = 0; i < written.length; i++)
+    if ((unsigned char)written.data[i] > ' ' && written.data[i] != '\\')
+      text[length++] = written.data[i];
+  return name_of_bytes(text, length);
 }
 
 static const Value *schema_default(Evaluator *ev, const Class *schema, Name name) {
