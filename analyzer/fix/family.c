@@ -2,7 +2,7 @@
 
 #include "fix/family.h"
 
-enum { MAX_INDIRECTIONS = 8 };
+enum { MAX_INDIRECTIONS = 8, MAX_RELATIVES = 100 };
 
 // Library classes, by the last part of their names, that leave a model's children alone.
 #define PLAIN_MODELS "Module LightningModule PreTrainedModel ModelMixin"
@@ -110,6 +110,8 @@ static void add_bases(Family *family, const Spot *class) {
 }
 
 static void add_subclasses(Family *family, const Spot *class) {
+  family->is_partial |= family->classes.count > MAX_RELATIVES;
+  if (family->is_partial) return;
   Uses references = references_to(class);
   family->is_partial |= references.is_partial;
   array_each (each, &references.spots) {

@@ -111,7 +111,10 @@ Uses references_to(const Spot *definition) {
   Name name = variable_named_by(definition->node);
   Modules modules = files_reaching(round, name, REACH_ANY);
   Modules starred = files_reaching(round, name_of("*"), REACH_ANY);
-  array_each (module, &starred) array_push(round->arena, &modules, *module);
+  array_each (module, &starred) {
+    if (source_contains(file_of(round, *module)->unit->source, name))
+      array_push(round->arena, &modules, *module);
+  }
   IdMap seen = {0};
   id_map_put(round->arena, &seen, id_of(definition->file->module), definition);
   Uses uses = {0};

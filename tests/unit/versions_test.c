@@ -166,7 +166,7 @@ static void python_is_found_alike(void) {
 
   Scratch scratch = scratch_new();
   EXPECT_TEXT(described(&scratch, NULL, true), "3.13 assumed");
-  EXPECT_TEXT(described(&scratch, "2.3", true), "3.12 assumed");
+  EXPECT_TEXT(described(&scratch, "2.3", true), "3.12 the newest known");
   scratch_touch(&scratch, ".venv/Lib/site-packages/a.py");
   scratch_write(&scratch, ".venv/pyvenv.cfg", "home = x\r\nversion = 3.11.9\r\n");
   EXPECT_TEXT(described(&scratch, NULL, true), "3.11 from the environment .venv");

@@ -30,6 +30,8 @@ typedef struct {
 } Search;
 
 static bool is_spelled_alike(const Search *search, const Node *a, const Node *b) {
+  if (a->kind == NODE_ATTRIBUTE && b->kind == NODE_ATTRIBUTE)
+    return name_equals(a->name, b->name) && is_spelled_alike(search, *a->children, *b->children);
   return name_equals(source_slice(search->source, a->span), source_slice(search->source, b->span));
 }
 

@@ -105,9 +105,12 @@ static uint64_t filled_dicts(Evaluator *ev, const Module *home) {
 static Name assigned_name(const Unit *unit, uint32_t offset) {
   Name statement = source_slice(unit->source, unit_line_from(unit, offset));
   uint32_t end = 0;
-  while (end < statement.length && !strchr(" :=([,", statement.data[end])) end++;
-  bool is_target = name_contains(statement, "=") && !name_starts_with(statement, "return");
-  return is_target ? name_last_part(name_of_bytes(statement.data, end)) : (Name){0};
+  while (end < statement.length && !strchr(":=([,", statement.data[end])) end++;
+  if (end == statement.length || !strchr(":=", statement.data[end])) return (Name){0};
+  while (end && statement.data[end - 1] == ' ') end--;
+  uint32_t start = end;
+  while (start && !strchr(". \t", statement.data[start - 1])) start--;
+  return name_of_bytes(statement.data + start, end - start);
 }
 
 bool can_register(Evaluator *ev, Site dict) {
