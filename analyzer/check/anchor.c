@@ -324,7 +324,10 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   uint32_t inner = name_fault(in, &chain, &fault);
   if (!is_named_by_class(&chain, &fault.finding)) fault.spelled = users_name(in, hit, use);
 
-  add_origin_step(in, &fault, hit->mark.origin);
+  // What a framework's save gathers by itself was not made at that call.
+  bool is_gathered =
+      use && hit->mark.origin.node == use->call->site.node && (hit->breaks & OPERATION_LOAD);
+  if (!is_gathered) add_origin_step(in, &fault, hit->mark.origin);
   // A fault that the store itself makes has no history.
   const Step *store = is_assignment(hit->mark.origin.node) ? last_store(hit->path->value) : NULL;
   if (store) add_trace_step(in, &fault, store->site, step_message(in, store));

@@ -74,14 +74,26 @@ static void finish_files(const FileChecks *checks, Arena *arena, Problems *probl
   for (unsigned i = 0; i < checks->scheduler->options.threads; i++) arena_free(&checks->arenas[i]);
 }
 
-static Problem cut_short_problem(Project *project, const RootResult *result, Arena *arena) {
+// Or NULL. Configurations that one program leaves out are no loss if another is run with them.
+static const char *limit_reached(const RootResults *results, const RootResult *result) {
+  if (result->cut_short || !result->untried_file) return result->cut_short;
+  array_each (other, results) {
+    array_each (path, &(*other)->tried_files) {
+      if (!(*other)->untried_file && strcmp(*path, result->untried_file) == 0) return NULL;
+    }
+  }
+  return "configurations";
+}
+
+static Problem cut_short_problem(Project *project, const RootResult *result, const char *limit,
+                                 Arena *arena) {
   const Piece *piece = result->root.piece;
   const Source *source = project_source(project, result->root.module);
   Position position = piece ? source_position(source, piece->span.start) : (Position){0};
   const char *what = piece ? arena_printf(arena, "`%.*s`", NAME_ARG(piece->name)) : "the top level";
   const char *message = arena_printf(
       arena, "the analysis of %s reached its limit on %s, so faults there may be missed", what,
-      result->cut_short);
+      limit);
   return (Problem){arena_text(arena, source->path), position.cell, position.line, message};
 }
 
@@ -124,9 +136,10 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
   array_each (each, &results) {
     if (!is_named(&named, (*each)->root.module)) continue;
     array_each (name, &(*each)->unread_packages) array_push(arena, &result->unread_packages, *name);
-    if (!(*each)->cut_short) continue;
+    const char *limit = limit_reached(&results, *each);
+    if (!limit) continue;
     result->roots_cut_short++;
-    Problem problem = cut_short_problem(scheduler->project, *each, arena);
+    Problem problem = cut_short_problem(scheduler->project, *each, limit, arena);
     array_push(arena, &result->problems, problem);
   }
   add_broken_files(scheduler->project, &results, &named, arena, &result->problems);

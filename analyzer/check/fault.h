@@ -52,8 +52,10 @@ typedef struct {
   IdMap records;         // Pass to what it keeps for the end of the run; see pass.h
   const char *cut_short; // the limit that it reached, or NULL
   Array(ModuleRead) reads;
-  Modules broken_files;    // configurations that it loads, and that cannot be parsed
-  Strings unread_packages; // that its models depend on, and that were not found
+  Modules broken_files;     // configurations that it loads, and that cannot be parsed
+  Strings tried_files;      // the configurations that it was run with besides its usual one
+  const char *untried_file; // the first for which its limit left no room, or NULL
+  Strings unread_packages;  // that its models depend on, and that were not found
 } RootResult;
 
 typedef Array(RootResult *) RootResults;

@@ -3,7 +3,9 @@
 // A setting counts if the code read it in a statement that the faulty value went through, or in the
 // test of an `if` around one, or if it names the class of the value's holder.
 
+#include "base/path.h"
 #include "check/inspection.h"
+#include "flow/config/config.h"
 
 enum { MAX_SETTINGS = 3, MAX_SETTING_STEPS = 5 };
 
@@ -47,6 +49,7 @@ static bool is_cause(const Reading *reading, const Hit *hit, const Fault *fault)
         (decides(reading->function, read, step->site.node->span) || picks(step->chosen, read)))
       return true;
   }
+  if (reading->built && reading->built == object_of(hit->path->value)) return true;
   return names(reading->setting, hit->path->holder, fault) ||
          names(reading->setting, object_of(hit->path->value), fault);
 }
@@ -80,6 +83,10 @@ void add_settings(Inspection *in, const Hit *hit, Fault *fault) {
     seen[count++] = reading->site.node;
     add_setting(in, &start, reading->setting);
   }
+  const Object *container = object_of(hit->path->value);
+  if (is_settings_object(container) && container->site.node &&
+      !path_is_source(container->site.module->path))
+    add_trace_step(in, &start, container->site, "set in the configuration");
   if (!start.finding.trace.count) return;
   Finding *finding = &fault->finding;
   Finding old = *finding;

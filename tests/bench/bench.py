@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -29,6 +30,7 @@ from tools import KITS, Kit, kit, library, pip, pip_sources, program  # noqa: E4
 KITS["ast-grep"] = Kit(pip, "ast-grep-cli==0.45.0", "ast-grep")
 KITS["torchfix"] = Kit(pip, "torchfix==0.7.0", "torchfix")
 KITS["ty"] = Kit(pip, "ty==1.5.0", "ty")
+KITS["mmpretrain"] = Kit(pip_sources, "mmpretrain==1.2.0")
 KITS["sympy"] = Kit(pip_sources, "sympy==1.14.0")
 KITS["x-transformers"] = Kit(pip_sources, "x-transformers==2.35.4")
 
@@ -199,6 +201,22 @@ def with_environment(bench: Bench) -> None:
         verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 2)
 
 
+def configurations(bench: Bench) -> None:
+    """mmpretrain as its repository is laid out. The wheel has the other folders in `.mim`."""
+    package = library("mmpretrain") / "mmpretrain"
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        shutil.copytree(package, folder / package.name, ignore=shutil.ignore_patterns(".mim"))
+        for name in ("configs", "tools"):
+            shutil.copytree(package / ".mim" / name, folder / name)
+        write(folder, {})
+        check = bench.check("--python", str(kit("projects")), ".")
+        report = json.loads(output([*check, "--output-format", "json"], folder))
+        tally(report, f"{len(list(folder.glob('configs/**/*.py')))} configurations, ")
+        ours, theirs = bench.compare(folder, {"pickleproof": check, "ruff": ruff(".")})
+    verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 3)
+
+
 def scaling(bench: Bench, project: Callable[[int], dict[str, str]], size: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         commands = {}
@@ -237,6 +255,7 @@ ROWS: dict[str, Callable[[Bench], object]] = {
     "small-file": small_file,
     "one-model": one_model,
     "with-environment": with_environment,
+    "configurations": configurations,
     "more-files": partial(scaling, project=growth.files, size=500),
     "more-functions": partial(scaling, project=growth.functions, size=500),
     "deeper-classes": partial(scaling, project=growth.classes, size=50),

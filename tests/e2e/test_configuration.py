@@ -103,6 +103,25 @@ class PickedOnTheCommandLine(ConfigurationTest):
             self.assert_led_by(alarms, "warning", "conf/b.yaml:3")
             self.assertIn("with the configuration `conf/b.yaml`", alarms[0]["message"])
 
+    def test_a_later_configuration_does_not_hide_what_an_earlier_one_saves(self):
+        train = OPTION.format(", default='conf/a.yaml'") + (
+            "cfg = OmegaConf.load(parser.parse_args().config)\nmodel = Net()\n"
+            "import torch\ntorch.save({'cfg': cfg if cfg.keep else None}, 'last.pt')"
+        )
+        files = {f"conf/{name}.yaml": f"keep: {name == 'b'}\n" for name in "abc"}
+        files |= {"train.py": program(train), "use.py": "import torch\ntorch.load('last.pt')\n"}
+        self.assertIn("`conf/b.yaml`", self.alarms(files)[0]["message"])
+
+    def test_configurations_that_no_program_had_room_for_are_a_problem(self):
+        build = OPTION.format("") + FROM_OPTION + "\n"
+        padding = "".join(f"  key{i}: {i}\n" for i in range(5000))
+        files = {f"conf/{i}.yaml": f"{HARMLESS}rest:\n{padding}" for i in range(100)}
+        files |= {"net.py": NET, "tool.py": program(build)}
+        [problem] = self.project(files).report()["problems"]
+        self.assertIn("limit on configurations", problem["message"])
+        files["train.py"] = program(build + "model(1).backward()")
+        self.assertEqual(self.project(files).report()["problems"], [])
+
     def test_a_file_with_other_keys_does_not_fit(self):
         main = program(OPTION.format(", default='a.yaml'") + FROM_OPTION)
         files = {"a.yaml": HARMLESS + "data: x\n", "site.yaml": FAULTY + "port: 1\n"}
@@ -136,9 +155,9 @@ class PickedOnTheCommandLine(ConfigurationTest):
             "configs/_base_/net.py": "model = dict(type='Net')\n",
             "configs/a.py": "_base_ = '_base_/net.py'\nmodel = dict(\n  norm='weight')\n",
             "tools/train.py": "import argparse, torch\nfrom mmengine import Config\n"
-            "from mmengine.runner import Runner\n"
-            + OPTION.format("")
-            + "runner = Runner.from_cfg(Config.fromfile(parser.parse_args().config))\n",
+            "from mmengine.runner import Runner\n" + OPTION.format("") + "def main():\n"
+            "    Runner.from_cfg(Config.fromfile(parser.parse_args().config)).train()\n"
+            "main()\n",
         }
         alarms = self.alarms(files)
         self.assertEqual([alarm["level"] for alarm in alarms], ["warning"])

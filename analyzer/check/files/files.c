@@ -139,7 +139,7 @@ static bool is_same_file(const Checkpoint *a, const Checkpoint *b) {
 
 // What is written over before anyone has read it can do no harm.
 static void forget_overwritten(Inspection *in, const Checkpoint *later) {
-  if (!later->is_exact || path_doubt(&in->ev)) return;
+  if (!later->is_exact || path_doubt(&in->ev) || in->ev.config.offer) return;
   array_each (load, &file_use(in)->loads) {
     if (is_same_file(*load, later)) return;
   }
@@ -148,12 +148,23 @@ static void forget_overwritten(Inspection *in, const Checkpoint *later) {
   }
 }
 
+// Each further configuration runs the same lines again, and its files are not those of the others.
+static bool is_repeated(Inspection *in, Checkpoint *const *earlier, uint32_t count, Site site) {
+  for (uint32_t i = 0; in->ev.config.offer && i < count; i++)
+    if (same_place(earlier[i]->place, place_of(&in->ev, site))) return true;
+  return false;
+}
+
 // torch.save(VALUE, FILE)
 static void record_save(Inspection *in, const Use *use) {
   Checkpoint *save = checkpoint_at(in, use->call, 1, use->performed);
   if (!save->place.module) return;
   save->content = content_of(in, use->argument->value, use->call->site);
   if (save->is_pickled) record_refusals(in, use, save);
+  const FileUse *files = file_use(in);
+  if (!save->refused.count &&
+      is_repeated(in, files->saves.items, files->saves.count, use->call->site))
+    return;
   forget_overwritten(in, save);
   array_push(&in->result->arena, &file_use(in)->saves, save);
 }
@@ -196,6 +207,8 @@ static void record_load(Inspection *in, const Event *event) {
   const Value *content = event->value;
   Evaluator *ev = &in->ev;
   if (!object_of(content) || !call->site.node) return;
+  const FileUse *files = file_use(in);
+  if (is_repeated(in, files->loads.items, files->loads.count, call->site)) return;
   const Value *weights_only = argument_or(call, -1, "weights_only", NULL);
   bool is_default =
       weights_only ? usual_value(weights_only)->kind == VALUE_NONE : !call->has_more_keywords;

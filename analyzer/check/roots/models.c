@@ -4,6 +4,8 @@
 #include "flow/torch/model.h"
 
 enum { MAX_SEARCH_DEPTH = 6 };
+// For running a model that one of many configurations builds. Its class has a root of its own.
+enum { MAX_OFFERED_RUN_STEPS = 30000 };
 
 typedef struct {
   Evaluator *ev;
@@ -67,8 +69,10 @@ void begin_running(Evaluator *ev, const Value *model) {
 
 void exercise_model(Inspection *in, Alternative model) {
   Evaluator *ev = &in->ev;
-  if (model.value->kind != VALUE_OBJECT) return;
+  if (model.value->kind != VALUE_OBJECT || ev->cut_short) return;
   Trial trial = trial_begin(ev);
+  uint64_t limit = ev->step_limit;
+  if (ev->config.offer) ev->step_limit = steps_spent(ev) + MAX_OFFERED_RUN_STEPS;
 
   Layers layers = layers_of(ev, model.value, true);
   array_each (layer, &layers) SET_FACT(&ev->heap, layer->value->object, in_eval_mode, false);
@@ -80,4 +84,6 @@ void exercise_model(Inspection *in, Alternative model) {
   if (has_stored_since(&ev->heap, &before)) EACH_PASS(inspect_model, in, model);
   EACH_PASS(after_running, in, model);
   trial_end(ev, &trial);
+  ev->step_limit = limit;
+  if (ev->config.offer) ev->cut_short = NULL;
 }

@@ -13,8 +13,9 @@ enum { MAX_SHARED_BYTES = 4 * 1024 * 1024 };
 enum { RATIONED_STEPS = MAX_STEPS / 80 };
 
 // For all the configurations that a project offers to one root. A program that has built nothing
-// from the first few is not one that builds from them.
-enum { MAX_OFFER_STEPS = 100 * MAX_STEPS, MAX_IDLE_OFFERS = 8 };
+// from the first few is not one that builds from them. One that does not train is mostly one of
+// many tools, which all build what the training builds.
+enum { MAX_OFFER_STEPS = 100 * MAX_STEPS, MAX_TOOL_OFFER_STEPS = MAX_STEPS, MAX_IDLE_OFFERS = 8 };
 
 // The evaluation under one version of PyTorch.
 typedef struct {
@@ -33,7 +34,7 @@ typedef struct {
   Offers offers;
   const Offer *offer; // that is being tried, or NULL
   uint64_t steps;
-  bool has_built;
+  bool has_built, has_trained;
 } Batch;
 
 // class Net: ...
@@ -103,7 +104,8 @@ static void record_configurations(Batch *batch, Inspection *in) {
   Evaluator *ev = &in->ev;
   RootResult *result = in->result;
   if (!ev->config.is_used) return;
-  batch->steps += steps_spent(ev);
+  batch->steps += steps_spent(ev) + ev->packages.steps;
+  batch->has_trained |= ev->updates || ev->config.has_trained;
   batch->has_built |= ev->config.has_built;
   if (batch->offer) return;
   batch->offers = gather_offers(ev, &result->arena);
@@ -158,18 +160,19 @@ static unsigned known_version(unsigned version) {
 
 static void run_offers(Batch *batch, RootResult *result) {
   for (uint32_t i = 0; i < batch->offers.count && (batch->has_built || i < MAX_IDLE_OFFERS); i++) {
-    if (batch->steps > MAX_OFFER_STEPS) {
-      result->cut_short = "configurations";
+    if (batch->steps > (batch->has_trained ? MAX_OFFER_STEPS : MAX_TOOL_OFFER_STEPS)) {
+      result->untried_file = batch->offers.items[i].path;
       break;
     }
     batch->offer = &batch->offers.items[i];
+    array_push(&result->arena, &result->tried_files, batch->offer->path);
     restart(&batch->newest);
     run_on(batch, &batch->newest, result, true);
   }
   batch->offer = NULL;
   batch->offers = (Offers){0};
   batch->steps = 0;
-  batch->has_built = false;
+  batch->has_built = batch->has_trained = false;
 }
 
 static RootResult *run_in(Batch *batch, Root root) {

@@ -32,10 +32,20 @@ static void check_global(Inspection *in, const Slot *slot) {
   }
 }
 
+// Only a script is run with each configuration, and its `main()` has returned by now.
+static void add_configured_models(Evaluator *ev, Values *values) {
+  array_each (model, &ev->config.models) {
+    if (ev->root_module->is_test || (!model->value->object->has_escaped && !ev->updates)) continue;
+    array_push(ev->arena, values,
+               model->doubt ? only_under(ev->arena, model->value, model->doubt) : model->value);
+  }
+}
+
 void check_script(Inspection *in, Scope *scope) {
   Values values = {0};
   run_module(&in->ev, scope);
   add_variables(&in->ev, &values, scope);
+  add_configured_models(&in->ev, &values);
   check_models(in, &values, 0, doubt_saying(&in->ev, "if this is a model"));
 
   for (uint32_t i = 0, count = scope->names->slots.count; i < count; i++)

@@ -42,11 +42,18 @@ void add_keywords(Evaluator *ev, Call *call, const Value *dict, const char *exce
 }
 
 const Value *build_named(Evaluator *ev, const Value *name, const Value *callee, const Call *call) {
+  if (callee == UNKNOWN) {
+    let_escape(ev, call);
+    return opaque_value(ev, call->site);
+  }
+  ConfigState *state = &ev->config;
+  uint32_t place = state->readings.count;
   if (name->steps) note_setting(ev, call->site.node, name);
-  ev->config.has_built |= callee->kind == VALUE_CLASS;
-  if (callee != UNKNOWN) return call_value(ev, callee, call);
-  let_escape(ev, call);
-  return opaque_value(ev, call->site);
+  bool is_noted = state->readings.count > place;
+  state->has_built |= callee->kind == VALUE_CLASS;
+  const Value *built = call_value(ev, callee, call);
+  if (is_noted) state->readings.items[place].built = object_of(built);
+  return built;
 }
 
 typedef struct {

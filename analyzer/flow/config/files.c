@@ -160,3 +160,12 @@ void note_setting(Evaluator *ev, const Node *node, const Value *setting) {
   array_push(ev->arena, &ev->config.readings,
              (Reading){here(ev, node), function ? function->node : NULL, setting, ev->heap.clock});
 }
+
+void note_instance(Evaluator *ev, const Value *instance) {
+  if (!instance->object->is_model || ev->mode.probe || ev->mode.forwarding) return;
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
+    const Object *builder = frame->scope->self ? object_of(frame->scope->self) : NULL;
+    if (builder && builder->is_model) return;
+  }
+  array_push(ev->arena, &ev->config.models, (Alternative){instance, path_doubt(ev)});
+}

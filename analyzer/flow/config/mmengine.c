@@ -213,7 +213,7 @@ static const Value *registers(Evaluator *ev, const Call *call) {
 // The runner builds the model, and its EMAHook copies it.
 static const Value *makes_runner(Evaluator *ev, const Call *call) {
   const Value *settings = argument_or(call, 0, "cfg", UNKNOWN);
-  const Value *runner = opaque_value(ev, call->site);
+  const Value *runner = constructed(ev, call);
   const Value *model =
       built_from(ev, call, NULL, get_attribute(ev, settings, name_of("model"), NULL), NONE);
   store_attribute(ev, runner->object, name_of("model"), model, (Store){0});
@@ -224,6 +224,11 @@ static const Value *makes_runner(Evaluator *ev, const Call *call) {
                 model, NULL, NULL);
   }
   return runner;
+}
+
+static const Value *trains(Evaluator *ev, const Call *call) {
+  ev->config.has_trained = true;
+  return get_attribute(ev, call->receiver, name_of("model"), NULL);
 }
 
 #define REGISTRY_TYPES "{mmengine.Registry mmcv.utils.Registry fvcore.common.registry.Registry}"
@@ -241,5 +246,6 @@ const LibraryEntry mmengine_entries[] = {
     {REGISTRIES ".register_module", registers},
     {"{mmengine mmcv mmcv.utils}.build_from_cfg", builds_with},
     {"mmengine.runner.Runner.from_cfg", makes_runner},
+    {"mmengine.runner.Runner.from_cfg.train", trains, TRAIT_METHOD},
     {0},
 };

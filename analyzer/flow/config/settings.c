@@ -53,6 +53,7 @@ static const Value *convert(Evaluator *ev, const Value *value, const char *type,
     return value;
   if (!depth || !take_step(ev)) return UNKNOWN;
   const Value *copy = empty_container(ev, source->kind, type);
+  if (source->site.node) copy->object->site = source->site;
   make_inexact(&ev->heap, copy->object->items, source->items->is_inexact);
   for (uint32_t i = 0; i < source->items->slots.count; i++) {
     const Slot *slot = source->items->slots.items[i];
@@ -102,6 +103,7 @@ const Value *value_of_data(Evaluator *ev, Site site, const char *type) {
     const Node *inner = node->kind == NODE_DICT ? child->children[child->count - 1] : child;
     const Value *item = value_of_data(ev, (Site){site.module, inner}, type);
     item = set_at(ev, item, (Site){site.module, child});
+    if (item->kind == VALUE_OBJECT) item->object->site = (Site){site.module, child};
     if (node->kind == NODE_LIST)
       append_item(ev, value->object, item, NULL);
     else if (child->kind == NODE_PAIR)
@@ -131,6 +133,7 @@ static void merge(Evaluator *ev, Object *target, const Object *source, int depth
     const Value *replaces = setting_of(slot->value, "_delete_");
     bool is_kept = old && known_dict(old->value) && truth_of(replaces).known != YES;
     const Value *part = is_kept ? old->value : empty_settings(ev, type_name(target));
+    if (!is_kept) part->object->site = known_dict(slot->value)->site;
     if (!is_kept) put_item(ev, target, key, part, NULL);
     merge(ev, known_dict(part), known_dict(slot->value), depth - 1);
   }

@@ -29,6 +29,7 @@ typedef struct {
   const Node *function; // around the site, or NULL
   const Value *setting;
   uint32_t time;
+  const Object *built; // if the setting names a class: its instance
 } Reading;
 
 typedef struct {
@@ -38,16 +39,20 @@ typedef struct {
   Array(Question) questions;
   Offers group_options;
   Array(Reading) readings;
-  IdMap includers;         // Module to the setting that brought the file in
-  IdMap entry_points;      // the node of a function to what @hydra.main was told
-  const char *search_path; // that hydra.initialize() has set
-  Modules broken;          // files that were loaded and cannot be parsed
-  bool is_used;            // it differs from what the next root would start with
-  bool has_settings;       // some file has been read
-  bool has_built;          // a class was picked by a setting, or a model or dataset has read one
+  Array(Alternative) models; // the outermost ones that were built after a file had been read
+  IdMap includers;           // Module to the setting that brought the file in
+  IdMap entry_points;        // the node of a function to what @hydra.main was told
+  const char *search_path;   // that hydra.initialize() has set
+  Modules broken;            // files that were loaded and cannot be parsed
+  bool is_used;              // it differs from what the next root would start with
+  bool has_settings;         // some file has been read
+  bool has_trained;          // a framework was told to train
+  bool has_built;            // a class was picked by a setting, or a model or dataset has read one
 } ConfigState;
 
 struct Evaluator;
 
 // The code at `node` has come across this constant of a configuration.
 void note_setting(struct Evaluator *ev, const Node *node, const Value *setting);
+// An instance of a class has been built, after some file was read.
+void note_instance(struct Evaluator *ev, const Value *instance);

@@ -30,6 +30,8 @@ static const Value *fits(Evaluator *ev, const Call *call) {
   const Object *trainer = object_of(call->receiver);
   const Argument *model = find_argument(call, 0, "model");
   if (!trainer || !model) return NONE;
+  ev->config.has_trained = true;
+  if (object_of(model->value)) SET_FACT(&ev->heap, model->value->object, has_escaped, true);
   if (spawns(ev, table_get(trainer->attributes, name_of("strategy"))))
     call_with(ev, named(ev, "multiprocessing.spawn"), call->site, UNKNOWN, model->value, NULL);
   const Value *callbacks = table_get(trainer->attributes, name_of("callbacks"));

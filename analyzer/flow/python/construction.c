@@ -139,7 +139,9 @@ const Value *construct(Evaluator *ev, const Value *class, const Call *call) {
   const Value *made = allocated(ev, class, call);
   if (made->kind != VALUE_OBJECT) return made;
   if (made->object->class != class->class && is_instance(ev, made, class) != YES) return made;
-  return initialize(ev, made, call) ? with_inherited_marks(ev, made, call) : UNKNOWN;
+  if (!initialize(ev, made, call)) return UNKNOWN;
+  if (ev->config.has_settings) note_instance(ev, made);
+  return with_inherited_marks(ev, made, call);
 }
 
 const Value *instantiate(Evaluator *ev, const Value *class, const Call *call) {
