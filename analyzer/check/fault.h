@@ -32,6 +32,7 @@ typedef struct {
   bool is_own_code;       // the named class, and not one of its bases, stores the value
   bool rests_on_own_code; // it is certain, or depends on a condition that the project wrote
   bool may_fork;          // it is sent to a process whose start method the call leaves open
+  bool is_outgrown;       // the newest PyTorch that the project allows no longer has it
   bool is_silent;         // nothing is raised, whatever the pattern says
   const Node *offered; // a definition whose callers, if there are any, know better; see callers.c
   Root root;

@@ -78,6 +78,10 @@ void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
     level = is_met_by_someone(doubt, &fault->finding) ? LEVEL_WARNING : LEVEL_NOTE;
   }
   fault->finding.level = level < pattern->level ? level : pattern->level;
+  // Whoever runs the newest version that the project allows would take it for a false alarm.
+  fault->is_outgrown = pattern->torch.newest < in->torch.newest &&
+                       pattern->torch.newest < NEWEST_KNOWN_TORCH &&
+                       versions_overlap(pattern->torch, in->torch);
 }
 
 // The whole path from the outermost model says most, and a use says more than none.

@@ -7,7 +7,7 @@ extern const Pass scripted_copy_pass, by_value_pass, acquittal_pass, best_model_
     wrapper_pass, move_pass, snapshot_pass;
 
 extern const Pass unsaved_pass, new_weights_pass, meta_pass, safetensors_pass, excuse_pass,
-    one_cause_pass;
+    one_cause_pass, repeats_pass;
 
 const Pass *const passes[] = {
     &snapshot_pass,
@@ -28,6 +28,7 @@ const Pass *const passes[] = {
     &acquittal_pass,
     &callers_pass,
     &excuse_pass,
+    &repeats_pass,
     &one_cause_pass,
     // The last, as it judges what the others leave.
     &installed_pass,

@@ -61,7 +61,7 @@ static void add_holder(Buffer *text, const Fault *fault) {
   } else if (finding->breaks & OPERATION_MOVE) {
     buffer_printf(text, "%s ", operation_words(OPERATION_MOVE)->opening);
   } else {
-    buffer_add(text, fault->is_in_model ? "The outermost object is " : "The program keeps ");
+    buffer_add(text, fault->is_in_model ? "The model is " : "The program keeps ");
   }
 }
 
@@ -69,6 +69,11 @@ static const char *failed_operations(Operations breaks) {
   bool copy = breaks & OPERATION_DEEPCOPY;
   if (breaks & OPERATION_PICKLE) return copy ? "deep-copied or saved whole" : "saved whole";
   return copy ? "deep-copied" : "sent to another process";
+}
+
+// The project's own `model.to(device)` mostly names that very device, and works.
+static bool is_about_fixed_device(const Finding *finding) {
+  return name_is(name_of(finding->rule->name), "stored-device");
 }
 
 static void add_consequence(Buffer *text, const Fault *fault) {
@@ -80,8 +85,8 @@ static void add_consequence(Buffer *text, const Fault *fault) {
     buffer_printf(text, ", %s", finding->pattern->message);
   } else if (breaks & OPERATION_MOVE) {
     if (finding->use.module)
-      buffer_printf(text, ", so %s fails after `.to(device)`",
-                    fault->use_name ? fault->use_name : "`forward`");
+      buffer_printf(text, ", so %s fails after %s", fault->use_name ? fault->use_name : "`forward`",
+                    is_about_fixed_device(finding) ? "a move to another device" : "`.to(device)`");
     else
       buffer_add(text, ", which `.to(device)` leaves as it is");
   } else if (breaks & OPERATION_ALIAS) {
@@ -124,6 +129,7 @@ Finding worded(Arena *arena, const Fault *fault) {
     add_consequence(&message, fault);
   }
   if (fault->condition) buffer_printf(&message, " (%s)", fault->condition);
+  if (fault->is_outgrown) buffer_printf(&message, " (%s)", versions_text(arena, pattern->torch));
   finding.message = buffer_finish(&message, arena);
   if (pattern->shape->role == ROLE_FINDING) {
     finding.message = pattern->message;

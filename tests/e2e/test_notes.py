@@ -31,6 +31,36 @@ class Notes(ProjectTest):
         findings = self.project({name: source}).findings()
         return [(finding["level"], finding["attribute"]) for finding in findings]
 
+    def test_one_local_function_in_many_layers_is_one_warning(self):
+        source = """
+            import torch
+
+            def slope():
+                return lambda x: 2 * x
+
+            class Net(torch.nn.Module):
+                def __init__(self):
+                    super().__init__()
+                    self.first = slope()
+                    self.second = slope()
+                    self.other = lambda x: x
+        """
+        expected = [("warning", "first"), ("note", "second"), ("warning", "other")]
+        self.assertEqual(self.verdicts(source), expected)
+
+    def test_what_a_test_builds_is_a_note_until_it_is_saved(self):
+        source = """
+            import torch
+
+            class Stub(torch.nn.Module):
+                def __init__(self):
+                    super().__init__()
+                    self.act = lambda x: x
+        """
+        self.assertEqual(self.verdicts(source, "test_net.py"), [("note", "act")])
+        source += "    torch.save(Stub(), 'stub.pt')"
+        self.assertEqual(self.verdicts(source, "test_net.py"), [("error", "act")])
+
     def test_a_fallback_for_unseen_settings_is_a_note(self):
         source = """
             import torch

@@ -30,3 +30,16 @@ class Names(ProjectTest):
         self.assertRegex(
             self.message(PROCESS), "^`square` holds .* `multiprocessing.Process` fails"
         )
+
+    def test_a_model_of_a_local_class_is_called_the_model(self):
+        source = (
+            "import torch\ndef build():\n    class Net(torch.nn.Module): ...\n    return Net()\n"
+        )
+        self.assertRegex(self.message(source), "^The model is an object of the local class `Net`")
+
+    def test_a_fault_that_the_newest_allowed_version_lacks_says_so(self):
+        source = FACTORY + "net.rng = torch.Generator()\n"
+        project = self.project({"a.py": source, "requirements.txt": "torch>=2.2\n"})
+        (finding,) = project.findings()
+        self.assertEqual(finding["level"], "warning")
+        self.assertRegex(finding["message"], r"\(before PyTorch 2\.4\)$")

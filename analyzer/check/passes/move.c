@@ -148,10 +148,21 @@ static const Mark *cache_mark(Move *move, Path link) {
   return arena_copy(ev->arena, &mark, sizeof mark);
 }
 
+// def __init__(self, table: Tensor): self.table = table
+//
+// The class's own root takes that for a plain tensor. A model that passes a parameter acquits it.
+static void note_passed_parameter(Evaluator *ev, const Value *value) {
+  const Step *store = value->kind == VALUE_TENSOR && value->tensor.weight ? value->steps : NULL;
+  if (store && store->kind == STEP_STORED && store->previous &&
+      store->previous->kind == STEP_PASSED)
+    tell(ev, (Event){EVENT_CLEAR, store->site});
+}
+
 // Returns the attribute's value after the move. `doubt` is that under which it has this one.
 static const Value *move_attribute(Move *move, Path link, const Doubt *doubt) {
   Evaluator *ev = &move->in->ev;
   const Value *value = link.value;
+  note_passed_parameter(ev, value);
   const Mark *mark = mark_with_check(ev, value, CHECK_PLAIN_CONTAINER);
   if (mark) {
     move_container(move, mark, link, doubt);

@@ -13,6 +13,7 @@ typedef struct {
   Object *state;
   const Frame *frame;
   const Doubt *doubt;
+  const Premise *assumed;
   uint32_t updates;
   bool is_conditional; // it is taken on only some passes of a loop
   bool is_in_loop;
@@ -45,27 +46,50 @@ static bool picks_one_pass(const Doubt *doubt) {
          test->children[0]->kind != NODE_CALL && test->children[1]->kind != NODE_CALL;
 }
 
-static bool is_on_some_passes(const Evaluator *ev) {
+// Whether all that `doubt` adds to `outer` is an arm of this test.
+static bool adds_only(const Doubt *doubt, const Doubt *outer, Claim test) {
+  if (doubt == outer) return true;
+  if (!test || !doubt) return false;
+  for (int i = 0; i < MAX_CLAIMS && doubt->claims[i]; i++) {
+    bool is_old = (doubt->claims[i] | 1) == (test | 1);
+    for (int j = 0; outer && j < MAX_CLAIMS; j++) is_old |= outer->claims[j] == doubt->claims[i];
+    if (!is_old) return false;
+  }
+  return true;
+}
+
+// `idle_test` decides nothing, as both of its arms take a state dict. It may be 0.
+static bool is_on_some_passes(const Evaluator *ev, Claim idle_test) {
   for (const Frame *frame = ev->frame; frame; frame = frame->caller) {
-    if (picks_one_pass(frame->doubt)) return false;
+    if (picks_one_pass(frame->doubt) && !idle_test) return false;
     const Loop *loop = frame->loop;
     while (loop && loop->is_comprehension) loop = loop->outer;
-    if (loop) return frame->doubt != loop->outer_doubt;
-    if (frame->doubt) return true;
+    if (!adds_only(frame->doubt, loop ? loop->outer_doubt : NULL, idle_test))
+      return !picks_one_pass(frame->doubt);
+    if (loop) return false;
   }
   return false;
+}
+
+// model.module.state_dict() if is_wrapped else model.state_dict()
+static bool are_two_arms(const Premise *a, const Premise *b) {
+  return a && b && a->earlier == b->earlier && a->claim == opposite(b->claim);
 }
 
 // best = model.state_dict()
 static void take(Inspection *in, Object *state) {
   Evaluator *ev = &in->ev;
+  Snapshots *all = snapshots_of(in);
+  const Premise *assumed = ev->heap.assumed;
+  bool has_twin = all->latest && are_two_arms(all->latest->assumed, assumed);
   Snapshot taken = {state,
                     ev->frame,
                     ev->frame->doubt,
+                    assumed,
                     ev->updates,
-                    is_on_some_passes(ev),
+                    is_on_some_passes(ev, has_twin ? assumed->claim : 0),
                     ev->mode.repeating_since != 0};
-  Snapshots *all = snapshots_of(in);
+  if (has_twin) all->latest->is_conditional = taken.is_conditional;
   all->latest = arena_copy(ev->arena, &taken, sizeof taken);
   id_map_put(ev->arena, &all->snapshots, id_of(state), all->latest);
 }

@@ -129,6 +129,10 @@ bool arguments_allow(const Pattern *pattern, const Call *call) {
         name_is(argument->value->symbol->name, "pickle"))
       continue;
     if (argument && truth_of(argument->value).usual != NO) return false;
+    // A memo in a variable is there to be filled, even if we have not seen with what.
+    if (argument && argument->node && argument->node->kind == NODE_NAME &&
+        argument->value->kind == VALUE_OBJECT && argument->value->object->kind == OBJECT_DICT)
+      return false;
   }
   // An option such as `num_workers=args.workers` is there to be used, whatever its default.
   array_each (reference, &pattern->given) {
