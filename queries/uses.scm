@@ -155,6 +155,20 @@
  (#set! performs "send"))
 
 ((call) @use
+ (#calls? @use
+  "torch_geometric.loader.DataLoader" "torch_geometric.data.DataLoader" "monai.data.DataLoader"
+  "torchdata.stateful_dataloader.StatefulDataLoader" "dgl.dataloading.GraphDataLoader")
+ (#set! on "0 dataset, worker_init_fn")
+ (#set! given "num_workers")
+ (#set! check "may-fork")
+ (#set! performs "send"))
+
+((call) @use
+ (#calls? @use "tqdm.contrib.concurrent.process_map")
+ (#set! on "0 fn")
+ (#set! performs "send"))
+
+((call) @use
  (#calls? @use "multiprocessing.Pool")
  (#set! on "1 initializer, 2 initargs")
  (#set! check "may-fork")

@@ -38,6 +38,14 @@
  (#set! help "Save `.to_dict()` of them. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin
+ (#calls? @origin
+  "sklearn.preprocessing.*" "sklearn.decomposition.PCA" "sklearn.cluster.KMeans" "pandas.DataFrame"
+  "pandas.Series" "pandas.read_csv")
+ (#set! breaks "load")
+ (#set! what "the result of `{}`")
+ (#set! help "Save what it holds as tensors or plain values. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
  (#calls? @origin "numpy.dtype")
  (#set! breaks "load")
  (#set! what "a NumPy dtype")

@@ -4,7 +4,7 @@
 
 extern const Pass scripted_copy_pass, by_value_pass, acquittal_pass, best_model_pass, callers_pass,
     holders_pass, copying_pass, global_cure_pass, installed_pass, files_pass, hyperparameters_pass,
-    wrapper_pass, move_pass, snapshot_pass;
+    wrapper_pass, move_pass, snapshot_pass, optimizer_state_pass;
 
 extern const Pass unsaved_pass, new_weights_pass, meta_pass, safetensors_pass, excuse_pass,
     one_cause_pass, repeats_pass;
@@ -25,6 +25,7 @@ const Pass *const passes[] = {
     &by_value_pass,
     &holders_pass,
     &best_model_pass,
+    &optimizer_state_pass,
     &acquittal_pass,
     &callers_pass,
     &excuse_pass,

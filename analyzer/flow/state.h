@@ -117,7 +117,7 @@ typedef enum {
   EVENT_NEW_LAYER, // the library layer `value`, which the running model has just made, is called
   EVENT_CLEAR,     // the marked value that was stored at `site` has been dropped or cured
   EVENT_STATE_DICT, // `value` is a state dict that has just been taken
-  EVENT_UPDATE,     // a backward pass or a step of an optimizer
+  EVENT_UPDATE,     // a backward pass from `value`, or a step of that optimizer
   EVENT_OPTIMIZE,   // an optimizer is made for the parameters `value`
   EVENT_LOOP_EXIT,  // the present path breaks out of its loop, or returns from within it
   EVENT_LOOP_END,   // a loop of unknown length, begun at `time`, has ended

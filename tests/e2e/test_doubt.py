@@ -4,7 +4,7 @@ import textwrap
 
 from support import ProjectTest
 
-IMPORTS = "import argparse, copy, pickle, sys, threading, torch\nfrom torch import nn\n"
+IMPORTS = "import argparse, copy, os, pickle, random, sys, threading, torch\nfrom torch import nn\n"
 NET = """
 class Net(nn.Module):
     def __init__(self, config, extra=False):
@@ -39,6 +39,8 @@ class Doubt(ProjectTest):
             ("torch.cuda.device_count() > 1", "warning"),
             ("sys.platform.startswith('win')", "warning"),
             ("torch.distributed.get_rank() == 0", "warning"),
+            ("int(os.environ.get('LOCAL_RANK', 0)) == 0", "warning"),
+            ("os.environ.get('FAST')", "note"),
             ("extra and torch.cuda.is_available()", "note"),
             ("config.fast and torch.cuda.is_available()", "note"),
             ("config.fast", "note"),
@@ -82,6 +84,64 @@ class Doubt(ProjectTest):
         )
         self.assertEqual(self.levels(program), ["note"])
         self.assertEqual(self.levels(program + "copy.deepcopy(net)\n"), ["warning"])
+
+    def test_flags_that_are_made_from_a_signature(self):
+        net = NET.format("        if extra:\n            self.f = lambda: 0")
+        saves = "    torch.save(Net(None, {}), 'a')\n"
+        main = "def main(extra=False):\n" + saves.format("extra")
+        for program, level in [
+            (main + "main()", "note"),
+            (main + "import fire; fire.Fire(main)", "warning"),
+            (main + "import typer; typer.run(main)", "warning"),
+            (
+                "import click\n@click.command()\n@click.option('--extra/--plain', default=False)\n"
+                "def main(extra):\n" + saves.format("extra"),
+                "warning",
+            ),
+            (
+                "import dataclasses, tyro\n@dataclasses.dataclass\nclass Flags:\n"
+                "    extra: bool = False\ndef main():\n" + saves.format("tyro.cli(Flags).extra"),
+                "warning",
+            ),
+            (
+                "from absl import app, flags\nflags.DEFINE_bool('extra', False, '')\n"
+                "def main(rest):\n" + saves.format("flags.FLAGS.extra") + "app.run(main)",
+                "warning",
+            ),
+        ]:
+            with self.subTest(program):
+                self.assertEqual(self.levels(net + program), [level])
+
+    def running(self, *lines):
+        head = "class Net(nn.Module):\n    def forward(self, x, mask, scale=None):\n"
+        return self.levels(head + "\n".join(" " * 8 + line for line in lines))
+
+    def test_the_data_is_within_reach(self):
+        for condition, level in [
+            ("len(x) > 1", "warning"),
+            ("x.dim() == 3", "warning"),
+            ("x.numel()", "warning"),
+            ("random.random() < 0.5", "warning"),
+            ("mask is not None", "warning"),
+            ("mask is None", "note"),
+            ("scale is not None", "note"),
+        ]:
+            with self.subTest(condition):
+                found = self.running(f"if {condition}:", "    return x * torch.ones(3)")
+                self.assertEqual(found, [level])
+
+    # The meta device lets these pass, or cannot run them, so they have no recorded case.
+    def test_mixtures_that_only_an_accelerator_refuses(self):
+        for line, levels in [
+            ("torch.eye(3)[x.long()]", ["warning"]),
+            ("torch.zeros(3, 3)[:, x > 0] = 1", ["warning"]),
+            ("x * x.type(torch.FloatTensor)", ["warning"]),
+            ("x[torch.arange(3)]", []),
+            ("torch.eye(3)[x.argmax()]", []),
+            ("x * x.type(torch.FloatTensor).to(x.device)", []),
+        ]:
+            with self.subTest(line):
+                self.assertEqual(self.running(line), levels)
 
     def test_forwarded_workers_are_left_to_the_callers(self):
         loader = (

@@ -116,3 +116,35 @@ if isinstance(net, transformers.PreTrainedModel):
             "ignore=unknown()": "",
         }
         self.assert_levels({RECORDING.format(arguments=a): level for a, level in levels.items()})
+
+    def test_loaders_and_transforms_of_other_packages(self):
+        head = "import albumentations, monai, torch_geometric.loader\n"
+        data = "monai.data.Dataset([1], {})"
+        mapping = "albumentations.Compose([albumentations.Lambda(image=lambda x: x)])"
+        calls = {
+            f"monai.data.DataLoader({data.format(mapping)}, num_workers=2)": "warning",
+            f"torch_geometric.loader.DataLoader({data.format(mapping)}, num_workers=2)": "warning",
+            f"monai.data.DataLoader({data.format(mapping)})": "",
+            f"monai.data.DataLoader({data.format('abs')}, num_workers=2)": "",
+            "import tqdm; tqdm.contrib.concurrent.process_map(lambda x: x, [1])": "error",
+        }
+        self.assert_levels({f"{head}{call}\n": level for call, level in calls.items()})
+
+    def test_a_data_module_is_set_up_before_it_gives_a_loader(self):
+        module = (
+            "class Data(L.LightningDataModule):\n"
+            "    def setup(self, stage):\n"
+            "        if stage == {!r}:\n"
+            "            self.rows = torchvision.datasets.MNIST('.', transform=lambda x: x)\n"
+            "    def train_dataloader(self):\n"
+            "        return torch.utils.data.DataLoader(self.rows, num_workers=2)\n"
+        )
+        self.assert_levels({module.format("fit"): "warning", module.format("test"): ""})
+
+    def test_a_fitted_scaler_is_refused_by_the_loader(self):
+        program = (
+            "from sklearn.preprocessing import StandardScaler\n"
+            "torch.save({'scaler': StandardScaler().fit([[1]])}, 'a.pt')\n"
+            "torch.load('a.pt')\n"
+        )
+        self.assert_levels({program: "error"})

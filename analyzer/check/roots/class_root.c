@@ -39,6 +39,11 @@ static void try_method(Inspection *in, const Value *instance, const Piece *piece
   if (instance->object->is_model && !was_seen) begin_running(ev, instance);
   ev->mode.is_optional = !is_routine && instance->object->is_model;
   ev->mode.grad_enabled = !is_evaluation_hook(piece->name);
+  // Lightning asks for the loaders once `setup` has made the datasets.
+  const char *stage = stage_of_loader(piece->name);
+  const Value *setup = stage ? own_method(ev, instance, "setup") : NULL;
+  if (setup)
+    call_with(ev, setup, here(ev, NULL), string_value(ev->arena, name_of(stage)), NULL, NULL);
   check_call(in, method, is_routine ? NULL : after_calling(ev, piece->name));
   EACH_PASS(after_method, in, instance);
   trial_end(ev, &trial);

@@ -11,7 +11,7 @@ extern const LibraryEntry built_in_entries[], collection_entries[], iterator_ent
     distribution_entries[], ecosystem_entries[], lightning_entries[], machine_entries[],
     transformers_entries[], pretrained_entries[];
 extern const LibraryEntry path_entries[], loader_entries[], hydra_entries[], building_entries[],
-    saver_entries[], mmengine_entries[];
+    saver_entries[], command_entries[], mmengine_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.
@@ -35,6 +35,8 @@ const Value *constructed(Evaluator *ev, const Call *call);
 const Node *receiver_node(const Evaluator *ev, const Call *call);
 // The value as a layer; one that is unknown can then take marks and hooks.
 const Value *as_layer(Evaluator *ev, const Value *value, Site site);
+// The attribute that a flag such as "--batch-size" sets. The text is changed.
+Name flag_attribute(char *flag);
 // Whether the name starts, or ends, with one of the words of a list.
 bool has_affix(Name name, const char *affixes, bool is_suffix);
 const Value *iterator_over(Evaluator *ev, const Elements *elements);

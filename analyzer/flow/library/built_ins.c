@@ -10,6 +10,11 @@
 
 static const Value *length(Evaluator *ev, const Call *call) {
   const Value *value = first_argument(call);
+  if (value->kind == VALUE_TENSOR) return tensor_attribute(ev, value, name_of("shape"));
+  // A dataset may open its files to count them.
+  const Value *own = own_method(ev, value, "__len__");
+  if (own && (value->object->class->traits & TRAIT_DATASET))
+    call_with(ev, own, call->site, NULL, NULL, NULL);
   if (value->kind != VALUE_OBJECT || value->object->kind == OBJECT_INSTANCE ||
       is_registry(value->object))
     return UNKNOWN;
@@ -205,7 +210,8 @@ static const Value *type_of_each(Evaluator *ev, const Value *value) {
 // type(VALUE), type(NAME, BASES, MEMBERS)
 static const Value *gives_type(Evaluator *ev, const Call *call) {
   // Of an unknown value's class we know only that the value is an instance of it.
-  if (call->arguments.count == 1 && first_argument(call)->kind == VALUE_UNKNOWN) {
+  if (call->arguments.count == 1 && first_argument(call)->kind == VALUE_UNKNOWN &&
+      (!first_argument(call)->usual || first_argument(call)->usual == NONE)) {
     Value *class = opaque_value(ev, call->site);
     class->object->type = call->symbol;
     class->object->inner = first_argument(call);

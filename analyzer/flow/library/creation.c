@@ -4,6 +4,7 @@
 #include "flow/library/probed.h"
 #include "flow/marks/lineage.h"
 #include "flow/torch/tensor.h"
+#include "flow/torch/wrapper.h"
 
 static const Symbol *dtype_in(const Value *value) {
   return value->kind == VALUE_LIBRARY && has_trait(value->symbol, TRAIT_DTYPE) ? value->symbol
@@ -111,13 +112,32 @@ static const Value *draws_integers(Evaluator *ev, const Call *call) {
   return tensor_value(ev->arena, new_tensor(ev, call, tensor));
 }
 
+// x.shape, x.shape[2:], x.size()
+static bool spells_sizes(const Node *node) {
+  if (node->kind == NODE_SUBSCRIPT)
+    return node->children[1]->kind == NODE_SLICE && spells_sizes(node->children[0]);
+  if (node->kind == NODE_CALL && node->count == 1)
+    return node->children[0]->kind == NODE_ATTRIBUTE && name_is(node->children[0]->name, "size");
+  return node->kind == NODE_ATTRIBUTE && name_is(node->name, "shape");
+}
+
+// self.mean, which the model was given and keeps as it is
+static bool is_kept_argument(const Evaluator *ev, const Value *value, const Node *node) {
+  if (!is_stored_setting(value) || !value->object || !value->object->is_argument) return false;
+  const Slot *slot = node && node->kind == NODE_ATTRIBUTE ? slot_named_by(ev, node) : NULL;
+  return slot && !slot->is_buffer;
+}
+
 // torch.tensor(DATA). Unknown data may be a number, or a tensor that stays where it is.
 static const Value *creates_from_data(Evaluator *ev, const Call *call) {
   const Value *data = likeliest(first_argument(call));
   const Object *object = object_of(data);
-  bool has_dimensions = (object && object->kind != OBJECT_INSTANCE) || is_sized_array(data);
+  const Node *node = call->arguments.count ? call->arguments.items[0].node : NULL;
+  bool has_dimensions = (object && object->kind != OBJECT_INSTANCE) || is_sized_array(data) ||
+                        (node && spells_sizes(node));
   bool is_single = is_number(usual_value(data));
-  bool is_placed = has_dimensions || is_array(data) || is_single || !ev->mode.is_moved;
+  bool is_placed = has_dimensions || is_array(data) || is_single || !ev->mode.is_moved ||
+                   is_kept_argument(ev, data, node);
   Tensor tensor = {.placement = is_placed ? PLACEMENT_DEFAULT : PLACEMENT_UNKNOWN,
                    .has_dimensions = has_dimensions,
                    .is_scalar = is_single};
@@ -237,6 +257,22 @@ static bool reads_a_dtype(const Node *node) {
   return node && node->kind == NODE_ATTRIBUTE && name_is(node->name, "dtype");
 }
 
+// x.type(torch.FloatTensor), which names a device too
+static bool names_cpu_type(const Argument *argument) {
+  const Value *type = argument->value;
+  return type->kind == VALUE_LIBRARY && has_trait(type->symbol, TRAIT_CREATES) && argument->node &&
+         argument->node->kind == NODE_ATTRIBUTE && !name_is(argument->node->name, "Tensor") &&
+         name_equals(argument->node->name, name_last_part(type->symbol->name));
+}
+
+static const Value *with_cpu_type(Evaluator *ev, const Value *tensor, const Argument *type) {
+  Value *sent = value_copy(ev->arena, sent_to(ev, tensor, type->value));
+  if (sent->kind != VALUE_TENSOR || !ev->mode.is_moved) return sent;
+  sent->tensor.placement = PLACEMENT_DEFAULT;
+  sent->tensor.has_dimensions |= (sent->tensor.ingredients & FROM_BATCH) != 0;
+  return sent;
+}
+
 // to(), type() and type_as()
 static const Value *converts(Evaluator *ev, const Call *call) {
   const Value *tensor = call->receiver;
@@ -246,6 +282,8 @@ static const Value *converts(Evaluator *ev, const Call *call) {
     const Symbol *dtype = dtype_in(usual_value(argument->value));
     if (dtype)
       tensor = with_dtype(ev, tensor, dtype);
+    else if (names_cpu_type(argument))
+      tensor = with_cpu_type(ev, tensor, argument);
     else if (reads_a_dtype(argument->node))
       tensor = converted(ev, tensor, NULL, &elsewhere);
     else
@@ -326,8 +364,11 @@ const LibraryEntry creation_entries[] = {
     {CREATES_FUNCTIONS, creates, TRAIT_CREATES},
     {CREATES_SIZED_FUNCTIONS, creates, TRAIT_CREATES, .detail = "never a scalar"},
     {"torch.{Tensor FloatTensor DoubleTensor LongTensor IntTensor BoolTensor ByteTensor "
-     "from_numpy}",
-     creates, TRAIT_CREATES | TRAIT_EMPTY_BASE},
+     "HalfTensor}",
+     creates, TRAIT_CREATES | TRAIT_EMPTY_BASE, .detail = "never a scalar"},
+    {"torch.from_numpy", creates, TRAIT_CREATES | TRAIT_EMPTY_BASE},
+    {"torch.nn.Transformer.generate_square_subsequent_mask", creates, TRAIT_CREATES,
+     .detail = "never a scalar"},
     {"torch.randint", draws_integers, TRAIT_CREATES},
     {"torch.normal", draws_normally, TRAIT_CREATES},
     {"torch.meshgrid", makes_grids},

@@ -16,6 +16,17 @@ static const Value *keeps_derived(Evaluator *ev, const Call *call) {
   return distribution;
 }
 
+// Whether we know where its tensors are. Reading one to move it by hand leaves an unknown one.
+static bool has_plain_arguments(const Object *distribution) {
+  if (!distribution || distribution->class || !distribution->attributes->slots.count) return false;
+  array_each (slot, &distribution->attributes->slots) {
+    const Value *value = (*slot)->value;
+    if (is_constant(value)) continue;
+    if (value->kind != VALUE_TENSOR || value->tensor.placement == PLACEMENT_UNKNOWN) return false;
+  }
+  return true;
+}
+
 // A distribution keeps its arguments. The samples of rsample() hang on their graph, and are on the
 // CPU if the arguments are plain numbers.
 static const Value *samples(Evaluator *ev, const Call *call) {
@@ -31,10 +42,25 @@ static const Value *samples(Evaluator *ev, const Call *call) {
   if (draws && has_only_numbers && call->arguments.count) return creates(ev, call);
   const Value *given = first_argument(call);
   if (!draws) array_push(ev->arena, &operands, given);
+  bool mixes = !draws && has_plain_arguments(distribution);
   const Value *sample =
-      part_of_tensor(ev, combined_tensors(ev, operands.items, operands.count, (Site){0}), false);
-  return with_placement(ev, call->symbol->entry.detail ? detached_tensor(ev, sample) : sample,
-                        PLACEMENT_UNKNOWN);
+      combined_tensors(ev, operands.items, operands.count, mixes ? call->site : (Site){0});
+  sample = part_of_tensor(ev, sample, draws && call->arguments.count);
+  if (call->symbol->entry.detail) sample = detached_tensor(ev, sample);
+  return has_plain_arguments(distribution) ? sample : with_placement(ev, sample, PLACEMENT_UNKNOWN);
+}
+
+// kl_divergence(posterior, prior)
+static const Value *diverges(Evaluator *ev, const Call *call) {
+  Values operands = {0};
+  array_each (argument, &call->arguments) {
+    const Object *distribution = object_of(argument->value);
+    if (!has_plain_arguments(distribution)) return UNKNOWN;
+    array_each (slot, &distribution->attributes->slots)
+      array_push(ev->arena, &operands, (*slot)->value);
+  }
+  return part_of_tensor(ev, combined_tensors(ev, operands.items, operands.count, call->site),
+                        false);
 }
 
 enum { METHOD = TRAIT_METHOD };
@@ -50,5 +76,6 @@ const LibraryEntry distribution_entries[] = {
      .family = "torch.distributions.Distribution", .detail = "loc"},
     {"torch.distributions.Distribution.{rsample log_prob entropy}", samples, METHOD},
     {"torch.distributions.Distribution.sample", samples, METHOD, .detail = "detached"},
+    {"torch.distributions.{kl_divergence kl.kl_divergence}", diverges},
     {0},
 };

@@ -55,6 +55,15 @@ const LibraryEntry ecosystem_entries[] = {
      TRAIT_KEEPS | TRAIT_TRANSFORM, .detail = "transforms"},
     {"torchvision.transforms.{Lambda v2.Lambda}", makes_object, TRAIT_KEEPS | TRAIT_TRANSFORM,
      .detail = "lambd"},
+    {"albumentations.{Compose OneOf Lambda} monai.transforms.{Compose Lambda Lambdad} "
+     "torchio.{Compose Lambda} torch_geometric.transforms.Compose",
+     makes_object, TRAIT_KEEPS | TRAIT_TRANSFORM, .stands_in = true},
+    {"monai.data.Dataset", makes_object, TRAIT_DATASET | TRAIT_KEEPS, .detail = "data transform",
+     .stands_in = true},
     {"torchvision.datasets.*", makes_object, TRAIT_DATASET | TRAIT_KEEPS | CLASSES},
+
+    {"sklearn.{preprocessing.StandardScaler preprocessing.MinMaxScaler preprocessing.LabelEncoder "
+     "preprocessing.OneHotEncoder decomposition.PCA cluster.KMeans}.fit",
+     returns_receiver, TRAIT_METHOD},
     {0},
 };

@@ -19,6 +19,12 @@ bool is_training_hook(Name method) { return name_in_list(method, TRAINING_HOOKS)
 
 bool is_evaluation_hook(Name method) { return name_in_list(method, EVALUATION_HOOKS); }
 
+const char *stage_of_loader(Name method) {
+  if (name_in_list(method, "train_dataloader val_dataloader")) return "fit";
+  if (name_is(method, "test_dataloader")) return "test";
+  return name_is(method, "predict_dataloader") ? "predict" : NULL;
+}
+
 // A base is known by its package and its own name, as packages export one class in many places.
 static const struct {
   const char *package, *bases;

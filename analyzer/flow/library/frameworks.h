@@ -8,6 +8,8 @@
 bool is_training_hook(Name method);
 // A trainer calls it with gradients off.
 bool is_evaluation_hook(Name method);
+// What Lightning tells `setup` before it calls this hook for a loader; NULL for any other method.
+const char *stage_of_loader(Name method);
 
 typedef enum {
   DUTY_NONE,

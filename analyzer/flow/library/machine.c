@@ -3,6 +3,8 @@
 
 #include "flow/library/behaviours.h"
 
+#define LAUNCHER_VARIABLES "RANK LOCAL_RANK NODE_RANK WORLD_SIZE SLURM_PROCID SLURM_LOCALID"
+
 static const Value *answer_from(Evaluator *ev, const Call *call, DoubtKind kind) {
   Value *answer = value_copy(ev->arena, decided_by(ev->arena, kind, NULL));
   answer->claim = claim_about(kind, id_of(call->symbol), 0);
@@ -24,12 +26,26 @@ static const Value *asks_rank(Evaluator *ev, const Call *call) {
 // x.shape[1], loss.item(). What a model is built with, and the size of a weight, are no data.
 static const Value *asks_data(Evaluator *ev, const Call *call) {
   const Value *tensor = call->receiver;
-  bool is_data = ev->mode.is_built && tensor->kind == VALUE_TENSOR && !tensor->tensor.weight;
+  const Function *function = ev->frame->function;
+  bool is_building = !ev->mode.is_built || (function && name_is(function->name, "__init__"));
+  bool is_data = !is_building && tensor->kind == VALUE_TENSOR && !tensor->tensor.weight;
   return decided_by(ev->arena, is_data ? DOUBT_DATA : DOUBT_UNKNOWN, NULL);
+}
+
+// if random.random() < self.rate
+static const Value *draws_lots(Evaluator *ev, const Call *call) {
+  (void)call;
+  return decided_by(ev->arena, ev->mode.is_built ? DOUBT_DATA : DOUBT_UNKNOWN, NULL);
 }
 
 // A package's switches in the environment are off, and a project's name their usual file.
 static const Value *reads_variable(Evaluator *ev, const Call *call) {
+  const Value *name = first_argument(call);
+  if (name->kind == VALUE_STRING && name_in_list(name->text, LAUNCHER_VARIABLES)) {
+    Value *answer = value_copy(ev->arena, decided_by(ev->arena, DOUBT_RANK, NULL));
+    answer->claim = token_of(name);
+    return answer;
+  }
   const Value *usual = argument_or(call, 1, "default", NONE);
   bool names_file =
       usual->kind == VALUE_STRING && has_affix(usual->text, ".yaml .yml .json .toml", true);
@@ -37,8 +53,9 @@ static const Value *reads_variable(Evaluator *ev, const Call *call) {
 }
 
 const LibraryEntry machine_entries[] = {
-    {"torch.Tensor.{size item}", asks_data, TRAIT_METHOD},
-    {"torch.Tensor.shape", asks_data, TRAIT_METHOD | TRAIT_VARIABLE},
+    {"torch.Tensor.{size item dim ndimension numel}", asks_data, TRAIT_METHOD},
+    {"torch.Tensor.{shape ndim}", asks_data, TRAIT_METHOD | TRAIT_VARIABLE},
+    {"random.random", draws_lots},
     {"torch.{cuda xpu mps accelerator}.{is_available device_count} "
      "torch.cuda.{is_bf16_supported get_device_capability get_device_name} "
      "torch.backends.{mps cudnn mkldnn}.is_available os.cpu_count multiprocessing.cpu_count",

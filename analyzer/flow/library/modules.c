@@ -48,6 +48,11 @@ static const Value *makes_layer(Evaluator *ev, const Call *call) {
   array_each (argument, &call->arguments) {
     if (argument->keyword.length && argument->value->kind == VALUE_FUNCTION)
       keep_argument(ev, layer->object, argument->keyword, argument);
+    // A loss keeps its weights as a buffer, which a move before now has not taken along.
+    if (!ev->mode.is_moved || !name_in_list(argument->keyword, "weight pos_weight")) continue;
+    Slot *slot = table_slot(&ev->heap, layer->object->attributes, argument->keyword);
+    slot_write(&ev->heap, slot, argument->value);
+    set_fact(&ev->heap, layer->object->attributes, &slot->is_buffer, BUFFER_PERSISTENT);
   }
   return layer;
 }

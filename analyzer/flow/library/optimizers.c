@@ -17,12 +17,14 @@ bool is_scheduler(const Value *value) {
   return false;
 }
 
-// The alternative that is marked as refused, or NULL.
+// The alternative that cannot be saved or loaded, or NULL.
 static const Value *refused_option(const Value *value) {
   for (uint32_t i = 0; i < alternative_count(value); i++) {
     Alternative one = alternative_at(value, i);
     const Mark *mark = one.value->marks;
-    if (mark && mark->pattern->breaks == OPERATION_LOAD && !is_unusual(one.doubt)) return one.value;
+    if (mark && (mark->pattern->breaks & (OPERATION_LOAD | OPERATION_PICKLE)) &&
+        !is_unusual(one.doubt))
+      return one.value;
   }
   return NULL;
 }
@@ -83,6 +85,11 @@ static const Value *makes_scaling_scheduler(Evaluator *ev, const Call *call) {
   return scheduler;
 }
 
+// PyTorch's schedulers leave out the functions that they are given.
+static bool is_left_out(Name attribute) {
+  return name_in_list(attribute, "lr_lambdas lr_lambda scale_fn");
+}
+
 static const Value *gives_state(Evaluator *ev, const Call *call) {
   const Object *owner = object_of(call->receiver);
   if (!owner) return UNKNOWN;
@@ -92,7 +99,10 @@ static const Value *gives_state(Evaluator *ev, const Call *call) {
   bool has_all_attributes = is_scheduler(call->receiver);
   array_each (slot, &owner->attributes->slots) {
     Name name = (*slot)->name;
-    if (has_all_attributes && !name_in_list(name, "optimizer schedulers args[0]"))
+    bool is_kept = has_all_attributes && !name_in_list(name, "optimizer schedulers args[0]");
+    if (is_kept && owner->class && !is_left_out(name))
+      put_item(ev, state->object, string_value(ev->arena, name), (*slot)->value, NULL);
+    else if (is_kept && !is_left_out(name))
       put_option(ev, state->object, name, (*slot)->value);
     else if (name_is(name, "param_groups") && !is_guess(*slot))
       put_item(ev, state->object, string_value(ev->arena, name), (*slot)->value, NULL);

@@ -188,16 +188,19 @@ static const Value *makes_namespace(Evaluator *ev, const Call *call) {
   return namespace;
 }
 
+Name flag_attribute(char *flag) {
+  flag += strspn(flag, "-");
+  for (char *dash = strchr(flag, '-'); dash; dash = strchr(dash, '-')) *dash = '_';
+  return name_of(flag);
+}
+
 static Name option_name(Evaluator *ev, const Call *call) {
   const Value *chosen = argument_or(call, -1, "dest", NULL);
   for (uint32_t i = 0; !chosen && i < call->arguments.count; i++) {
     const Value *flag = call->arguments.items[i].value;
     if (flag->kind == VALUE_STRING && name_starts_with(flag->text, "--")) chosen = flag;
   }
-  char *name = name_text(ev->arena, text_of(ev, chosen ? chosen : first_argument(call)));
-  name += strspn(name, "-");
-  for (char *dash = strchr(name, '-'); dash; dash = strchr(dash, '-')) *dash = '_';
-  return name_of(name);
+  return flag_attribute(name_text(ev->arena, text_of(ev, chosen ? chosen : first_argument(call))));
 }
 
 static const Value *option_value(Evaluator *ev, const Call *call) {

@@ -7,12 +7,18 @@
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
 
+// Other operations take a scalar from the CPU wherever they run.
+#define WITHOUT_SCALARS                                                                            \
+  "cat concat stack matmul mm bmm linear conv1d conv2d conv3d cross_entropy nll_loss"
+
 const Value *computes(Evaluator *ev, const Call *call) {
   Values operands = {0};
   if (call->receiver) array_push(ev->arena, &operands, call->receiver);
   array_each (argument, &call->arguments) array_push(ev->arena, &operands, argument->value);
   if (find_argument(call, -1, "return_indices")) return UNKNOWN;
   bool mixes = has_trait(call->symbol, TRAIT_MIXES);
+  if (mixes && name_in_list(name_last_part(call->symbol->name), WITHOUT_SCALARS))
+    return joined_tensors(ev, operands.items, operands.count, call->site);
   return combined_tensors(ev, operands.items, operands.count, mixes ? call->site : (Site){0});
 }
 
@@ -135,6 +141,8 @@ static const Value *tests_tensor(Evaluator *ev, const Call *call) {
 static const Value *differentiates(Evaluator *ev, const Call *call) {
   bool keeps_graph = truth_of(argument_or(call, 4, "create_graph", NONE)).usual == YES;
   const Value *outputs = argument_or(call, 0, "outputs", UNKNOWN);
+  const Value *seeds = argument_or(call, 2, "grad_outputs", NONE);
+  combined_tensors(ev, (const Value *[]){outputs, seeds}, 2, call->site);
   return keeps_graph ? part_of_tensor(ev, outputs, false) : detached_tensor(ev, outputs);
 }
 
@@ -183,7 +191,7 @@ const LibraryEntry tensor_entries[] = {
     BOTH(EXPANDS, adds_dimensions, 0, 0),
     BOTH(REDUCES, reduces, 0, 0),
     BOTH(SELECTS, selects, 0, 0),
-    BOTH(SELECTS_OR_REDUCES, selects, 0, .detail = "may be plain"),
+    BOTH(SELECTS_OR_REDUCES, selects, TRAIT_MIXES, .detail = "may be plain"),
     BOTH(DETACHES, detaches, 0, 0),
     BOTH(DETACHES_AND_REDUCES, detaches_and_reduces, 0, 0),
     BOTH(COMPARES, compares, TRAIT_MIXES, 0),
@@ -223,7 +231,9 @@ const LibraryEntry tensor_entries[] = {
     {"torch.enable_grad", makes_grad_switch, TRAIT_GRAD_SWITCH},
     {"torch.set_grad_enabled", makes_grad_switch, TRAIT_GRAD_SWITCH, .detail = "at once"},
     {"torch.is_grad_enabled", tells_grad_mode},
-    {"torch.{jit.is_scripting jit.is_tracing onnx.is_in_onnx_export compiler.is_compiling}",
+    {"torch.{jit.is_scripting jit.is_tracing onnx.is_in_onnx_export compiler.is_compiling "
+     "compiler.is_dynamo_compiling compiler.is_exporting _C._is_tracing _dynamo.is_compiling} "
+     "torchvision._is_tracing",
      usually_false},
 
     {"torch.Generator.{manual_seed set_state}", returns_receiver, METHOD},

@@ -3,6 +3,14 @@
 #include "flow/library/behaviours.h"
 #include "flow/library/intent.h"
 
+static const Value *makes_loader(Evaluator *ev, const Call *call) {
+  // To shuffle it, the loader asks the dataset for its length before any worker starts.
+  if (truth_of(argument_or(call, 2, "shuffle", NONE)).usual == YES)
+    call_with(ev, &library_symbol(ev->library, name_of("len"))->value, call->site,
+              argument_or(call, 0, "dataset", UNKNOWN), NULL, NULL);
+  return makes_object(ev, call);
+}
+
 static const Value *splits_dataset(Evaluator *ev, const Call *call) {
   const Argument *dataset = find_argument(call, 0, "dataset");
   Call making = {call->site};
@@ -56,7 +64,7 @@ static const Value *loads_state_dict(Evaluator *ev, const Call *call) {
 
 static const Value *updates_weights(Evaluator *ev, const Call *call) {
   set_global_fact(ev, &ev->updates, ev->updates + 1);
-  tell(ev, (Event){EVENT_UPDATE, call->site});
+  tell(ev, (Event){EVENT_UPDATE, call->site, call->receiver});
   return UNKNOWN;
 }
 
@@ -69,8 +77,9 @@ const LibraryEntry training_entries[] = {
     {"torch.Tensor.backward", updates_weights, TELLING},
 
     {"torch.utils.data.{Dataset IterableDataset}", makes_object, TRAIT_DATASET | TRAIT_EMPTY_BASE},
-    {"torch.utils.data.{Subset ConcatDataset ChainDataset DataLoader}", makes_object, TRAIT_KEEPS,
+    {"torch.utils.data.{Subset ConcatDataset ChainDataset}", makes_object, TRAIT_KEEPS,
      .detail = "dataset"},
+    {"torch.utils.data.DataLoader", makes_loader, TRAIT_KEEPS, .detail = "dataset"},
     {"torch.utils.data.{RandomSampler SubsetRandomSampler WeightedRandomSampler}", makes_object,
      TRAIT_KEEPS, .detail = "_"},
     {"torch.utils.data.random_split", splits_dataset},

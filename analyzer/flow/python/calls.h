@@ -39,6 +39,8 @@ void bind_parameters(Evaluator *ev, Function *function, Scope *scope, const Valu
 // An argument that may be anything, and is usually `usual` if that is not NULL.
 const Value *unknown_argument(Evaluator *ev, const Function *function, const Parameter *parameter,
                               const Value *usual);
+// The flag that a decorator such as click's passes for the parameter, or NULL (library/commands.c).
+const Value *flag_for(Evaluator *ev, const Function *function, Name parameter);
 Name annotation_of(Evaluator *ev, const Function *function, const Parameter *parameter);
 Name annotated_type(Name annotation);
 // The default that the annotated class of an unknown argument gives an attribute, or NULL.
@@ -108,6 +110,7 @@ const Value *instantiate(Evaluator *ev, const Value *class, const Call *call);
 const Value *construct(Evaluator *ev, const Value *class, const Call *call);
 // Runs the constructor. False if it raises.
 bool initialize(Evaluator *ev, const Value *instance, const Call *call);
+Names record_fields(Evaluator *ev, const Class *class);
 void initialize_record(Evaluator *ev, const Value *instance, const Call *call);
 // The method that instances of a library's type have under this name, or NULL.
 const Symbol *inherited_method(const Evaluator *ev, const Symbol *type, ObjectKind kind,

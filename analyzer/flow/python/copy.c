@@ -80,6 +80,9 @@ static const Value *copy_value(Copier *copier, const Value *value) {
   copy->object = copy_object(copier, value->object);
   // A copy of a state dict no longer shares its tensors.
   if (copier->is_deep && mark_with_check(ev, value, CHECK_SNAPSHOT)) copy->marks = NULL;
+  if (copier->is_deep && copy->object->kind == OBJECT_DICT &&
+      has_trait(copy->object->type, TRAIT_METHOD))
+    SET_FACT(&ev->heap, copy->object, is_detached, true);
   return copy;
 }
 
@@ -88,5 +91,8 @@ const Value *deep_copy(Evaluator *ev, const Value *value) {
 }
 
 const Value *shallow_copy(Evaluator *ev, const Value *value) {
-  return copy_value(&(Copier){.ev = ev}, value);
+  const Value *copy = copy_value(&(Copier){.ev = ev}, value);
+  // That of a state dict shares the tensors from now on, as a new state dict would.
+  if (state_dict_entry(ev, copy)) tell(ev, (Event){EVENT_STATE_DICT, copy->object->site, copy});
+  return copy;
 }

@@ -128,7 +128,8 @@ const Value *binary_operation(Evaluator *ev, Operator op, const Value *left, con
   if (own) return own;
   if (op == OP_MODULO && is_textual(usual_value(left))) return formatted(ev, left, right);
   if (is_tensor(left) || is_tensor(right))
-    return combined_tensors(ev, (const Value *[]){left, right}, 2, here(ev, node));
+    return (op == OP_MATMUL ? joined_tensors : combined_tensors)(ev, (const Value *[]){left, right},
+                                                                 2, here(ev, node));
   const Value *a = usual_value(left);
   const Value *b = usual_value(right);
   if (is_number(a) && is_number(b))
@@ -237,6 +238,13 @@ static Claim claim_of_comparison(Operator op, const Value *left, const Value *ri
   return is_denial ? opposite(claim) : claim;
 }
 
+// def forward(self, x, mask)
+static bool is_required_input(const Evaluator *ev, const Value *value) {
+  const Object *object = value->kind == VALUE_UNKNOWN && !value->usual ? value->object : NULL;
+  return object && object->is_argument && ev->mode.running && ev->frame->function &&
+         object->site.node == ev->frame->function->node;
+}
+
 const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Value *right,
                         const Node *node) {
   if (op < OP_IS && (is_tensor(left) || is_tensor(right)))
@@ -262,5 +270,8 @@ const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Val
   DoubtKind source = joint_source(left, right);
   if (source <= DOUBT_CONFIGURATION || right->kind != VALUE_NONE)
     truth.reach[false] = truth.reach[true] = (uint8_t)source;
+  // Nobody requires an argument in order to be given None each time.
+  if (right == NONE && is_required_input(ev, left))
+    truth.reach[op == OP_IS_NOT || op == OP_NOT_EQUAL] = DOUBT_DATA;
   return value_of_truth(ev->arena, truth);
 }

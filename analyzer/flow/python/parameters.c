@@ -60,6 +60,8 @@ static const Value *default_argument(const Arguments *state, uint32_t index) {
   const Parameter *parameter = &state->function->node->function->parameters.items[index];
   Site site = {state->function->scope->module, parameter->default_value};
   const Value *value = default_of(ev, state->function, index);
+  const Value *flag = value ? NULL : flag_for(ev, state->function, parameter->name);
+  if (flag) return flag;
   bool may_be_given = state->call->has_more_keywords || state->call->has_more_positional;
   if (!value || (may_be_given && is_constant(value)))
     return unknown_argument(ev, state->function, parameter, value);

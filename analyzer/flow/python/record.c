@@ -30,13 +30,18 @@ static const Value *field_default(Evaluator *ev, const Class *class, Name field,
   return call->has_more_keywords && is_constant(value) ? usually(ev->arena, value) : value;
 }
 
-void initialize_record(Evaluator *ev, const Value *instance, const Call *call) {
-  Object *object = instance->object;
+Names record_fields(Evaluator *ev, const Class *class) {
   Names fields = {0};
-  for (uint32_t i = object->class->ancestors.count; i-- > 0;) {
-    const Value *ancestor = object->class->ancestors.items[i];
+  for (uint32_t i = class->ancestors.count; i-- > 0;) {
+    const Value *ancestor = class->ancestors.items[i];
     if (ancestor->kind == VALUE_CLASS) add_own_fields(ev, ancestor->class, &fields);
   }
+  return fields;
+}
+
+void initialize_record(Evaluator *ev, const Value *instance, const Call *call) {
+  Object *object = instance->object;
+  Names fields = record_fields(ev, object->class);
   for (uint32_t i = 0; i < fields.count && take_step(ev); i++) {
     Name field = fields.items[i];
     const Argument *argument = referenced_argument(call, (ArgumentRef){(int)i, field});

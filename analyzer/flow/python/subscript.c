@@ -182,7 +182,7 @@ const Value *evaluate_subscript(Evaluator *ev, const Node *node) {
   if (likely->kind == VALUE_OBJECT &&
       (likely->object->kind == OBJECT_LIST || likely->object->kind == OBJECT_TUPLE))
     return sliced(ev, likely, index);
-  return object_of(likely) && object_of(likely)->whole ? likely : UNKNOWN;
+  return object_of(likely) && object_of(likely)->whole ? likely : part_of_unknown(ev, container);
 }
 
 // Whether the value has a mark, or is a tuple or record around one that has.
@@ -264,6 +264,7 @@ void set_item(Evaluator *ev, const Value *container, const Value *key, const Val
       add_argument(ev, &call, item, store.chosen);
       call_value(ev, own, &call);
     } else if (one->kind == VALUE_TENSOR) {
+      check_index(ev, one, key, store.target);
       copy_into_tensor(ev, store.target->children[0], one, item, store.chosen);
     } else if (one->kind == VALUE_OBJECT && one->object->kind != OBJECT_INSTANCE) {
       store_item(ev, one->object, key, item, store.chosen);

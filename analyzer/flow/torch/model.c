@@ -288,8 +288,14 @@ const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool
     if (!weights) weights = new_parameter(ev, layer);
     array_push(ev->arena, &operands, weights);
   }
+  array_each (slot, &layer->attributes->slots) {
+    if ((*slot)->is_buffer && is_torch_layer(layer))
+      array_push(ev->arena, &operands, (*slot)->value);
+  }
   // Only PyTorch's own layers are known to need all their inputs on one device.
-  bool mixes = has_weights && !layer->whole && !layer->made_by && !(traits_of(layer) & TRAIT_PARTS);
+  bool mixes = is_torch_layer(layer) ? !name_ends_with(layer->type->name, "CTCLoss")
+                                     : has_weights && !layer->whole && !layer->made_by &&
+                                           !(traits_of(layer) & TRAIT_PARTS);
   Value *output = value_copy(ev->arena, combined_tensors(ev, operands.items, operands.count,
                                                          mixes ? call->site : (Site){0}));
   output->tensor.has_dimensions &= has_weights;

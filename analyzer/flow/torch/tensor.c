@@ -66,7 +66,7 @@ const Value *input_tensor(Evaluator *ev, bool may_need_grad) {
   Tensor tensor = {may_need_grad ? GRAD_LEAF : GRAD_UNKNOWN, PLACEMENT_FOLLOWS};
   tensor.doubt = may_need_grad ? &doubt : NULL;
   tensor.is_input = true;
-  tensor.ingredients = FROM_INPUT;
+  tensor.ingredients = FROM_INPUT | FROM_BATCH;
   return tensor_value(ev->arena, tensor);
 }
 
@@ -81,7 +81,10 @@ typedef struct {
   Tensor result;
   const Value *left_behind; // an operand that stays behind, and is no scalar
   Placement behind;         // where that is
+  const Value *sometimes;   // such an operand that is there for some data or in one mode
+  const Doubt *doubt;       // under which it is
   bool has_follower, has_given, has_unknown, has_tensor, is_certain;
+  bool is_strict; // scalars do not mix either
 } Blend;
 
 static void blend_gradient(Blend *blend, Tensor operand) {
@@ -93,6 +96,34 @@ static void blend_gradient(Blend *blend, Tensor operand) {
     blend->result.doubt = operand.doubt;
   blend->result.grad = GRAD_COMPUTED;
   blend->is_certain = !operand.doubt;
+}
+
+static bool is_by_mode_alone(const Value *choice) {
+  for (uint32_t i = 0; i < choice->count; i++) {
+    const Doubt *doubt = choice->alternatives[i].doubt;
+    if (doubt && doubt->kind != DOUBT_MODE) return false;
+  }
+  return true;
+}
+
+// if self.training: noise = torch.randn(size)
+// else: noise = 0
+static void blend_arms(const Evaluator *ev, Blend *blend, const Value *choice) {
+  for (uint32_t i = 0; i < choice->count; i++) {
+    const Value *one = choice->alternatives[i].value;
+    bool is_placed = one->kind == VALUE_TENSOR && one->tensor.placement != PLACEMENT_UNKNOWN;
+    if (!is_placed && !is_number(one)) return;
+  }
+  for (uint32_t i = 0; i < choice->count; i++) {
+    Alternative one = choice->alternatives[i];
+    if (one.value->kind != VALUE_TENSOR || one.value->tensor.placement != PLACEMENT_DEFAULT ||
+        !one.value->tensor.has_dimensions || !left_behind_mark(one.value))
+      continue;
+    bool is_met = one.doubt ? one.doubt->kind >= DOUBT_MODE : is_by_mode_alone(choice);
+    if (!is_met || is_refuted(one.doubt, ev->heap.assumed)) continue;
+    blend->sometimes = one.value;
+    blend->doubt = one.doubt;
+  }
 }
 
 static void blend_operand(Evaluator *ev, Blend *blend, const Value *value, int depth) {
@@ -119,16 +150,32 @@ static void blend_operand(Evaluator *ev, Blend *blend, const Value *value, int d
   blend->result.is_slender |= operand.is_slender;
   blend->result.ingredients |= operand.ingredients;
   blend->has_given |= operand.placement == PLACEMENT_GIVEN;
-  if (!stays_behind(operand.placement) || !operand.has_dimensions || !left_behind_mark(likely))
-    return;
+  if (value->kind == VALUE_CHOICE && ev->mode.is_moved) blend_arms(ev, blend, value);
+  if (!stays_behind(operand.placement) || !left_behind_mark(likely)) return;
+  if (!operand.has_dimensions && !blend->is_strict) return;
   if (blend->left_behind && blend->behind <= operand.placement) return;
   blend->left_behind = likely;
   blend->behind = operand.placement;
 }
 
-const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count,
-                              Site site) {
-  Blend blend = {.result = {GRAD_NONE, PLACEMENT_DEFAULT, .is_scalar = true}};
+static void tell_mix(Evaluator *ev, const Blend *blend, Site site) {
+  if (!blend->has_follower || !site.node || !ev->mode.is_moved) return;
+  const Doubt *outer = ev->frame->doubt;
+  if (blend->left_behind) {
+    tell(ev, (Event){EVENT_MIX, site, blend->left_behind, .mixed = &blend->result,
+                     .placement = blend->behind});
+  } else if (blend->sometimes) {
+    ev->frame->doubt = graver(blend->doubt, outer);
+    tell(ev, (Event){EVENT_MIX, site, blend->sometimes, .mixed = &blend->result,
+                     .placement = PLACEMENT_DEFAULT});
+    ev->frame->doubt = outer;
+  }
+}
+
+static const Value *blended(Evaluator *ev, const Value *const *operands, uint32_t count, Site site,
+                            bool is_strict) {
+  Blend blend = {.result = {GRAD_NONE, PLACEMENT_DEFAULT, .is_scalar = true},
+                 .is_strict = is_strict};
   for (uint32_t i = 0; i < count; i++) blend_operand(ev, &blend, operands[i], MAX_OPERAND_NESTING);
   if (!blend.has_tensor) return tensor_value(ev->arena, (Tensor){0});
   if (blend.has_unknown && blend.result.grad == GRAD_NONE) blend.result.grad = GRAD_UNKNOWN;
@@ -138,9 +185,7 @@ const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint3
   }
   // The device that a model is told is no more the CPU than the one that it is moved to.
   blend.has_follower |= blend.has_given && blend.behind == PLACEMENT_DEFAULT;
-  if (blend.left_behind && blend.has_follower && site.node && ev->mode.is_moved)
-    tell(ev, (Event){EVENT_MIX, site, blend.left_behind, .mixed = &blend.result,
-                     .placement = blend.behind});
+  tell_mix(ev, &blend, site);
   bool is_left_behind =
       blend.left_behind && !blend.has_follower && blend.result.placement != PLACEMENT_UNKNOWN;
   if (is_left_behind)
@@ -150,6 +195,16 @@ const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint3
   const Value *result = tensor_value(ev->arena, blend.result);
   return is_left_behind ? with_mark(ev->arena, result, *left_behind_mark(blend.left_behind))
                         : result;
+}
+
+const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count,
+                              Site site) {
+  return blended(ev, operands, count, site, false);
+}
+
+const Value *joined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count,
+                            Site site) {
+  return blended(ev, operands, count, site, true);
 }
 
 const Value *derived_tensor(Evaluator *ev, const Value *operand) {
@@ -166,6 +221,7 @@ const Value *detached_tensor(Evaluator *ev, const Value *operand) {
 const Value *part_of_tensor(Evaluator *ev, const Value *tensor, bool keeps_dimensions) {
   Value *result = value_copy(ev->arena, derived_tensor(ev, tensor));
   result->tensor.has_dimensions &= keeps_dimensions;
+  if (!keeps_dimensions) result->tensor.ingredients &= (uint8_t)~FROM_BATCH;
   return result;
 }
 
@@ -187,8 +243,23 @@ static bool keeps_an_axis(const Node *index) {
   return false;
 }
 
+// An index may be on the CPU, or be a scalar. An input as it came in may be a plain number.
+void check_index(Evaluator *ev, const Value *tensor, const Value *key, const Node *node) {
+  if (!ev->mode.is_moved || !left_behind_mark(tensor)) return;
+  if (key->kind == VALUE_OBJECT && key->object->kind == OBJECT_TUPLE) {
+    array_each (slot, &key->object->items->slots) {
+      if ((*slot)->value->kind == VALUE_TENSOR) check_index(ev, tensor, (*slot)->value, node);
+    }
+  }
+  if (key->kind != VALUE_TENSOR || key->tensor.placement != PLACEMENT_FOLLOWS || is_input(key))
+    return;
+  if (key->tensor.has_dimensions || (key->tensor.ingredients & FROM_BATCH))
+    joined_tensors(ev, (const Value *[]){tensor, key}, 2, here(ev, node));
+}
+
 const Value *indexed_tensor(Evaluator *ev, const Value *tensor, const Value *key,
                             const Node *node) {
+  check_index(ev, tensor, key, node);
   bool keeps_dimensions = node && node->kind == NODE_SUBSCRIPT && keeps_an_axis(node->children[1]);
   const Value *part = part_of_tensor(ev, tensor, keeps_dimensions);
   // What we took for a tensor may be a batch: a dict of tensors, lists and names.

@@ -24,12 +24,16 @@ const Value *input_tensor(Evaluator *ev, bool may_need_grad);
 // Lists and tuples among the operands count by their items.
 const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count,
                               Site site);
+// The same for an operation that takes no scalar from another device, such as `cat` or `@`.
+const Value *joined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count, Site site);
 const Value *derived_tensor(Evaluator *ev, const Value *operand);
 // A tensor in the same place, outside the graph.
 const Value *detached_tensor(Evaluator *ev, const Value *operand);
 const Value *part_of_tensor(Evaluator *ev, const Value *tensor, bool keeps_dimensions);
 // What a loop or an unpacking takes from it. A layer's output may really be a tuple of tensors.
 const Value *element_of_tensor(Evaluator *ev, const Value *tensor);
+// Tells of an index that has moved, into a tensor that has not.
+void check_index(Evaluator *ev, const Value *tensor, const Value *key, const Node *node);
 const Value *indexed_tensor(Evaluator *ev, const Value *tensor, const Value *key, const Node *node);
 // The tensor after an in-place operation whose result would be `result`.
 const Value *changed_in_place(Evaluator *ev, const Value *old, const Value *result);

@@ -95,7 +95,12 @@ typedef struct Weight {
 } Weight;
 
 // What a tensor was computed from.
-typedef enum { FROM_INPUT = 1, FROM_MODEL = 2, FROM_META = 4 } Ingredient;
+typedef enum {
+  FROM_INPUT = 1,
+  FROM_MODEL = 2,
+  FROM_META = 4,
+  FROM_BATCH = 8, // an input, with no axis taken away
+} Ingredient;
 
 // A buffer that is not persistent stays out of the state dict.
 typedef enum { BUFFER_NOT, BUFFER_TRANSIENT, BUFFER_PERSISTENT } BufferKind;

@@ -1,0 +1,26 @@
+"""A distribution is no layer, and keeps its tensors where they were made."""
+
+import torch
+from torch import nn
+
+MOVES = True
+
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.fc = nn.Linear(4, 4)
+        self.prior = torch.distributions.Normal(
+            torch.zeros(4), 1.0, validate_args=False  # culprit
+        )
+
+    def forward(self, x):
+        return self.prior.log_prob(self.fc(x))
+
+
+def build():
+    return Net()
+
+
+def sample():
+    return (torch.randn(2, 4),)
