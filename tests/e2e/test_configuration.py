@@ -122,6 +122,27 @@ class PickedOnTheCommandLine(ConfigurationTest):
         files["train.py"] = program(build + "model(1).backward()")
         self.assertEqual(self.project(files).report()["problems"], [])
 
+    def test_one_option_may_be_loaded_in_two_places(self):
+        main = program(
+            OPTION.format("") + "path = parser.parse_args().config\n"
+            "yaml.safe_load(open(path))['net']\nmodel = Net(**yaml.safe_load(open(path))['net'])"
+        )
+        self.assert_led_by(self.alarms({"b.yaml": FAULTY, "main.py": main}), "warning", "b.yaml:3")
+
+    def test_settings_that_go_out_of_sight_fit_by_the_keys_that_the_program_spells(self):
+        load = "yaml.safe_load(open(parser.parse_args().config))"
+        main = program(OPTION.format("") + f"model = Net(**argparse.Namespace(**{load}).net)")
+        self.assert_led_by(self.alarms({"b.yaml": FAULTY, "main.py": main}), "warning", "b.yaml:3")
+        self.assertEqual(self.alarms({"site.yaml": FAULTY + "port: 1\n", "main.py": main}), [])
+
+    def test_hydra_without_a_name_takes_each_file_at_the_top(self):
+        files = {
+            "main.py": HYDRA.replace(', config_name="train"', ""),
+            "conf/a.yaml": HARMLESS + "  _target_: net.Net\n",
+            "conf/b.yaml": FAULTY + "  _target_: net.Net\n",
+        }
+        self.assert_led_by(self.alarms(files), "warning", "conf/b.yaml:4", "conf/b.yaml:3")
+
     def test_a_file_with_other_keys_does_not_fit(self):
         main = program(OPTION.format(", default='a.yaml'") + FROM_OPTION)
         files = {"a.yaml": HARMLESS + "data: x\n", "site.yaml": FAULTY + "port: 1\n"}

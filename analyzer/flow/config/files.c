@@ -103,8 +103,17 @@ const Module *picked_file(Evaluator *ev, const Call *call, const Value *path, co
   const char *file_name = path_name(name_text(ev->arena, name));
   bool is_fixed = is_textual(text) && !strstr(file_name, WILDCARD);
   if (is_fixed || !has_command_line(ev)) return usual;
-  if (takes_offer(ev, call->site)) return file_at(ev, ev->config.offer->path);
-  Question open = {call->site, endings, known_folder(ev, name), usual};
+  // A program may load the file of one option in several places.
+  uint64_t token = token_of(text);
+  array_each (earlier, &ev->config.questions) {
+    if (token && earlier->path == token && strstr(endings, earlier->endings)) *question = earlier;
+  }
+  if (*question) return usual;
+  if ((token && token == ev->config.offered_path) || takes_offer(ev, call->site)) {
+    ev->config.offered_path = token;
+    return file_at(ev, ev->config.offer->path);
+  }
+  Question open = {call->site, endings, known_folder(ev, name), usual, .path = token};
   if (usual) open.folder = path_parent(ev->arena, usual->path);
   *question = open_question(ev, open);
   return usual;
@@ -112,6 +121,7 @@ const Module *picked_file(Evaluator *ev, const Call *call, const Value *path, co
 
 const Value *unknown_settings(Evaluator *ev, Site site, Question *question, const char *type) {
   const Value *value = opaque_value(ev, site);
+  if (question && question->probe) value->object->attributes = question->probe->attributes;
   if (type) value->object->type = library_symbol(ev->library, name_of(type));
   if (question) question->probe = value->object;
   return value;
@@ -119,7 +129,9 @@ const Value *unknown_settings(Evaluator *ev, Site site, Question *question, cons
 
 Question *question_behind(Evaluator *ev, const Value *value) {
   array_each (question, &ev->config.questions) {
-    if (question->probe && question->probe == object_of(value)) return question;
+    const Object *object = object_of(value);
+    if (question->probe && object && question->probe->attributes == object->attributes)
+      return question;
   }
   return NULL;
 }

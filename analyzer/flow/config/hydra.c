@@ -206,6 +206,16 @@ static void offer_options(Composer *c) {
   }
 }
 
+// Without a `config_name`, --config-name picks one of the files at the top of the folder.
+static void offer_primaries(Composer *c) {
+  Evaluator *ev = c->ev;
+  Strings files = files_below(c->folder, ".yaml", ev->arena);
+  array_each (path, &files) {
+    if (strcmp(path_parent(ev->arena, *path), c->folder) == 0)
+      array_push(ev->arena, &ev->config.group_options, (Offer){ev->config.asked, *path, ""});
+  }
+}
+
 static const Value *composed(Composer *c, const Value *primary, const Names *texts) {
   Evaluator *ev = c->ev;
   Array(Override) overrides = {0};
@@ -247,9 +257,16 @@ const Value *entry_point_settings(Evaluator *ev, const Function *function) {
   const Value *path = argument_or(options, 0, "config_path", NONE);
   const Value *name = argument_or(options, 1, "config_name", NONE);
   Composer composer = {ev, settings_folder(ev, options->site.module, path)};
+  Names overrides = {0};
+  if (name == NONE && composer.folder) {
+    if (takes_offer(ev, options->site))
+      return composed(&composer,
+                      string_value(ev->arena, name_of(path_name(ev->config.offer->path))),
+                      &overrides);
+    if (!ev->config.offer && !ev->root_definition) offer_primaries(&composer);
+  }
   if (!has_primary(ev, composer.folder, name))
     return unknown_settings(ev, options->site, NULL, OMEGACONF);
-  Names overrides = {0};
   if (takes_offer(ev, options->site))
     array_push(ev->arena, &overrides, name_of(ev->config.offer->override));
   const Value *settings = composed(&composer, name, &overrides);

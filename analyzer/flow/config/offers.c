@@ -2,12 +2,16 @@
 //
 // A file fits if it has most of the top-level keys that are expected: those of the default file, or
 // else those that the code reads. One that is merged into defaults may have no key that they lack.
+// Where we lose sight of the settings before a key is read, the program must spell most of its
+// keys.
+
+#include <ctype.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "flow/config/config.h"
 
-enum { MAX_FOLDERS_UP = 2 };
+enum { MAX_FOLDERS_UP = 2, MAX_SPELLED_KEYS = 200 };
 
 static void add_keys(Evaluator *ev, const Module *file, Map *keys) {
   const Unit *unit = read_module(ev, file);
@@ -55,14 +59,49 @@ static bool is_default(const Evaluator *ev, const char *path) {
   return false;
 }
 
-static bool fits(Evaluator *ev, const Question *question, const Map *expected, const char *path) {
+static bool spells(const Source *source, Name word) {
+  Name rest = {source->text, source->length};
+  for (const char *at; word.length && (at = name_find(rest, word));) {
+    const char *end = at + word.length;
+    if (at > source->text && strchr(".'\" (", at[-1]) && *end != '_' &&
+        !isalnum((unsigned char)*end))
+      return true;
+    rest = (Name){end, (uint32_t)(source->text + source->length - end)};
+  }
+  return false;
+}
+
+static bool is_spelled(Evaluator *ev, Name key) {
+  array_each (module, &ev->modules_read) {
+    if (!(*module)->is_installed && path_is_source((*module)->path) &&
+        spells(unit_of(ev, *module)->source, key))
+      return true;
+  }
+  return false;
+}
+
+// `answers` has for each key that was looked for whether it was found.
+static bool has_spelled_keys(Evaluator *ev, const Map *keys, Map *answers) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < keys->capacity && keys->count <= MAX_SPELLED_KEYS; i++) {
+    Name key = keys->entries[i].key;
+    if (!key.data) continue;
+    if (!map_get(answers, key)) map_put(ev->arena, answers, key, bool_value(is_spelled(ev, key)));
+    count += map_get(answers, key) == bool_value(true);
+  }
+  return count * 2 > keys->count;
+}
+
+static bool fits(Evaluator *ev, const Question *question, const Map *expected, Map *spelled,
+                 const char *path) {
   if (is_default(ev, path) || strstr(path, "/_base_/") || !is_small(path)) return false;
   const Module *file = project_file(ev->project, path);
   Map keys = {0};
   add_keys(ev, file, &keys);
   if (file->is_test || !keys.count) return false;
   if (path_is_source(path) && map_get(&keys, name_of("_base_"))) return true;
-  if (!expected->count) return question->folder != NULL;
+  if (!expected->count)
+    return question->folder || (!path_is_source(path) && has_spelled_keys(ev, &keys, spelled));
   uint32_t shared = map_get(&keys, name_of("_BASE_")) != NULL;
   for (uint32_t i = 0; i < keys.capacity; i++)
     shared += keys.entries[i].key.data && map_get(expected, keys.entries[i].key);
@@ -74,7 +113,7 @@ static void add_files(Evaluator *ev, uint32_t number, Arena *arena, Offers *offe
   const Question *question = &ev->config.questions.items[number - 1];
   if (!question->endings) return;
   Map expected = expected_keys(ev, question);
-  if (!expected.count && !question->folder) return;
+  Map spelled = {0};
   const char *top = project_boundary(ev->project, ev->root_module, ev->arena);
   const char *folder =
       question->folder ? question->folder : path_parent(ev->arena, ev->root_module->path);
@@ -82,7 +121,7 @@ static void add_files(Evaluator *ev, uint32_t number, Arena *arena, Offers *offe
   for (int up = 0; up <= MAX_FOLDERS_UP && folder && path_below(top, folder); up++) {
     Strings files = files_below(folder, question->endings, ev->arena);
     array_each (path, &files) {
-      if (fits(ev, question, &expected, *path))
+      if (fits(ev, question, &expected, &spelled, *path))
         array_push(arena, offers, (Offer){number, arena_text(arena, *path)});
     }
     if (question->folder || offers->count > count) return;

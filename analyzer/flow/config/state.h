@@ -20,6 +20,7 @@ typedef struct {
   const char *folder;  // where the code looks for it, or NULL
   const Module *usual; // or NULL
   const Object *probe; // the unknown value that stood for it, which remembers the keys read
+  uint64_t path;       // the token of the path, or 0
   const Table *base;   // the settings that it is merged into, or NULL
 } Question;
 
@@ -33,9 +34,10 @@ typedef struct {
 } Reading;
 
 typedef struct {
-  const Offer *offer; // the one that this run tries, or NULL for the defaults
-  const Doubt *doubt; // once that offer has been taken
-  uint32_t asked;     // open choices so far
+  const Offer *offer;    // the one that this run tries, or NULL for the defaults
+  const Doubt *doubt;    // once that offer has been taken
+  uint64_t offered_path; // the token of the path that it stands in for, or 0
+  uint32_t asked;        // open choices so far
   Array(Question) questions;
   Offers group_options;
   Array(Reading) readings;
