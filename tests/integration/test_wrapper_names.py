@@ -1,9 +1,11 @@
-"""No attribute that a real wrapper has of its own is reported as missing from it."""
+"""No attribute that a real wrapper has of its own is reported as missing from it, and Accelerate
+wraps what pickleproof says it does."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 from support import ProjectTest
-from tools import TORCH_VERSIONS, execute, torch_python
+from tools import TORCH_VERSIONS, execute, kit, torch_python
 
 WRAPPERS = (
     "torch.nn.DataParallel",
@@ -40,3 +42,40 @@ class OwnNames(ProjectTest):
                 self.assertEqual(len(findings), len(WRAPPERS), findings)
                 for finding in findings:
                     self.assertIn("`in_features`", finding["message"])
+
+
+PREPARES = """\
+import os, torch
+from accelerate import Accelerator
+
+store = torch.distributed.FileStore("store", 2)
+rank = int(os.environ["RANK"])
+torch.distributed.init_process_group("gloo", store=store, rank=rank, world_size=2)
+accelerator = Accelerator(cpu=True)
+trained = torch.nn.Linear(1, 1)
+trained, _ = accelerator.prepare(trained, torch.optim.SGD(trained.parameters()))
+print(accelerator.unwrap_model(trained).in_features, end=" ")
+print(hasattr(trained, "in_features"), flush=True)
+if os.environ.get("GOES_ON"):
+    print(trained.in_features)
+torch.distributed.barrier()
+"""
+
+
+class Accelerate(ProjectTest):
+    def test_two_processes_wrap_the_model(self):
+        project = self.project({"main.py": PREPARES})
+        python = kit("projects") / "bin/python"
+
+        def run(rank):
+            sizes = {"WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2", "OMP_NUM_THREADS": "1"}
+            place = {"RANK": rank, "LOCAL_RANK": rank, "MASTER_ADDR": "127.0.0.1"}
+            env = {"GLOO_SOCKET_IFNAME": "lo", **sizes, **place}
+            return execute(python, "main.py", cwd=project.root, env=env).stdout
+
+        with ThreadPoolExecutor(2) as pool:
+            for said in pool.map(run, "01"):
+                self.assertIn("1 False", said)
+        for flags in ((), ("--python", str(kit("projects")))):
+            found = project.findings(*flags)
+            self.assertEqual([(f["rule"], f["line"]) for f in found], [("wrapper-attribute", 13)])

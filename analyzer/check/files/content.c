@@ -61,7 +61,13 @@ static void add_value(const Reader *reader, Content *content, const Value *value
       content->place = place_of(&reader->in->ev, object->site);
     if (form == FORM_DICT) add_entries(reader, content, object, depth);
     if (form != FORM_WEIGHTS) continue;
-    add_naming(reader->in, &content->naming, object->inner, object->site, &reader->guards);
+    const Demands *state = pass_state(reader->in, &files_pass);
+    const Object *model = object_of(object->inner);
+    if (object->inner->kind == VALUE_UNKNOWN && !(model && model->is_bare) &&
+        id_map_get(&state->unwrapped, id_of(object)))
+      content->naming.is_unwrapped = true;
+    else
+      add_naming(reader->in, &content->naming, object->inner, object->site, &reader->guards);
     // Its keys may have been renamed in place.
     if (object->is_detached || object->has_escaped) content->forms |= FORM_UNKNOWN;
   }

@@ -186,7 +186,10 @@ static void give_to_model(Inspection *in, Part *part, const Call *call, bool is_
   use_as(in, part, FORM_WEIGHTS, call->site, is_choice);
   Guards guards = guards_around(ev, call->site);
   const Value *model = call->receiver;
-  if (model->kind == VALUE_UNKNOWN && !(model->object && model->object->is_bare)) {
+  bool is_unknown = model->kind == VALUE_UNKNOWN && !(model->object && model->object->is_bare);
+  if (is_unknown && unwraps_receiver(ev, call->site)) {
+    demand->naming.is_unwrapped = true;
+  } else if (is_unknown) {
     const Node *node = call->site.node;
     for (const Frame *frame = ev->frame; frame; node = frame->called_at.node, frame = frame->caller)
       array_push(ev->arena, &part->unknown_model, (Mention){frame->scope, node});

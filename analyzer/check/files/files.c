@@ -82,6 +82,7 @@ static void add_prefixes(const Namer *namer, const Value *model, Prefix outer, i
     if (is_wrapper(one) || is_compiled(one)) {
       prefix.text = arena_printf(&namer->in->result->arena, "%s%s", outer.text,
                                  is_compiled(one) ? "_orig_mod." : "module.");
+      if (one->object->is_by_launch && !prefix.condition) prefix.condition = WHEN_LAUNCHED;
       if (depth && note_wrapping(namer->in, &prefix, one, namer->guards))
         add_prefixes(namer, wrapped_model(ev, one), prefix, depth - 1);
       else
@@ -102,6 +103,44 @@ void add_naming(Inspection *in, Naming *naming, const Value *model, Site use,
                 const Guards *guards) {
   add_prefixes(&(Namer){in, naming, guards}, model, (Prefix){"", .use = place_of(&in->ev, use)},
                MAX_WRAPPERS);
+}
+
+typedef struct {
+  Name model;
+  bool found;
+} Unwrapping;
+
+// net = model.module if is_wrapped else model, net = getattr(model, "module", model)
+static bool find_unwrapping(void *context, const Node *node) {
+  Unwrapping *search = context;
+  search->found |= node->kind == NODE_ASSIGN && node->children[1]->kind == NODE_NAME &&
+                   name_equals(node->children[1]->name, search->model) &&
+                   mentions(node->children[0], name_of("module"));
+  return !search->found;
+}
+
+bool unwraps_receiver(Evaluator *ev, Site call) {
+  const Node *callee = call.node && call.node->kind == NODE_CALL ? call.node->children[0] : NULL;
+  const Node *code = running_code(ev, ev->frame);
+  if (!callee || callee->kind != NODE_ATTRIBUTE || !code) return false;
+  const Node *model = callee->children[0];
+  if (model->kind == NODE_ATTRIBUTE && name_is(model->name, "module"))
+    return !name_is(term_of(model->children[0]), "self");
+  Unwrapping search = {term_of(model)};
+  if (model->kind == NODE_NAME) node_walk(code, find_unwrapping, &search);
+  Guards guards = guards_around(ev, call);
+  array_each (guard, &guards) {
+    search.found |= guard->is_local && mentions(guard->other_arm, name_of("module")) &&
+                    mentions(guard->other_arm, callee->name) &&
+                    mentions(guard->other_arm, search.model);
+  }
+  return search.found;
+}
+
+static void note_state_dict(Inspection *in, const Event *event) {
+  Demands *state = pass_state(in, &files_pass);
+  if (unwraps_receiver(&in->ev, event->site))
+    id_map_put(in->ev.arena, &state->unwrapped, id_of(event->value->object), state);
 }
 
 static ClassId owner_of_call(Evaluator *ev) {
@@ -225,6 +264,7 @@ static void record_load(Inspection *in, const Event *event) {
 static void observe(Inspection *in, const Event *event) {
   if (in->ev.mode.probe) return;
   if (record_of(in->result, &files_pass)) observe_demand(in, pass_state(in, &files_pass), event);
+  if (event->kind == EVENT_STATE_DICT) note_state_dict(in, event);
   Check check = check_of_use(in, event);
   const PatternList *refusals = &in->ev.library->index->by_check[CHECK_REFUSED];
   if (check == CHECK_EVERYWHERE && refusals->count &&

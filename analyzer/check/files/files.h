@@ -28,9 +28,10 @@ typedef struct {
 // How a model names its weights, on the paths that lead to one place.
 typedef struct {
   Array(Prefix) prefixes;
-  bool has_unknown; // on some path we cannot tell
-  bool is_presumed; // the model is unknown, and nothing in sight wraps it
-  ClassId class;    // of the bare model, if the project defines it
+  bool has_unknown;  // on some path we cannot tell
+  bool is_presumed;  // the model is unknown, and nothing in sight wraps it
+  bool is_unwrapped; // on some path it is unknown, but the code takes any wrapper off
+  ClassId class;     // of the bare model, if the project defines it
 } Naming;
 
 typedef enum {
@@ -124,6 +125,8 @@ extern const Pass files_pass;
 // files.c
 
 FileUse *file_use(Inspection *in);
+// Whether the running call of a method takes the wrapper off its receiver first, if there is one.
+bool unwraps_receiver(Evaluator *ev, Site call);
 // Adds the model as one way to name the weights. `use` is the call that takes or loads them.
 void add_naming(Inspection *in, Naming *naming, const Value *model, Site use, const Guards *guards);
 
@@ -140,6 +143,7 @@ bool is_strict_by_default(Evaluator *ev);
 typedef struct {
   IdMap parts; // each loaded Object, to what is known of it
   Array(struct Part *) all;
+  IdMap unwrapped; // the state dicts whose call unwraps its receiver
 } Demands;
 
 Demand *watch_loaded(Inspection *in, Demands *demands, Object *loaded, Site load);

@@ -132,6 +132,8 @@ static bool belong_together(const Traffic *traffic, const Checkpoint *save, cons
   if (!holds_weights(save->content) || is_same_model == NO) return false;
   if (load->purpose == PURPOSE_RESUME)
     return is_related || nearness(save, load) >= (keys.shared ? IN_ONE_TREE : IN_ONE_FILE);
+  if (keys.shared && !keys.missing && nearness(save, load) >= IN_ONE_FOLDER)
+    return is_only_load(traffic, load);
   // One that reads other keys may be for the files that a framework writes.
   return is_related && is_only_load(traffic, load) && (!keys.missing || is_same_owner);
 }

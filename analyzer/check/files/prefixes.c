@@ -10,6 +10,16 @@ static bool has_prefixes(const Content *content) {
   return content && content->forms == FORM_WEIGHTS && content->naming.prefixes.count;
 }
 
+static bool has_clue(const Content *content) {
+  return has_prefixes(content) ||
+         (content && content->forms == FORM_WEIGHTS && content->naming.is_unwrapped);
+}
+
+// Without its wrapper, an unknown model may still be compiled.
+static bool fits_unwrapped(const Naming *naming, const char *prefix) {
+  return naming->is_unwrapped && !strstr(prefix, "module.");
+}
+
 // The prefix as the model gets it, once the program has renamed the keys.
 static const char *renamed(const Pairing *pairing, const char *prefix) {
   const Demand *demand = pairing->demand;
@@ -33,6 +43,7 @@ static bool has_passed_over(const FileUse *root, const Prefix *prefix) {
 static bool is_taken(const Pairing *pairing, const Prefix *saved) {
   const Naming *naming = &pairing->demand->naming;
   const char *text = renamed(pairing, saved->text);
+  if (fits_unwrapped(naming, text)) return true;
   if (naming->is_presumed && !naming->prefixes.count) return !*text || saved->is_handed_out;
   array_each (wanted, &naming->prefixes) {
     if (strcmp(wanted->text, text) == 0) return true;
@@ -44,6 +55,9 @@ static bool is_offered(const Pairing *pairing, const Candidates *sources, const 
   array_each (source, sources) {
     const Naming *naming = &source->content->naming;
     if (naming->has_unknown || has_passed_over(source->save->root, wanted)) return true;
+    if (naming->is_unwrapped &&
+        (pairing->demand->is_renamed || fits_unwrapped(naming, wanted->text)))
+      return true;
     array_each (saved, &naming->prefixes) {
       if (strcmp(renamed(pairing, saved->text), wanted->text) == 0) return true;
     }
@@ -109,6 +123,7 @@ void check_prefixes(const Pairing *pairing) {
   const Demand *demand = pairing->demand;
   if (demand->form != FORM_WEIGHTS) return;
   Candidates sources = informative(pairing, has_prefixes);
+  if (!sources.count) sources = informative(pairing, has_clue);
   const Naming *naming = &demand->naming;
   if (!sources.count || may_have_own_format(pairing)) return;
   const Naming *first = &sources.items[0].content->naming;
@@ -130,7 +145,10 @@ void check_prefixes(const Pairing *pairing) {
   array_each (wanted, &naming->prefixes) {
     if (naming->has_unknown || looks_at_keys(demand) || is_offered(pairing, &sources, wanted))
       continue;
-    report_prefix(pairing, sources.items, first->prefixes.items, wanted, wanted);
+    const Prefix *saved = first->prefixes.count
+                              ? first->prefixes.items
+                              : &(Prefix){"", .use = sources.items[0].content->place};
+    report_prefix(pairing, sources.items, saved, wanted, wanted);
     return;
   }
 }

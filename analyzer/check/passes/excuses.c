@@ -41,9 +41,11 @@ static void record_entered(Inspection *in) {
   }
 }
 
+// Nothing makes up for a parameter that is not trained.
 static bool can_be_excused(const Fault *fault) {
-  return fault->finding.breaks == OPERATION_RESTORE && fault->finding.level > LEVEL_NOTE &&
-         fault->finding.store.module;
+  const char *check = fault->finding.pattern->check;
+  return !(check && strcmp(check, "demoted") == 0) && fault->finding.breaks == OPERATION_RESTORE &&
+         fault->finding.level > LEVEL_NOTE && fault->finding.store.module;
 }
 
 static bool waits_for_excuse(const RootResult *result, const PatternIndex *index) {

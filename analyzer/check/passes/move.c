@@ -4,6 +4,7 @@
 
 #include "check/passes/move.h"
 
+#include "check/guards.h"
 #include "check/passes/state.h"
 #include "flow/marks/lineage.h"
 #include "flow/torch/model.h"
@@ -112,11 +113,31 @@ void word_unregistered(Inspection *in, Fault *fault, bool stays_behind) {
                                   : "so `parameters()` and `state_dict()` miss them");
 }
 
+// for adapter in self.adapters: self.add_module(adapter.name, adapter)
+static bool may_register_later(Evaluator *ev, const Class *class, Name container) {
+  for (uint32_t i = 0; class && i < class->ancestors.count; i++) {
+    const Value *base = class->ancestors.items[i];
+    if (base->kind != VALUE_CLASS) continue;
+    const Scope *scope = base->class->scope;
+    array_each (piece, &scope->body->pieces) {
+      Name text = source_slice(unit_of(ev, scope->module)->source, piece->span);
+      if (name_is(piece->name, "__init__") ||
+          (!name_contains(text, ".add_module(") && !name_contains(text, ".register_module(")))
+        continue;
+      const Node *method = lower_piece(ev, scope->module, piece);
+      if (method->kind == NODE_FUNCTION && mentions(method->function->body, container)) return true;
+    }
+  }
+  return false;
+}
+
 // self.heads = [nn.Linear(4, 4) for _ in range(2)]
 static void move_container(Move *move, const Mark *mark, Path link, const Doubt *doubt) {
   Inspection *in = move->in;
   // Layers registered under names that we cannot tell apart may be these very ones.
-  if (link.holder->attributes->is_inexact) return;
+  if (link.holder->attributes->is_inexact ||
+      may_register_later(&in->ev, link.holder->class, link.slot->name))
+    return;
   Contents contents = {0};
   strand_items(move, link.holder, link.value->object, mark, &contents, MAX_CONTAINER_NESTING);
   if (!contents.has_stranded && !contents.has_own) return;
@@ -127,7 +148,8 @@ static void move_container(Move *move, const Mark *mark, Path link, const Doubt 
     return;
   Fault fault = fault_from(in, &(Hit){*mark, path, OPERATION_MOVE}, NULL);
   word_unregistered(in, &fault, contents.has_stranded && !contents.is_placed);
-  doubt = graver(doubt, graver(contents.doubt, move->doubt));
+  doubt = graver(as_setting(&in->ev, doubt), as_setting(&in->ev, contents.doubt));
+  doubt = graver(doubt, move->doubt);
   grade(in, &fault, LEVEL_WARNING, doubt);
   report_fault(in, &fault);
 }

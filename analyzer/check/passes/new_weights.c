@@ -185,7 +185,7 @@ static void report_fresh(Inspection *in, const NewLayer *made, const Doubt *doub
   Arena *arena = &in->result->arena;
   fault.statement = arena_printf(arena, "`forward` makes %s at each call, %s",
                                  described(arena, pattern, fault.subject), pattern->message);
-  grade(in, &fault, LEVEL_WARNING, graver(made->doubt, doubt));
+  grade(in, &fault, LEVEL_WARNING, graver(as_setting(ev, made->doubt), doubt));
   report_fault(in, &fault);
 }
 

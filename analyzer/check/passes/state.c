@@ -41,6 +41,13 @@ void state_about_holder(Inspection *in, Fault *fault, const char *consequence) {
                          : arena_printf(arena, "The model holds %s, %s", what, consequence);
 }
 
+const Doubt *as_setting(Evaluator *ev, const Doubt *doubt) {
+  if (!doubt || doubt->kind != DOUBT_UNKNOWN || !doubt->condition.node) return doubt;
+  Doubt *setting = arena_copy(ev->arena, doubt, sizeof *doubt);
+  setting->kind = DOUBT_CONFIGURATION;
+  return setting;
+}
+
 const Value *restored_model(const Inspection *in, const Event *event) {
   if (check_of_use(in, event) != CHECK_RESTORE) return NULL;
   const Value *model = event->call->receiver;

@@ -16,6 +16,9 @@ const Path *path_to_attribute(Evaluator *ev, const Value *layer, const Slot *slo
 const Pattern *pattern_with(const Inspection *in, Check check, uint32_t index);
 // Words the fault as "`Class.attribute` holds WHAT, CONSEQUENCE".
 void state_about_holder(Inspection *in, Fault *fault, const char *consequence);
+// A statement that loses state does so whenever it runs, and it is there to be run. So a condition
+// that cannot be judged is one that someone meets, unless it takes an option that nobody passes.
+const Doubt *as_setting(Evaluator *ev, const Doubt *doubt);
 // The model that an EVENT_USE loads a state dict into, or NULL.
 const Value *restored_model(const Inspection *in, const Event *event);
 

@@ -69,7 +69,7 @@ static const Value *bearer(Evaluator *ev, const Value *value) {
 
 static Hit hit_on(Evaluator *ev, const Layer *layer, const Slot *slot, const Lineage *lineage) {
   return (Hit){lineage->mark, path_to_attribute(ev, layer->value, slot, bearer(ev, slot->value)),
-               OPERATION_RESTORE, graver(lineage->doubt, layer->doubt)};
+               OPERATION_RESTORE, graver(as_setting(ev, lineage->doubt), layer->doubt)};
 }
 
 static Site store_of(const Value *value) { return value->steps ? value->steps->site : (Site){0}; }
@@ -82,7 +82,11 @@ static void report_loss(Inspection *in, const Hit *hit, Fault fault, const Doubt
     fault.finding.use = place_of(&in->ev, *load);
   }
   state_about_holder(in, &fault, hit->mark.pattern->message);
-  grade(in, &fault, load ? LEVEL_ERROR : LEVEL_WARNING, graver(hit->doubt, doubt));
+  static const Doubt if_saved = {.text = "if this model of a test is ever saved"};
+  if (!load && fault.finding.anchor.module && fault.finding.anchor.module->is_test)
+    doubt = &if_saved;
+  grade(in, &fault, load ? LEVEL_ERROR : LEVEL_WARNING,
+        graver(as_setting(&in->ev, hit->doubt), doubt));
   report_fault(in, &fault);
 }
 
@@ -133,11 +137,20 @@ static void report_watched(Inspection *in, const Watch *watched, const Doubt *do
   if (!is_used_as_it_is(watched)) return;
   Fault fault = fault_from(in, &watched->hit, NULL);
   add_trace_step(in, &fault, watched->read, "the model computes with it");
-  report_loss(in, &watched->hit, fault, graver(watched->read_doubt, doubt));
+  report_loss(in, &watched->hit, fault, graver(as_setting(&in->ev, watched->read_doubt), doubt));
 }
 
 static bool is_seeded_by_maker(const Lineage *lineage) {
   return lineage->seeded_at > lineage->maker->attributes->birth;
+}
+
+static bool is_made_within(Evaluator *ev, const Lineage *lineage, const Object *holder) {
+  if (!lineage->maker) return false;
+  Layers layers = layers_of(ev, object_value(ev->arena, (Object *)lineage->maker), true);
+  array_each (layer, &layers) {
+    if (layer->value->object == holder) return true;
+  }
+  return false;
 }
 
 static void inspect_built(Inspection *in, const Layer *layer, Slot *slot, const Lineage *lineage,
@@ -148,7 +161,9 @@ static void inspect_built(Inspection *in, const Layer *layer, Slot *slot, const 
   if (check == CHECK_DEMOTED)
     report_demoted(in, hit_on(&in->ev, layer, slot, lineage), lineage, model->doubt);
   // A draw that the caller hands in is the caller's to keep.
-  if (check != CHECK_RANDOM || !lineage->maker || is_seeded_by_maker(lineage)) return;
+  if (check != CHECK_RANDOM || !is_made_within(&in->ev, lineage, layer->value->object) ||
+      is_seeded_by_maker(lineage))
+    return;
   // The class's own root reports what the program's seed hides here.
   if (!lineage->seeded_at)
     array_push(in->ev.arena, &state->draws, watch(in, slot, hit_on(&in->ev, layer, slot, lineage)));
@@ -189,7 +204,7 @@ static void inspect_used(Inspection *in, const Layer *layer, Slot *slot, const L
       layer->value->object->attributes->is_inexact)
     return;
   Hit hit = hit_on(ev, layer, slot, lineage);
-  hit.doubt = layer->doubt;
+  if (!needs_option(lineage->doubt)) hit.doubt = layer->doubt;
   if (first && first->steps) hit.path = path_to_attribute(ev, layer->value, slot, first);
   slot_write(&ev->heap, slot, value);
   array_push(ev->arena, (Watches *)context, watch(in, slot, hit));

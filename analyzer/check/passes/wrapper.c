@@ -11,6 +11,11 @@
 #include "check/passes/wrapper.h"
 
 #include "check/statement.h"
+#include "flow/library/intent.h"
+
+#define OVERRIDDEN_PRIVATES                                                                        \
+  "_apply _call_impl _get_name _load_from_state_dict _named_members _replicate_for_data_parallel " \
+  "_run_forward _save_to_state_dict"
 
 // An attribute that the project puts on a wrapper, and may read from it anywhere.
 typedef struct {
@@ -59,16 +64,35 @@ static bool is_about_progress(const Node *condition) {
          right->kind != NODE_TRUE && right->kind != NODE_FALSE;
 }
 
+static bool find_machine_word(void *context, const Node *node) {
+  Name name = node->kind == NODE_STRING ? node->name : term_of(node);
+  *(bool *)context |= name_suggests(name, INTENT_MACHINES);
+  return true;
+}
+
+static bool is_about_machines(const Guard *guard) {
+  bool found = false;
+  node_walk(guard->condition.node, find_machine_word, &found);
+  return found;
+}
+
 // A flag that may go with the wrapping under another name, or NULL. Code for a wrapper stands where
-// such a flag is on, and code for a bare model where it is off.
+// such a flag is on, and code for a bare model where it is off. If the machines alone decide about
+// the wrapping, only another question about them can go with it.
 static const Guard *possible_guard(const Access *access, bool needs_wrapper) {
+  bool is_by_machines = access->wrapper.value;
+  array_each (guard, &access->of_wrapping)
+    is_by_machines &= guard->is_passed || is_about_machines(guard);
   array_each (guard, &access->of_use) {
     const Node *condition = guard->condition.node;
+    if (is_by_machines && !is_about_machines(guard)) continue;
     bool is_flag = condition->kind != NODE_COMPARE;
     if (guard->is_passed ? !guard->is_local || !term_of(condition).length
                          : !guard->is_local && !guard->other_arm)
       continue;
-    if (is_about_progress(condition) || (is_flag && guard->holds != needs_wrapper)) continue;
+    if (is_about_progress(condition)) continue;
+    if (is_about_machines(guard)) return guard;
+    if (is_flag && guard->holds != needs_wrapper) continue;
     // `if args.resume: torch.load(args.resume)`
     if (guard->arm && shares_term(condition, guard->arm)) continue;
     if (is_flag || needs_wrapper || guard->other_arm || condition->children[1]->kind != NODE_NONE)
@@ -78,7 +102,8 @@ static const Guard *possible_guard(const Access *access, bool needs_wrapper) {
 }
 
 static const char *wrapper_name(const Access *access) {
-  Name name = name_last_part(access->wrapper.value->object->type->name);
+  const Object *wrapper = access->wrapper.value->object;
+  Name name = wrapper->class ? wrapper->class->name : name_last_part(wrapper->type->name);
   return name_text(&access->in->result->arena, name);
 }
 
@@ -103,9 +128,11 @@ static void report(const Access *access, Check check, const char *subject, const
     add_steps(in, &fault, wrapper->steps);
   }
   add_trace_step(in, &fault, access->site, check == CHECK_WRAPPER_WRITE ? "set here" : "read here");
-  bool is_sure = access->owner->kind != VALUE_CHOICE;
+  bool is_by_launch = wrapper && wrapper->object->is_by_launch;
+  bool is_sure = access->owner->kind != VALUE_CHOICE && !is_by_launch;
   const Guard *wrapping = is_sure ? NULL : deciding_guard(&access->of_wrapping);
-  const Guard *guard = wrapping || !wrapper ? possible_guard(access, needs_wrapper) : NULL;
+  const Guard *guard =
+      wrapping || is_by_launch || !wrapper ? possible_guard(access, needs_wrapper) : NULL;
   if (guard && !wrapper) return;
   const Doubt *doubt = access->option;
   if (guard)
@@ -115,21 +142,35 @@ static void report(const Access *access, Check check, const char *subject, const
   if (wrapping && !fault.condition)
     fault.condition = arena_printf(arena, "when `%s` is %s", quoted_source(in, wrapping->condition),
                                    wrapping->holds != needs_wrapper ? "true" : "false");
+  if (is_by_launch && !fault.condition) fault.condition = WHEN_LAUNCHED;
   report_fault(in, &fault);
+}
+
+// A wrapper's private names are many, so such a name counts only if it is the model's own method.
+static bool is_own_private(Evaluator *ev, const Value *wrapper, Name name) {
+  const Value *model = likeliest(wrapped_model(ev, wrapper));
+  return !name_starts_with(name, "__") && !name_in_list(name, OVERRIDDEN_PRIVATES) &&
+         own_method(ev, model, name_text(ev->arena, name));
+}
+
+static bool may_have(Evaluator *ev, const Value *wrapper, Name name) {
+  const Object *object = wrapper->object;
+  const Slot *slot = table_find(object->attributes, name);
+  if (object->class &&
+      (class_member(ev, object->class, name, NULL)->kind != VALUE_ABSENT ||
+       own_method(ev, wrapper, "__getattr__") || own_method(ev, wrapper, "__getattribute__")))
+    return true;
+  return (name_starts_with(name, "_") && !is_own_private(ev, wrapper, name)) ||
+         is_given_by_torch(object->wrapping, name) || object->attributes->is_inexact ||
+         (slot && !is_guess(slot) && slot->value->kind != VALUE_ABSENT);
 }
 
 // model.sample, model[0]
 static void check_read(Inspection *in, const Event *event, Alternative wrapper) {
-  const Object *object = wrapper.value->object;
   const Node *node = event->site.node;
   bool is_item = node->kind == NODE_SUBSCRIPT;
-  if (!is_item) {
-    const Slot *slot = table_find(object->attributes, node->name);
-    if (name_starts_with(node->name, "_") || is_given_by_torch(object->wrapping, node->name) ||
-        (slot && !is_guess(slot) && slot->value->kind != VALUE_ABSENT) ||
-        object->attributes->is_inexact)
-      return;
-  }
+  if (is_item ? wrapper.value->object->class != NULL : may_have(&in->ev, wrapper.value, node->name))
+    return;
   Access access = access_at(in, event, wrapper);
   if (is_guarded(&access) ||
       is_recovered(&in->ev, event->site, is_item ? "TypeError" : "AttributeError"))
@@ -217,7 +258,7 @@ static void check_write(Inspection *in, const Event *event, Alternative wrapper)
   if (reads->count) addition.cures = reads->items[0];
   array_push(arena, (Additions *)pass_record(in, &wrapper_pass), addition);
   if (!event->site.node || event->site.node->kind != NODE_ATTRIBUTE ||
-      is_given_by_torch(wrapper.value->object->wrapping, name) ||
+      wrapper.value->object->class || is_given_by_torch(wrapper.value->object->wrapping, name) ||
       !is_meant_for_model(in, event, likeliest(wrapped_model(&in->ev, wrapper.value))))
     return;
   Access access = access_at(in, event, wrapper);
@@ -239,7 +280,7 @@ static void observe(Inspection *in, const Event *event) {
   }
   for (uint32_t i = 0; i < alternative_count(event->value); i++) {
     Alternative one = alternative_at(event->value, i);
-    if (!is_wrapper(one.value)) continue;
+    if (!is_wrapper(one.value) || is_refuted(one.doubt, in->ev.heap.assumed)) continue;
     if (is_read && node->kind != NODE_CALL)
       check_read(in, event, one);
     else if (!is_read && event->stored && is_textual(event->key))

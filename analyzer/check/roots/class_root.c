@@ -2,6 +2,7 @@
 
 #include "check/pass.h"
 #include "flow/library/frameworks.h"
+#include "flow/torch/wrapper.h"
 
 const Value *method_to_try(Evaluator *ev, const Value *instance, const Class *class,
                            const Piece *piece) {
@@ -79,6 +80,39 @@ static void try_methods(Inspection *in, const Value *instance) {
   trial_end(ev, &trial);
 }
 
+// A base class's own root does not see the wrapper that this class puts around a model.
+static void try_inherited_methods(Inspection *in, const Value *instance) {
+  Evaluator *ev = &in->ev;
+  const Class *class = instance->object->class;
+  array_each (base, &class->ancestors) {
+    if ((*base)->kind != VALUE_CLASS || (*base)->class == class) continue;
+    const Scope *scope = (*base)->class->scope;
+    if (scope->module->is_installed) continue;
+    array_each (piece, &scope->body->pieces) {
+      const Value *method =
+          ev->cut_short ? NULL : method_to_try(ev, instance, (*base)->class, piece);
+      if (!method || method->kind != VALUE_METHOD || method->callable->kind != VALUE_FUNCTION ||
+          method->callable->function->scope != scope ||
+          id_map_get(&ev->entered, id_of(method->callable->function->node)))
+        continue;
+      Trial trial = trial_begin(ev);
+      ev->mode.is_built = true;
+      call_on_samples(ev, method, here(ev, NULL), NULL);
+      trial_end(ev, &trial);
+    }
+  }
+}
+
+static bool holds_wrapper(const Value *instance) {
+  array_each (slot, &instance->object->attributes->slots) {
+    for (uint32_t i = 0; i < alternative_count((*slot)->value); i++) {
+      const Value *one = alternative_at((*slot)->value, i).value;
+      if (is_wrapper(one) || is_compiled(one)) return true;
+    }
+  }
+  return false;
+}
+
 static bool only_raises(const FunctionSyntax *syntax) {
   return syntax && syntax->body && syntax->body->count == 1 &&
          syntax->body->children[0]->kind == NODE_RAISE;
@@ -127,4 +161,5 @@ void check_class(Inspection *in, const Value *class) {
   check_built(in, instance);
   EACH_PASS(after_building, in, instance);
   try_methods(in, instance);
+  if (holds_wrapper(instance)) try_inherited_methods(in, instance);
 }

@@ -157,6 +157,17 @@ static const Value *views_globals(Evaluator *ev, const Call *call) {
   return namespace_of(ev, module);
 }
 
+// exec(open("settings.py").read()), at the top of a script: its constants are only defaults.
+static const Value *overrides_globals(Evaluator *ev, const Call *call) {
+  const Scope *scope = ev->frame->scope;
+  if (scope->kind != SCOPE_MODULE || call->arguments.count != 1) return NONE;
+  array_each (slot, &scope->names->slots) {
+    if (is_constant((*slot)->value))
+      slot_write(&ev->heap, *slot, decided_by(ev->arena, DOUBT_FLAG, (*slot)->value));
+  }
+  return NONE;
+}
+
 // NAMESPACE[KEY], NAMESPACE.get(KEY)
 static const Value *reads_namespace(Evaluator *ev, const Call *call) {
   const Object *namespace = object_of(call->receiver);
@@ -371,8 +382,9 @@ const LibraryEntry built_in_entries[] = {
     {"round", rounds, BUILT_IN},
     {"any", quantifies, BUILT_IN, .detail = "any"},
     {"all", quantifies, BUILT_IN},
-    {"print pow divmod id hash repr issubclass eval exec input ord chr format", returns_unknown,
+    {"print pow divmod id hash repr issubclass eval input ord chr format", returns_unknown,
      BUILT_IN},
+    {"exec", overrides_globals, BUILT_IN},
     {"globals", views_globals, BUILT_IN},
     {"globals.{__getitem__ get}", reads_namespace, TRAIT_METHOD},
     {"{object torch.nn.Module}.__init__", initializes_base, TRAIT_METHOD},

@@ -11,6 +11,9 @@ static const char *const words_for[] = {
     [INTENT_FOREIGN_FILE] =
         "pretrain pretrained pretraining imagenet backbone teacher finetune warm "
         "warmstart download url hub convert official original legacy",
+    [INTENT_MACHINES] = "gpu gpus ngpu ngpus mgpu mgpus multigpu cuda cpu tpu device devices rank "
+                        "world node nodes processes nprocs dist distributed ddp dp fsdp deepspeed "
+                        "horovod parallel dataparallel multi single launcher wrap wrapped",
 };
 
 static bool ends_word(Name name, uint32_t at) {

@@ -57,15 +57,6 @@ static const Value *makes_layer(Evaluator *ev, const Call *call) {
   return layer;
 }
 
-// DataParallel and its kin hold a model as `module`, and call it.
-static const Value *wraps_model(Evaluator *ev, const Call *call) {
-  const Value *wrapper = makes_object(ev, call);
-  bool is_distributed = name_is(name_last_part(call->symbol->name), "DistributedDataParallel");
-  finish_wrapper(ev, wrapper, is_distributed ? WRAPPING_DISTRIBUTED : WRAPPING_PARALLEL, call);
-  wrapper->object->inner = table_get(wrapper->object->attributes, name_of("module"));
-  return wrapper;
-}
-
 // The row's detail names the attribute that takes a deep copy of the first argument.
 static const Value *clones_layer(Evaluator *ev, const Call *call) {
   if (!call->arguments.count) return makes_object(ev, call);
@@ -324,8 +315,6 @@ const LibraryEntry module_entries[] = {
      .detail = "layers[0] _ norm"},
     {"torch.optim.swa_utils.AveragedModel", averages_model, NETWORK | TRAIT_KEEPS,
      .detail = "module _ avg_fn multi_avg_fn"},
-    {"torch.nn.{DataParallel DistributedDataParallel}", wraps_model, TRAIT_MODEL | TRAIT_KEEPS,
-     .detail = "module"},
     {"torch.nn.Sequential", makes_sequential, TRAIT_MODEL, OBJECT_LIST},
     {"torch.nn.Sequential.__init__", makes_sequential, METHOD | TRAIT_INITIALIZES, OBJECT_LIST},
     {"torch.nn.SyncBatchNorm.convert_sync_batchnorm", returns_argument},

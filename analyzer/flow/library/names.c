@@ -8,7 +8,7 @@ const LibraryAlias library_aliases[] = {
     {"io.open codecs.open", "open"},
     {"torch.nn.{modules parameter parallel}", "torch.nn"},
     {"torch.nn.{module conv linear container activation batchnorm instancenorm normalization loss "
-     "pooling dropout rnn sparse transformer padding upsampling flatten distributed}",
+     "pooling dropout rnn sparse transformer padding upsampling flatten distributed data_parallel}",
      "torch.nn"},
     {"torch.ao.quantization.{quantize_jit fuser_method_mappings qconfig}", "torch.ao.quantization"},
     {"torch.quantization", "torch.ao.quantization"},

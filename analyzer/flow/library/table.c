@@ -4,15 +4,13 @@
 
 // A later row replaces an earlier one, so the lists that were generated come first.
 const LibraryEntry *const library_table[] = {
-    tensor_entries,     built_in_entries,     collection_entries,
-    iterator_entries,   string_entries,       standard_entries,
-    reflection_entries, module_entries,       hook_entries,
-    training_entries,   optimizer_entries,    numpy_entries,
-    creation_entries,   distribution_entries, ecosystem_entries,
-    lightning_entries,  machine_entries,      transformers_entries,
-    pretrained_entries, path_entries,         loader_entries,
-    hydra_entries,      building_entries,     saver_entries,
-    mmengine_entries,   command_entries,      NULL,
+    tensor_entries,   built_in_entries,     collection_entries, iterator_entries,
+    string_entries,   standard_entries,     reflection_entries, module_entries,
+    hook_entries,     training_entries,     optimizer_entries,  numpy_entries,
+    creation_entries, distribution_entries, ecosystem_entries,  lightning_entries,
+    machine_entries,  transformers_entries, pretrained_entries, path_entries,
+    loader_entries,   hydra_entries,        building_entries,   saver_entries,
+    mmengine_entries, command_entries,      parallel_entries,   NULL,
 };
 
 const Value *returns_unknown(Evaluator *ev, const Call *call) {

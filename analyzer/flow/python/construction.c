@@ -2,6 +2,7 @@
 // makes of a class body.
 
 #include "flow/evaluator.h"
+#include "flow/torch/wrapper.h"
 
 static const Value *metaclass_method(Evaluator *ev, const Class *class, const char *name) {
   const Value *member =
@@ -140,6 +141,7 @@ const Value *construct(Evaluator *ev, const Value *class, const Call *call) {
   if (made->kind != VALUE_OBJECT) return made;
   if (made->object->class != class->class && is_instance(ev, made, class) != YES) return made;
   if (!initialize(ev, made, call)) return UNKNOWN;
+  finish_own_wrapper(ev, made, call);
   if (ev->config.has_settings) note_instance(ev, made);
   return with_inherited_marks(ev, made, call);
 }

@@ -2,6 +2,7 @@
 // lost track of is `inexact`, and its items then stand for all that it may hold.
 
 #include "flow/evaluator.h"
+#include "flow/marks/lineage.h"
 #include "flow/torch/tensor.h"
 
 const Value *new_container(Evaluator *ev, ObjectKind kind, const Node *node) {
@@ -220,7 +221,7 @@ static Elements elements_of_each(Evaluator *ev, const Value *choice) {
   return joined;
 }
 
-Elements elements_of(Evaluator *ev, const Value *iterable) {
+static Elements plain_elements(Evaluator *ev, const Value *iterable) {
   if (!take_step(ev)) return (Elements){0};
   if (iterable->kind == VALUE_CHOICE) return elements_of_each(ev, iterable);
   if (iterable->kind == VALUE_TENSOR) return one_for_all(ev, element_of_tensor(ev, iterable));
@@ -237,6 +238,16 @@ Elements elements_of(Evaluator *ev, const Value *iterable) {
   if (object->type) tell(ev, (Event){EVENT_ITERATE, object->site, iterable});
   return object->is_opaque ? one_for_all(ev, opaque_part(ev, object, name_of(WILDCARD)))
                            : (Elements){0};
+}
+
+// The parts of a random draw are random too: `q, r = torch.linalg.qr(noise)`.
+Elements elements_of(Evaluator *ev, const Value *iterable) {
+  Elements elements = plain_elements(ev, iterable);
+  const Lineage *lineage = iterable->lineage;
+  if (!lineage || lineage->weight) return elements;
+  if (!elements.items.count && !elements.is_exact) elements = one_for_all(ev, UNKNOWN);
+  array_each (item, &elements.items) item->value = with_lineage(ev, item->value, lineage);
+  return elements;
 }
 
 const Value *any_element(Evaluator *ev, const Elements *elements) {

@@ -29,9 +29,15 @@ static const char *const own_names[] = {
         "require_forward_param_sync scatter skip_all_reduce_unused_params static_graph to_kwargs "
         "use_side_stream_for_tensor_copies will_sync_module_buffers",
     [WRAPPING_AVERAGED] = "avg_fn module multi_avg_fn n_averaged update_parameters use_buffers",
+    [WRAPPING_OTHER] =
+        "allreduce_params callback_queued delay_allreduce detect_anomalous_params "
+        "disable_allreduce enable_allreduce needs_refresh test_step train_step val_step world_size",
 };
 
 bool is_given_by_torch(Wrapping wrapping, Name name) {
+  if (wrapping == WRAPPING_OTHER &&
+      (is_given_by_torch(WRAPPING_PARALLEL, name) || is_given_by_torch(WRAPPING_DISTRIBUTED, name)))
+    return true;
   return name_in_list(name, own_names[WRAPPING_NONE]) || name_in_list(name, own_names[wrapping]);
 }
 
@@ -75,19 +81,32 @@ static const Value *without_wrappers(Evaluator *ev, const Value *model) {
 }
 
 void finish_wrapper(Evaluator *ev, const Value *wrapper, Wrapping wrapping, const Call *call) {
+  Object *object = wrapper->object;
+  Slot *model = table_find(object->attributes, name_of("module"));
+  bool calls_model = model && wrapping != WRAPPING_AVERAGED;
+  if (calls_model) object->inner = model->value;
   // A module's statements run in any order when their names are read, so some that come before the
   // wrapping would see it. The root of that module runs them as they stand.
   if (ev->mode.importing) return;
-  Object *object = wrapper->object;
-  Slot *model = table_find(object->attributes, name_of("module"));
-  if (model && wrapping != WRAPPING_AVERAGED && !call->arguments.items[0].keyword.length) {
+  if (calls_model && !object->class && !call->arguments.items[0].keyword.length) {
     const Value *bare = bare_argument(ev, call);
     if (!object_of(model->value) && bare->kind == VALUE_UNKNOWN) slot_write(&ev->heap, model, bare);
     slot_write(&ev->heap, model, without_wrappers(ev, model->value));
+    object->inner = model->value;
   }
   object->wrapping = wrapping;
   object->is_watched = ev->has_wrappers = true;
   tell(ev, (Event){EVENT_WRAP, call->site, wrapper});
+}
+
+void finish_own_wrapper(Evaluator *ev, const Value *instance, const Call *call) {
+  const Object *object = instance->object;
+  if (!object->is_model || !table_find(object->attributes, name_of("module"))) return;
+  array_each (base, &object->class->ancestors) {
+    Wrapping wrapping =
+        (*base)->kind == VALUE_LIBRARY ? wrapping_by((*base)->symbol) : WRAPPING_NONE;
+    if (wrapping && !object->wrapping) finish_wrapper(ev, instance, wrapping, call);
+  }
 }
 
 const Value *wrapped_model(Evaluator *ev, const Value *wrapper) {

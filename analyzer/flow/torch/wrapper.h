@@ -8,6 +8,13 @@
 
 #include "flow/evaluator.h"
 
+#define WHEN_LAUNCHED "when it runs in several processes"
+
+// library/parallel.c
+
+// What kind of wrapper a library's class is, if any.
+Wrapping wrapping_by(const Symbol *class);
+
 // wrapper.c
 
 static inline bool is_wrapper(const Value *value) {
@@ -20,6 +27,8 @@ static inline bool is_compiled(const Value *value) {
 
 // Makes a wrapper of an object whose `module` the call has stored.
 void finish_wrapper(Evaluator *ev, const Value *wrapper, Wrapping wrapping, const Call *call);
+// The same for an instance of the project's class, if that derives from a wrapper.
+void finish_own_wrapper(Evaluator *ev, const Value *instance, const Call *call);
 // What a wrapper or a compiled model holds. It may be a choice.
 const Value *wrapped_model(Evaluator *ev, const Value *wrapper);
 // Whether PyTorch gives this name to every nn.Module, or to this kind of wrapper.

@@ -55,8 +55,14 @@ typedef enum { VIEW_ALL, VIEW_MODULES, VIEW_PARAMETERS, VIEW_BUFFERS } View;
 // Which of a model's parameters need no gradient. "Some" is also what doubt comes to.
 typedef enum { FROZEN_NONE, FROZEN_ALL, FROZEN_SOME } Frozen;
 
-// Which of PyTorch's wrappers an object is; see torch/wrapper.h.
-typedef enum { WRAPPING_NONE, WRAPPING_PARALLEL, WRAPPING_DISTRIBUTED, WRAPPING_AVERAGED } Wrapping;
+// Which wrapper an object is; see torch/wrapper.h.
+typedef enum {
+  WRAPPING_NONE,
+  WRAPPING_PARALLEL,
+  WRAPPING_DISTRIBUTED,
+  WRAPPING_AVERAGED,
+  WRAPPING_OTHER, // another library's
+} Wrapping;
 
 struct Object {
   ObjectKind kind;
@@ -71,11 +77,12 @@ struct Object {
   Name schema;        // of an unknown argument: the class that its annotation names
   Object *whole;      // of an unknown part of a library's model: that model
   View view;
-  uint8_t wrapping; // Wrapping
-  bool is_bare;     // an unknown model that is in no wrapper
-  bool is_watched;  // the observer is told of each read, write and call that gets it
-  bool is_argument; // an unknown one of the root itself
-  bool is_opaque;   // attributes that nobody was seen to set may exist
+  uint8_t wrapping;  // Wrapping
+  bool is_by_launch; // a wrapper that a library makes only in a run of several processes
+  bool is_bare;      // an unknown model that is in no wrapper
+  bool is_watched;   // the observer is told of each read, write and call that gets it
+  bool is_argument;  // an unknown one of the root itself
+  bool is_opaque;    // attributes that nobody was seen to set may exist
   bool is_generator;
   bool is_array;    // one of NumPy's values
   bool is_global;   // made while a module was imported
