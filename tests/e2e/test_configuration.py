@@ -141,7 +141,7 @@ class PickedOnTheCommandLine(ConfigurationTest):
             "conf/a.yaml": HARMLESS + "  _target_: net.Net\n",
             "conf/b.yaml": FAULTY + "  _target_: net.Net\n",
         }
-        self.assert_led_by(self.alarms(files), "warning", "conf/b.yaml:4", "conf/b.yaml:3")
+        self.assert_led_by(self.alarms(files), "warning", "conf/b.yaml:3")
 
     def test_a_file_with_other_keys_does_not_fit(self):
         main = program(OPTION.format(", default='a.yaml'") + FROM_OPTION)

@@ -142,6 +142,12 @@ static void merge_file(Evaluator *ev, Object *settings, const Module *file, int 
   merge_settings(ev, settings, content);
 }
 
+static const Value *loads_yacs(Evaluator *ev, const Call *call) {
+  Question *question = NULL;
+  const Module *file = picked_file(ev, call, first_argument(call), YAML_FILES, &question);
+  return file ? settings_in(ev, file, YACS) : unknown_settings(ev, call->site, question, YACS);
+}
+
 static const Value *merges_file(Evaluator *ev, const Call *call) {
   Object *settings = known_dict(call->receiver);
   if (!settings) return NONE;
@@ -207,6 +213,7 @@ const LibraryEntry loader_entries[] = {
     {"omegaconf.OmegaConf.select", selects},
     {"omegaconf.OmegaConf.update", updates},
 
+    {"yacs.config.{load_cfg CfgNode.load_cfg}", loads_yacs},
     {"yacs.config.CfgNode.merge_from_file", merges_file, TRAIT_METHOD},
     {"yacs.config.CfgNode.merge_from_list", merges_list, TRAIT_METHOD},
     {"yacs.config.CfgNode.merge_from_other_cfg", merges_other, TRAIT_METHOD},

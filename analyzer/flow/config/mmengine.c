@@ -20,6 +20,18 @@ static const Node *entry_for(const Node *spelled, Name key) {
   return NULL;
 }
 
+// {{_base_.width}}
+static const Value *unbraced(const Value *value) {
+  const Value *inner = value;
+  for (int i = 0; i < 2; i++) {
+    if (inner->kind != VALUE_OBJECT || inner->object->kind != OBJECT_SET ||
+        inner->object->items->slots.count != 1)
+      return value;
+    inner = inner->object->items->slots.items[0]->value;
+  }
+  return inner;
+}
+
 // Gives each constant of the settings the line that spells it.
 static void place_settings(Evaluator *ev, const Value *settings, Site spelled) {
   const Object *container = known_dict(settings) ? known_dict(settings) : known_list(settings);
@@ -28,6 +40,7 @@ static void place_settings(Evaluator *ev, const Value *settings, Site spelled) {
     Slot *slot = container->items->slots.items[i];
     bool is_item = (node->kind == NODE_LIST || node->kind == NODE_TUPLE) && i < node->count;
     const Node *entry = is_item ? node->children[i] : entry_for(node, slot->name);
+    slot_write(&ev->heap, slot, unbraced(slot->value));
     if (!entry) continue;
     if (!slot->value->steps)
       slot_write(&ev->heap, slot, set_at(ev, slot->value, (Site){spelled.module, entry}));
@@ -76,7 +89,7 @@ static const Value *python_settings(Evaluator *ev, const Module *file, int depth
     if (!node || node->kind != NODE_ASSIGN || node->children[1]->kind != NODE_NAME) continue;
     Name name = node->children[1]->name;
     if (name_is(name, "_base_")) continue;
-    const Value *value = converted(ev, scope_get(ev, scope, name), NULL);
+    const Value *value = converted(ev, unbraced(scope_get(ev, scope, name)), NULL);
     place_settings(ev, value, (Site){file, node->children[0]});
     table_put(&ev->heap, own->object->items, name, set_at(ev, value, (Site){file, node}));
   }
@@ -120,8 +133,12 @@ static bool registers_as(const Piece *piece, const Node *decorator, Name key) {
   for (uint32_t i = 1; decorator->kind == NODE_CALL && i < decorator->count; i++) {
     const Node *name = decorator->children[i];
     if (name->kind == NODE_KEYWORD) name = name->children[0];
-    if (name->kind == NODE_STRING && name_equals(name->name, key)) return true;
-    has_name |= name->kind == NODE_STRING;
+    bool is_list = name->kind == NODE_LIST || name->kind == NODE_TUPLE;
+    for (uint32_t j = 0; j < (is_list ? name->count : 1); j++) {
+      const Node *one = is_list ? name->children[j] : name;
+      if (one->kind == NODE_STRING && name_equals(one->name, key)) return true;
+      has_name |= one->kind == NODE_STRING;
+    }
   }
   return !has_name && name_equals(piece->name, key);
 }

@@ -11,7 +11,8 @@ extern const LibraryEntry built_in_entries[], collection_entries[], iterator_ent
     distribution_entries[], ecosystem_entries[], lightning_entries[], machine_entries[],
     transformers_entries[], pretrained_entries[];
 extern const LibraryEntry path_entries[], loader_entries[], hydra_entries[], building_entries[],
-    saver_entries[], command_entries[], mmengine_entries[], parallel_entries[];
+    saver_entries[], lightning_file_entries[], command_entries[], mmengine_entries[],
+    parallel_entries[];
 
 Behaviour returns_unknown, returns_none, returns_receiver, returns_argument;
 // A new object of the callee's type, which holds its arguments if the callee has TRAIT_KEEPS.

@@ -38,18 +38,13 @@ static const Value *draws_lots(Evaluator *ev, const Call *call) {
   return decided_by(ev->arena, ev->mode.is_built ? DOUBT_DATA : DOUBT_UNKNOWN, NULL);
 }
 
-// A package's switches in the environment are off, and a project's name their usual file.
+// A package's switches are as it sets them, and so is a project's choice of a name. Its numbers are
+// mostly those of a launcher.
 static const Value *reads_variable(Evaluator *ev, const Call *call) {
-  const Value *name = first_argument(call);
-  if (name->kind == VALUE_STRING && name_in_list(name->text, LAUNCHER_VARIABLES)) {
-    Value *answer = value_copy(ev->arena, decided_by(ev->arena, DOUBT_RANK, NULL));
-    answer->claim = token_of(name);
-    return answer;
-  }
   const Value *usual = argument_or(call, 1, "default", NONE);
-  bool names_file =
-      usual->kind == VALUE_STRING && has_affix(usual->text, ".yaml .yml .json .toml", true);
-  return is_in_package(ev) || names_file ? usually(ev->arena, usual) : UNKNOWN;
+  bool is_name = usual->kind == VALUE_STRING && usual->text.length &&
+                 !strchr("-0123456789", *usual->text.data);
+  return is_in_package(ev) || is_name ? usually(ev->arena, usual) : UNKNOWN;
 }
 
 const LibraryEntry machine_entries[] = {

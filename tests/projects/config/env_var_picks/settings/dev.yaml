@@ -1,0 +1,1 @@
+net: {name: cache, shared: true}  # culprit

@@ -1,0 +1,5 @@
+defaults:
+  - data: words
+  - model: ${data}_tagger
+  - optional local: default
+  - _self_

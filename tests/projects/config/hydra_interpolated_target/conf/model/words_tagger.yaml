@@ -1,0 +1,4 @@
+_target_: arch.Tagger
+vocab:
+  unknown: ${oc.select:data.unknown,0}
+  open: ${data.open}

@@ -1,0 +1,1 @@
+cosine = True  # culprit

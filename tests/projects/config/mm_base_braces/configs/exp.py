@@ -1,0 +1,2 @@
+_base_ = ["base.py"]
+teacher = dict(type="Head", cosine={{_base_.cosine}})

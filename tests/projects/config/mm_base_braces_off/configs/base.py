@@ -1,0 +1,1 @@
+cosine = False

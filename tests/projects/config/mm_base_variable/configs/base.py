@@ -1,0 +1,1 @@
+model = dict(type="Cascade", stages=[dict(type="Cls"), dict(type="Cls")])

@@ -1,0 +1,2 @@
+_base_ = "./base.py"
+_base_.model.stages[1].cosine = True  # culprit

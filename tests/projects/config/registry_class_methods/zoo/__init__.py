@@ -1,0 +1,2 @@
+from zoo.common import registry
+from zoo.captioner import Captioner

@@ -1,0 +1,2 @@
+LOSS:
+  NAME: huber  # culprit
