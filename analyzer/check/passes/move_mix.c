@@ -120,7 +120,10 @@ void observe_mix(Inspection *in, const Event *event) {
   Name method = is_method ? tried_method(ev) : name_of("forward");
   if (is_method) fault.use_name = arena_printf(&in->result->arena, "`%.*s`", NAME_ARG(method));
   bool is_listed = check_of(ev->library->index, hit.mark.pattern) == CHECK_PLAIN_CONTAINER;
-  if (is_listed) word_unregistered(in, &fault, true);
+  // Whoever hands in a container of layers can save them too.
+  const Object *container = is_listed ? object_of(hit.path->value) : NULL;
+  if (container && container->attributes->birth > played->model->attributes->birth)
+    word_unregistered(in, &fault, true);
   // A fixed device is usually the very one that the project moves the model to.
   bool is_moved_by_project = played->model->was_moved && event->placement == PLACEMENT_DEFAULT;
   const Doubt *doubt =

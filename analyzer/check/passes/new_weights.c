@@ -26,6 +26,15 @@ typedef struct {
   bool is_running;
 } NewWeights;
 
+typedef struct {
+  Place class, store;
+} LateStore;
+
+typedef struct {
+  Array(LateStore) stores; // of weights that are made once
+  Array(Place) cold;       // the classes of the layers that got a state dict before they had run
+} LateWeights;
+
 static bool has_random_weights(const Object *layer) {
   const char *detail = is_torch_layer(layer) ? layer->type->entry.detail : CONSTANT_WEIGHTS;
   return !detail || strcmp(detail, CONSTANT_WEIGHTS) != 0;
@@ -65,12 +74,23 @@ static void excuse_dry_run(Inspection *in, const Value *model) {
   }
 }
 
+static void note_cold_load(Inspection *in, const Value *model) {
+  Layers layers = layers_of(&in->ev, model, true);
+  array_each (layer, &layers) {
+    const Object *object = layer->value->object;
+    if (!object->class || object->called_at || model->object->called_at) continue;
+    LateWeights *record = pass_record(in, &new_weights_pass);
+    array_push(&in->result->arena, &record->cold, place_of(&in->ev, object->class->site));
+  }
+}
+
 static void observe(Inspection *in, const Event *event) {
   if (event->kind != EVENT_NEW_LAYER && event->kind != EVENT_UPDATE && event->kind != EVENT_USE)
     return;
   NewWeights *state = pass_state(in, &new_weights_pass);
   const Value *restored = event->kind == EVENT_USE ? restored_model(in, event) : NULL;
   if (restored) excuse_dry_run(in, restored);
+  if (restored) note_cold_load(in, restored);
   if (restored || event->kind == EVENT_UPDATE) state->set_at = ++in->ev.heap.clock;
   if (event->kind == EVENT_NEW_LAYER && state->is_running && !in->ev.mode.probe)
     note_call(in, state, event);
@@ -123,9 +143,24 @@ static bool had_keys(Evaluator *ev, const Slot *slot, uint32_t since) {
   return false;
 }
 
-static void report_late(Inspection *in, const Layer *layer, const Slot *slot, Alternative made,
-                        const Doubt *doubt) {
+// Whether a second call of the model puts other weights in the slot.
+static bool is_remade(Evaluator *ev, const Value *model, const Slot *slot) {
+  const Value *first = slot->value;
+  if (slot->is_buffer || first->kind == VALUE_CHOICE) return false;
+  Probe probe = {0};
+  Trial trial = probe_begin(ev, &probe);
+  call_on_samples(ev, model, (Site){model->object->site.module, NULL}, NULL);
+  const Value *second = slot->value;
+  trial_end(ev, &trial);
+  if (second->kind != first->kind) return false;
+  return first->kind == VALUE_OBJECT ? second->object != first->object
+                                     : second->tensor.weight != first->tensor.weight;
+}
+
+static void report_late(Inspection *in, Alternative model, const Layer *layer, const Slot *slot,
+                        Alternative made) {
   Evaluator *ev = &in->ev;
+  const Doubt *doubt = graver(model.doubt, layer->doubt);
   bool is_buffer = slot->is_buffer;
   const Pattern *pattern = pattern_with(in, CHECK_LATE_WEIGHTS, is_buffer);
   const Step *store = made.value->steps;
@@ -138,7 +173,14 @@ static void report_late(Inspection *in, const Layer *layer, const Slot *slot, Al
              path_to_attribute(ev, layer->value, slot, made.value),
              OPERATION_RESTORE};
   Fault fault = fault_from(in, &hit, NULL);
-  state_about_holder(in, &fault, pattern->message);
+  const Pattern *fresh = pattern_with(in, CHECK_FRESH_WEIGHTS, 0);
+  bool is_fresh = fresh && is_remade(ev, model.value, slot);
+  if (!is_fresh) {
+    LateWeights *record = pass_record(in, &new_weights_pass);
+    LateStore late = {place_of(ev, layer->value->object->class->site), fault.finding.store};
+    array_push(&in->result->arena, &record->stores, late);
+  }
+  state_about_holder(in, &fault, is_fresh ? fresh->message : pattern->message);
   grade(in, &fault, LEVEL_WARNING, graver(made.doubt, doubt));
   report_fault(in, &fault);
 }
@@ -163,9 +205,22 @@ static void find_late(Inspection *in, const NewWeights *state, Alternative model
                 : (*slot)->is_buffer || (one.value->lineage && one.value->lineage->weight);
         if (is_new && !had_keys(ev, *slot, state->since) && !holder->is_opaque &&
             !saves_itself(ev, model.value))
-          report_late(in, layer, *slot, one, graver(model.doubt, layer->doubt));
+          report_late(in, model, layer, *slot, one);
       }
     }
+  }
+}
+
+// A hook may keep a new layer in an object that is no part of the running model.
+static void find_kept_elsewhere(Evaluator *ev, uint32_t since, IdMap *kept) {
+  array_each (write, &ev->heap.journal) {
+    const Slot *slot = write->slot;
+    const Value *value = likeliest(slot->value);
+    if (slot->table->birth > since || value->kind != VALUE_OBJECT || !value->object->is_model ||
+        value->object->attributes->birth <= since || !slot->name.length)
+      continue;
+    Layers layers = layers_of(ev, value, true);
+    array_each (layer, &layers) id_map_put(ev->arena, kept, id_of(layer->value->object), value);
   }
 }
 
@@ -194,10 +249,38 @@ static void judge_run(Inspection *in, Alternative model) {
   IdMap kept = {0};
   state->is_running = false;
   find_late(in, state, model, &kept);
+  if (state->called.count) find_kept_elsewhere(&in->ev, state->since, &kept);
   array_each (made, &state->called) {
     if (!id_map_get(&kept, id_of(made->layer))) report_fresh(in, made, model.doubt);
   }
 }
 
-const Pass new_weights_pass = {sizeof(NewWeights), .observe = observe, .prepare_model = begin_run,
-                               .after_running = judge_run};
+static bool is_loaded_cold(const Conclusion *conclusion, Place class) {
+  array_each (result, conclusion->results) {
+    const LateWeights *record = record_of(*result, &new_weights_pass);
+    for (uint32_t i = 0; record && i < record->cold.count; i++)
+      if (same_place(record->cold.items[i], class)) return true;
+  }
+  return false;
+}
+
+// Most projects that build weights at the first call see to it that this call comes early.
+static void conclude(Conclusion *conclusion) {
+  array_each (sighting, &conclusion->sightings) {
+    Fault *fault = &sighting->fault;
+    const LateWeights *record =
+        sighting->result ? record_of(sighting->result, &new_weights_pass) : NULL;
+    if (!record || fault->finding.breaks != OPERATION_RESTORE) continue;
+    array_each (late, &record->stores) {
+      if (fault->finding.level == LEVEL_NOTE || !same_place(late->store, fault->finding.store) ||
+          is_loaded_cold(conclusion, late->class))
+        continue;
+      fault->finding.level = LEVEL_NOTE;
+      fault->condition = "unless it is run once before it is loaded or trained";
+    }
+  }
+}
+
+const Pass new_weights_pass = {sizeof(NewWeights),         sizeof(LateWeights),
+                               .observe = observe,         .prepare_model = begin_run,
+                               .after_running = judge_run, .conclude = conclude};

@@ -142,7 +142,7 @@ static void report(const Access *access, Check check, const char *subject, const
   if (wrapping && !fault.condition)
     fault.condition = arena_printf(arena, "when `%s` is %s", quoted_source(in, wrapping->condition),
                                    wrapping->holds != needs_wrapper ? "true" : "false");
-  if (is_by_launch && !fault.condition) fault.condition = WHEN_LAUNCHED;
+  if (is_by_launch && !doubt) fault.condition = WHEN_LAUNCHED;
   report_fault(in, &fault);
 }
 
