@@ -104,7 +104,7 @@
 ((attribute) @origin
  (#resolves-to? @origin "torch.__version__")
  (#set! breaks "load")
- (#set! what "`torch.__version__`, which is no plain string")
+ (#set! what "`torch.__version__`, a subclass of `str`")
  (#set! conversion "str")
  (#set! help "Save `str(torch.__version__)`."))
 

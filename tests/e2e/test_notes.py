@@ -48,6 +48,37 @@ class Notes(ProjectTest):
         expected = [("warning", "first"), ("note", "second"), ("warning", "other")]
         self.assertEqual(self.verdicts(source), expected)
 
+    def test_layers_that_forward_makes_and_calls_as_one_are_one_warning(self):
+        source = """
+            from torch import nn
+
+            class Net(nn.Module):
+                def forward(self, x):
+                    if not hasattr(self, "head"):
+                        self.head = nn.Sequential(nn.Linear(4, 4), nn.Linear(4, 2))
+                    return self.head(x)
+        """
+        findings = self.project({"net.py": source}).findings()
+        levels = [each["level"] for each in findings if each["rule"] == "tensor-without-device"]
+        self.assertEqual(levels, ["warning", "note"])
+
+    def test_a_new_layer_that_is_filled_with_the_models_weights_follows_them(self):
+        source = """
+            from torch import nn
+
+            class Stepper(nn.Module):
+                def __init__(self):
+                    super().__init__()
+                    self.rnn = nn.RNN(2, 2, bias=False)
+
+                def forward(self, x):
+                    cell = nn.RNNCell(2, 2, bias=False)
+                    cell.weight_ih.data = self.rnn.weight_ih_l0.data
+                    cell.weight_hh.data = self.rnn.weight_hh_l0.data
+                    return cell(x)
+        """
+        self.assertEqual(self.verdicts(source), [])
+
     def test_what_a_test_builds_is_a_note_until_it_is_saved(self):
         source = """
             import torch

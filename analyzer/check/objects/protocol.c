@@ -68,6 +68,11 @@ static void check_getattr(Inspection *in, const Path *path, Operations operation
     blame_method(in, path, "__getattr__", CHECK_KEY_ERROR_SETSTATE, operations, hits);
 }
 
+static bool find_allocation(void *context, const Node *node) {
+  *(bool *)context |= node->kind == NODE_ATTRIBUTE && name_is(node->name, "__new__");
+  return true;
+}
+
 // A copy starts from `CLASS.__new__(CLASS)`, unless the class or its library says what to pass.
 static bool needs_new_arguments(Evaluator *ev, const Value *instance) {
   const Class *class = instance->object->class;
@@ -79,7 +84,11 @@ static bool needs_new_arguments(Evaluator *ev, const Value *instance) {
   const FunctionSyntax *syntax = function_syntax(ev, allocator->callable->function);
   const Parameter *second =
       syntax && syntax->parameters.count > 1 ? syntax->parameters.items + 1 : NULL;
-  return second && second->kind <= PARAMETER_PLAIN && !second->default_value;
+  if (!second || second->kind > PARAMETER_PLAIN || second->default_value) return false;
+  // One that only hands out other objects has no instance to copy.
+  bool allocates = false;
+  node_walk(syntax->body, find_allocation, &allocates);
+  return allocates;
 }
 
 // The attributes that are among the `copied` values, as a dict.

@@ -16,6 +16,7 @@ typedef struct {
   Inspection *in;
   PlayedMove *played;
   IdMap registered;
+  bool has_parameter_list;
   const Doubt *doubt;
 } Move;
 
@@ -55,6 +56,8 @@ static void strand_layer(Move *move, const Value *model, const Mark *mark, Conte
   array_each (layer, &layers) {
     Object *object = layer->value->object;
     if (id_map_get(&move->registered, id_of(object))) continue;
+    // self.weights = nn.ParameterList(layer.parameters())
+    if (move->has_parameter_list && object->is_trained) continue;
     bool has_weights = has_unseen_weights(object);
     if (has_weights && !is_placed)
       leave_behind(ev, object, stranded(ev, new_parameter(ev, object), *mark));
@@ -255,6 +258,8 @@ static void play_move(Inspection *in, Alternative model, PlayedMove *played) {
 
   array_each (layer, &layers) {
     id_map_put(ev->arena, &move.registered, id_of(layer->value->object), layer);
+    const Symbol *type = layer->value->object->type;
+    move.has_parameter_list |= type && name_is(type->name, "torch.nn.ParameterList");
     leave_behind(ev, layer->value->object, NULL);
   }
   array_each (layer, &layers) {

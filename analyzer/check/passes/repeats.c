@@ -12,9 +12,10 @@
 
 static bool is_test_material(const Fault *fault) {
   const Finding *finding = &fault->finding;
+  const Module *maker = finding->origin.module;
   return finding->level == LEVEL_WARNING && fault->root.module->is_test &&
-         finding->anchor.module->is_test && !finding->performed && !finding->rule->path &&
-         !(finding->breaks & (OPERATION_WRAP | OPERATION_RESTORE | OPERATION_SAVE));
+         (finding->anchor.module->is_test || (maker && maker->is_test)) && !finding->performed &&
+         !finding->rule->path && !(finding->breaks & (OPERATION_WRAP | OPERATION_SAVE));
 }
 
 static bool is_cured_at_definition(const Finding *finding) {
@@ -35,8 +36,15 @@ static int by_definition_and_anchor(const void *left, const void *right) {
   return order ? order : compare_numbers(a->anchor.span.start, b->anchor.span.start);
 }
 
-static uint64_t anchor_key(const Finding *finding) {
-  return id_of(finding->anchor.unit->source->text + finding->anchor.span.start);
+static uint64_t place_key(Place place) {
+  return id_of(place.unit->source->text + place.span.start);
+}
+
+static uint64_t anchor_key(const Finding *finding) { return place_key(finding->anchor); }
+
+static void mark_as_repeat(Fault *fault) {
+  fault->finding.level = LEVEL_NOTE;
+  fault->condition = "as a finding further up in this file says";
 }
 
 // All are warnings of one definition in one file. Those before `repeats` share the first anchor.
@@ -49,10 +57,32 @@ static void fold(Conclusion *conclusion, Sighting **all, uint32_t count, const I
     const Finding *later = &all[i]->fault.finding;
     if (id_map_get(used, anchor_key(later)) || (later->breaks & ~all[0]->fault.finding.breaks))
       continue;
-    all[i]->fault.finding.level = LEVEL_NOTE;
-    all[i]->fault.condition = "as a warning further up in this file says";
+    mark_as_repeat(&all[i]->fault);
     for (uint32_t j = 0; j < repeats; j++)
       append_trace_step(conclusion->arena, &all[j]->fault, later->anchor, "and here");
+  }
+}
+
+// self.head = nn.Sequential(nn.Linear(4, 4), nn.Linear(4, 2))   # in `forward`
+//
+// The first of such layers is the one that fails.
+static void fold_new_layers(Conclusion *conclusion) {
+  IdMap first = {0}; // the call of the layers, to the Finding that stands first
+  for (int is_folding = 0; is_folding < 2; is_folding++) {
+    array_each (sighting, &conclusion->sightings) {
+      Finding *finding = &sighting->fault.finding;
+      const char *check = finding->pattern->check;
+      if (sighting->is_withdrawn || finding->level == LEVEL_NOTE || !finding->use.module ||
+          !check || strcmp(check, "layer-on-cpu") != 0)
+        continue;
+      uint64_t call = place_key(finding->use);
+      const Finding *known = id_map_get(&first, call);
+      if (!known || known->anchor.span.start > finding->anchor.span.start)
+        id_map_put(conclusion->arena, &first, call, finding);
+      else if (is_folding && known->anchor.module == finding->anchor.module &&
+               !same_place(known->anchor, finding->anchor))
+        mark_as_repeat(&sighting->fault);
+    }
   }
 }
 
@@ -69,6 +99,7 @@ static void conclude(Conclusion *conclusion) {
     else
       array_push(conclusion->arena, &warnings, sighting);
   }
+  fold_new_layers(conclusion);
   array_sort(&warnings, by_definition_and_anchor);
   for (uint32_t start = 0, end = 0; start < warnings.count; start = end) {
     const Finding *first = &warnings.items[start]->fault.finding;

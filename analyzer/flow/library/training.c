@@ -1,5 +1,6 @@
 // What a training loop has besides its model: state dicts, updates and datasets.
 
+#include "flow/library/training.h"
 #include "flow/library/behaviours.h"
 #include "flow/library/intent.h"
 
@@ -9,6 +10,18 @@ static const Value *makes_loader(Evaluator *ev, const Call *call) {
     call_with(ev, &library_symbol(ev->library, name_of("len"))->value, call->site,
               argument_or(call, 0, "dataset", UNKNOWN), NULL, NULL);
   return makes_object(ev, call);
+}
+
+// ConcatDataset makes a list of what it is given.
+static const Value *joins_datasets(Evaluator *ev, const Call *call) {
+  const Argument *datasets = find_argument(call, 0, "datasets");
+  const Object *given = datasets ? object_of(datasets->value) : NULL;
+  if (!given || given->kind != OBJECT_ITERATOR) return makes_object(ev, call);
+  Call listed = {call->site, .symbol = call->symbol};
+  const Value *list = &library_symbol(ev->library, name_of("list"))->value;
+  add_argument(ev, &listed, call_with(ev, list, call->site, datasets->value, NULL, NULL),
+               datasets->node);
+  return makes_object(ev, &listed);
 }
 
 static const Value *splits_dataset(Evaluator *ev, const Call *call) {
@@ -63,6 +76,7 @@ static const Value *loads_state_dict(Evaluator *ev, const Call *call) {
 }
 
 static const Value *updates_weights(Evaluator *ev, const Call *call) {
+  if (call->receiver && is_scheduler(call->receiver)) return UNKNOWN;
   set_global_fact(ev, &ev->updates, ev->updates + 1);
   tell(ev, (Event){EVENT_UPDATE, call->site, call->receiver});
   return UNKNOWN;
@@ -77,11 +91,11 @@ const LibraryEntry training_entries[] = {
     {"torch.Tensor.backward", updates_weights, TELLING},
 
     {"torch.utils.data.{Dataset IterableDataset}", makes_object, TRAIT_DATASET | TRAIT_EMPTY_BASE},
-    {"torch.utils.data.{Subset ConcatDataset ChainDataset}", makes_object, TRAIT_KEEPS,
-     .detail = "dataset"},
+    {"torch.utils.data.{Subset ChainDataset}", makes_object, TRAIT_KEEPS, .detail = "dataset"},
     {"torch.utils.data.DataLoader", makes_loader, TRAIT_KEEPS, .detail = "dataset"},
     {"torch.utils.data.{RandomSampler SubsetRandomSampler WeightedRandomSampler}", makes_object,
      TRAIT_KEEPS, .detail = "_"},
+    {"torch.utils.data.ConcatDataset", joins_datasets, TRAIT_KEEPS, .detail = "datasets"},
     {"torch.utils.data.random_split", splits_dataset},
     {0},
 };

@@ -280,11 +280,23 @@ static bool is_called_as_layer(const Evaluator *ev, const Call *call) {
   return false;
 }
 
+// cell.weight_hh.data = rnn.weight_hh_l0.data
+static bool has_new_weights(const Object *layer) {
+  for (uint32_t i = 0; layer->left_behind && i < layer->attributes->slots.count; i++) {
+    const Slot *slot = layer->attributes->slots.items[i];
+    const Value *value = likeliest(slot->value);
+    if (is_parameter_name(slot->name) && value->steps && value->kind != VALUE_NONE &&
+        !left_behind_mark(value))
+      return true;
+  }
+  return false;
+}
+
 const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool has_weights) {
   Values operands = {0};
   array_each (argument, &call->arguments) array_push(ev->arena, &operands, argument->value);
   if (has_weights) {
-    const Value *weights = weights_left_behind(layer);
+    const Value *weights = has_new_weights(layer) ? NULL : weights_left_behind(layer);
     if (!weights) weights = new_parameter(ev, layer);
     array_push(ev->arena, &operands, weights);
   }
