@@ -188,6 +188,49 @@
  (#set! help "Keep the path and open it where it is used. A dataset can open it at its first `__getitem__`, so that each worker has its own."))
 
 ((call) @origin
+ (#calls? @origin "netCDF4.Dataset")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "an open NetCDF file")
+ (#set! raises "NotImplementedError: Dataset is not picklable")
+ (#set! help "Keep the path and open it where it is used. A dataset can open it at its first `__getitem__`, so that each worker has its own."))
+
+((call) @origin
+ (#calls? @origin "rasterio.open")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "an open raster")
+ (#set! raises "TypeError: self._hds cannot be converted to a Python object for pickling")
+ (#set! help "Keep the path and open it where it is used. A dataset can open it at its first `__getitem__`, so that each worker has its own."))
+
+((call) @origin
+ (#calls? @origin "pysam.FastaFile" "pysam.AlignmentFile")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "an open file of sequences")
+ (#set! raises "TypeError: no default __reduce__ due to non-trivial __cinit__")
+ (#set! help "Keep the path and open it where it is used. A dataset can open it at its first `__getitem__`, so that each worker has its own."))
+
+((call) @origin
+ (#calls? @origin "pyBigWig.open")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "an open bigWig file")
+ (#set! raises "TypeError: cannot pickle 'pyBigWig.bigWigFile' object")
+ (#set! help "Keep the path and open it where it is used. A dataset can open it at its first `__getitem__`, so that each worker has its own."))
+
+((call) @origin
+ (#calls? @origin "av.open")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "an open video")
+ (#set! raises "TypeError: cannot pickle 'av.container...' object")
+ (#set! help "Keep the path and open it where it is used. A dataset can open it at its first `__getitem__`, so that each worker has its own."))
+
+((call arguments: (argument_list . (_) @path)) @origin
+ (#calls? @origin "numpy.load")
+ (#match? @path "[.]npz['\"][)]?$")
+ (#set! breaks "deepcopy pickle send")
+ (#set! what "an open `.npz` archive")
+ (#set! raises "TypeError: cannot pickle 'BufferedReader' instances")
+ (#set! help "Read its arrays at once, with `dict(numpy.load(path))`."))
+
+((call) @origin
  (#calls? @origin "soundfile.SoundFile")
  (#set! breaks "deepcopy pickle send")
  (#set! what "an open sound file")

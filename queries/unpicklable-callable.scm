@@ -136,6 +136,13 @@
  (#set! help "Save the averaged model's `state_dict()`."))
 
 ((call) @origin
+ (#calls? @origin "sympy.lambdify" "sympy.utilities.lambdify.lambdify")
+ (#set! breaks "pickle send")
+ (#set! what "a function that SymPy generates")
+ (#set! raises "PicklingError: Can't pickle <function _lambdifygenerated ...>")
+ (#set! help "Store the expression, and make the function again in `__setstate__`."))
+
+((call) @origin
  (#calls? @origin "torch.profiler.schedule" "torch.profiler.tensorboard_trace_handler")
  (#set! breaks "pickle send")
  (#set! what "a local function of PyTorch's")

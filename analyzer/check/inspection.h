@@ -95,6 +95,7 @@ const Value *call_on_samples(Evaluator *ev, const Value *callee, Site site, Scop
 
 // roots/samples.c
 
+bool is_used_as_tensor(Evaluator *ev, const Function *function, const Parameter *parameter);
 // Adds a tensor for each parameter of a model's bound method that surely takes one.
 void add_sample_tensors(Evaluator *ev, Call *call, const Value *method);
 

@@ -4,7 +4,7 @@
 
 extern const Pass scripted_copy_pass, by_value_pass, acquittal_pass, best_model_pass, callers_pass,
     holders_pass, copying_pass, global_cure_pass, installed_pass, files_pass, hyperparameters_pass,
-    wrapper_pass, move_pass, snapshot_pass, optimizer_state_pass;
+    wrapper_pass, move_pass, snapshot_pass, optimizer_state_pass, move_function_pass;
 
 extern const Pass unsaved_pass, new_weights_pass, meta_pass, safetensors_pass, excuse_pass,
     one_cause_pass, repeats_pass;
@@ -16,6 +16,7 @@ const Pass *const passes[] = {
     &files_pass,
     &hyperparameters_pass,
     &move_pass,
+    &move_function_pass,
     &unsaved_pass,
     &new_weights_pass,
     &meta_pass,

@@ -20,6 +20,8 @@ typedef struct {
   void (*observe)(Inspection *in, const Event *event);
   // A function or method that the root tries has returned this.
   void (*inspect_result)(Inspection *in, const Value *result);
+  // That call is over; `callee` is the function or the bound method.
+  void (*after_call)(Inspection *in, const Value *callee);
   // A model is alive at the end of such a call. It is part of no other that is.
   void (*inspect_model)(Inspection *in, Alternative model);
   // That model is about to be run on samples, in a trial.

@@ -143,6 +143,48 @@ class Doubt(ProjectTest):
             with self.subTest(line):
                 self.assertEqual(self.running(line), levels)
 
+    def test_a_table_that_only_an_option_leaves_behind_may_be_indexed(self):
+        found = self.built(
+            "if extra:",
+            "    self.table = torch.eye(3)",
+            "else:",
+            "    self.register_buffer('table', torch.eye(3))",
+            "self.register_forward_pre_hook(Net.look_up)\n"
+            "    def look_up(self, inputs):\n        return self.table[inputs[0].long()]",
+        )
+        self.assertEqual(found, ["note"])
+
+    def test_a_function_that_asks_for_a_device_is_meant_for_any(self):
+        for parameter, line, levels in [
+            ("x", "return x * torch.ones(3), torch.ones(3, device=x.device)", ["warning"]),
+            ("x: torch.Tensor", "return x.to(x.device) * torch.ones(3)", ["warning"]),
+            ("x", "return x * torch.ones(3)", []),
+            ("x", "return x * torch.ones(3).to(x.device)", []),
+            ("x", "return (x.cpu() * torch.ones(3)).to(x.device)", []),
+            ("x", "return x * torch.ones(x.width), x.device", []),
+        ]:
+            with self.subTest(line):
+                self.assertEqual(self.levels(f"def scale({parameter}):\n    {line}"), levels)
+
+    def test_annotations_tell_what_is_saved(self):
+        program = (
+            "import dataclasses, numpy, typing\n"
+            "@dataclasses.dataclass\nclass Sizes:\n    width: int\n"
+            "class Plain(typing.TypedDict):\n    width: int\n"
+            "def save(value: {}):\n    torch.save({{'value': value}}, 'a.pt')\n"
+            "def load():\n    return torch.load('a.pt')\n"
+        )
+        for annotation, levels in [
+            ("Sizes", ["error"]),
+            ("argparse.Namespace", ["error"]),
+            ("numpy.ndarray", ["error"]),
+            ("Plain", []),
+            ("dict", []),
+            ("numpy.ndarray | float", []),
+        ]:
+            with self.subTest(annotation):
+                self.assertEqual(self.levels(program.format(annotation)), levels)
+
     def test_forwarded_workers_are_left_to_the_callers(self):
         loader = (
             "def load(data, workers=0):\n"

@@ -8,6 +8,7 @@
 
 enum { MAX_CHECKPOINT_DEPTH = 6 };
 
+#define REFUSED_TYPES "argparse.Namespace types.SimpleNamespace numpy.ndarray omegaconf.DictConfig"
 #define OFF_SWITCH "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"
 
 typedef struct {
@@ -139,6 +140,16 @@ static bool is_on_allow_list(Arena *arena, const Symbol *symbol) {
          weights_only_allows_from(arena_printf(arena, "builtins.%s", name)) != ANY_FUTURE_TORCH;
 }
 
+// def save(config: Config, mean: np.ndarray)
+static bool is_annotated_as_refused(Evaluator *ev, const Value *value) {
+  const Object *object = value->kind == VALUE_UNKNOWN && !value->usual ? value->object : NULL;
+  const Value *type = object && object->schema.length ? annotated_value(ev, object) : UNKNOWN;
+  if (type->kind == VALUE_LIBRARY) return name_in_list(type->symbol->name, REFUSED_TYPES);
+  // What a TypedDict or a protocol describes may be a plain value.
+  return type->kind == VALUE_CLASS && type->class->kind != OBJECT_DICT &&
+         (type->class->is_record || (type->class->traits & TRAIT_MODEL));
+}
+
 // What the loader would say the value is, or NULL if it takes the value or we cannot tell.
 static const char *refused_as(Evaluator *ev, const Value *value) {
   if (value->kind == VALUE_UNKNOWN && value->object && value->object->whole == value->object)
@@ -163,6 +174,9 @@ static const char *refused_as(Evaluator *ev, const Value *value) {
   if (value->kind == VALUE_UNKNOWN && value->object &&
       name_ends_with(value->object->schema, "nn.Module"))
     return "a whole model";
+  if (is_annotated_as_refused(ev, value))
+    return arena_printf(ev->arena, "an instance of `%.*s`",
+                        NAME_ARG(name_last_part(value->object->schema)));
   if (!object || !(object->class || object->is_model)) return NULL;
   if (object->is_model) return "a whole model";
   return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(object->class->name));

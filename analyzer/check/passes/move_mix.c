@@ -102,7 +102,7 @@ static const Doubt *doubt_about_use(Evaluator *ev, const Moves *moves, const Pla
 
 void observe_mix(Inspection *in, const Event *event) {
   Evaluator *ev = &in->ev;
-  if (event->kind != EVENT_MIX || ev->mode.probe) return;
+  if (event->kind != EVENT_MIX || ev->mode.probe || !ev->mode.running) return;
   const Moves *moves = pass_state(in, &move_pass);
   bool is_method = moves->for_methods.model == ev->mode.running;
   const PlayedMove *played = is_method ? &moves->for_methods : &moves->latest;

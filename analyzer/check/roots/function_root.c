@@ -61,6 +61,7 @@ void check_call(Inspection *in, const Value *callee, const Doubt *optional) {
   const Value *result = call_on_samples(ev, callee, here(ev, NULL), &locals);
 
   if (result) EACH_PASS(inspect_result, in, result);
+  EACH_PASS(after_call, in, callee);
   Values values = {0};
   add_value(ev, &values, result);
   if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);

@@ -21,12 +21,13 @@ typedef struct {
   const Function *function;
   Name name;
   int handovers;
-  bool is_tensor;  // it is used as only a tensor can be
-  bool is_other;   // it is used as no tensor can be
-  bool is_integer; // it is used as indices or labels, which have no gradient
+  bool is_tensor;        // it is used as only a tensor can be
+  bool is_other;         // it is used as no tensor can be
+  bool is_integer;       // it is used as indices or labels, which have no gradient
+  bool has_other_fields; // than those of a tensor that the table knows
 } Usage;
 
-static void study(Usage *usage, Function *function, Name parameter);
+static void study(Usage *usage, const Function *function, Name parameter);
 
 static Function *as_written(Function *function) {
   return function->wrapped ? function->wrapped : function;
@@ -38,6 +39,7 @@ static bool is_it(const Usage *usage, const Node *node) {
 
 // self.NAME, or NULL
 static const Value *own_part(const Usage *usage, const Node *node) {
+  if (!usage->self) return NULL;
   const Name self = usage->function->node->function->parameters.items[0].name;
   if (node->kind != NODE_ATTRIBUTE || node->children[0]->kind != NODE_NAME ||
       !name_equals(node->children[0]->name, self))
@@ -107,6 +109,8 @@ static bool study_node(void *context, const Node *node) {
   if (node->kind == NODE_SUBSCRIPT) study_subscript(usage, node);
   if (node->kind == NODE_ATTRIBUTE && is_it(usage, node->children[0])) {
     usage->is_tensor |= name_in_list(node->name, TENSOR_ATTRIBUTES);
+    usage->has_other_fields |= !listed_member(usage->ev->library->tensor_type, node->name) &&
+                               !name_in_list(node->name, TENSOR_ATTRIBUTES " is_cuda tolist");
     usage->is_integer |= name_in_list(node->name, INTEGER_METHODS);
     usage->is_other |= name_in_list(node->name, "keys items get pop append");
   }
@@ -124,7 +128,7 @@ static bool study_node(void *context, const Node *node) {
   return true;
 }
 
-static void study(Usage *usage, Function *function, Name parameter) {
+static void study(Usage *usage, const Function *function, Name parameter) {
   usage->function = function;
   usage->name = parameter;
   node_walk(function->node->function->body, study_node, usage);
@@ -143,6 +147,14 @@ static const Value *sample_for(Evaluator *ev, const Value *method, uint32_t inde
   bool is_main_input = index == 1 && name_is(function->name, "forward") && !usage.is_other;
   if (!annotation.length && !usage.is_tensor && !is_main_input) return NULL;
   return input_tensor(ev, !usage.is_integer && !name_ends_with(type, "LongTensor"));
+}
+
+bool is_used_as_tensor(Evaluator *ev, const Function *function, const Parameter *parameter) {
+  Name annotation = annotation_of(ev, function, parameter);
+  if (annotation.length) return name_ends_with(annotated_type(annotation), "Tensor");
+  Usage usage = {ev};
+  study(&usage, function, parameter->name);
+  return !usage.is_other && !usage.has_other_fields;
 }
 
 void add_sample_tensors(Evaluator *ev, Call *call, const Value *method) {

@@ -216,6 +216,9 @@ static const Value *option_value(Evaluator *ev, const Call *call) {
                      !find_argument(call, -1, "required");
   Value *value = opaque_value(ev, call->site);
   value->reach[false] = value->reach[true] = DOUBT_FLAG;
+  if (!usual && !is_optional && type->kind == VALUE_LIBRARY &&
+      type->symbol == ev->library->path_type && !find_argument(call, -1, "nargs"))
+    return call_with(ev, type, call->site, value, NULL, NULL);
   if (!usual && is_optional) usual = NONE;
   bool is_converted = usual && usual->kind == VALUE_STRING && type != NONE &&
                       !(type->kind == VALUE_LIBRARY && type->symbol == ev->library->string_type);

@@ -65,16 +65,21 @@ static const Value *annotated_part(Evaluator *ev, const Function *function, Name
   return tensor_value(ev->arena, (Tensor){GRAD_UNKNOWN, PLACEMENT_DEFAULT, .has_dimensions = true});
 }
 
-// `encoder: nn.Module` is a network of which we see nothing.
-static bool names_a_model(Evaluator *ev, const Function *function, Name type) {
-  const char *dot = type.length ? memchr(type.data, '.', type.length) : NULL;
+const Value *annotated_value(Evaluator *ev, const Object *argument) {
+  Name type = argument->schema;
+  const char *dot = memchr(type.data, '.', type.length);
   Name first = dot ? name_of_bytes(type.data, (size_t)(dot - type.data)) : type;
-  if (!name_is(name_last_part(type), "Module")) return false;
-  const Value *value = scope_get(ev, module_scope(ev, function->scope->module), first);
-  if (value->kind != VALUE_LIBRARY) return false;
+  const Value *value = scope_get(ev, module_scope(ev, argument->site.module), first);
+  if (value->kind != VALUE_LIBRARY) return dot ? UNKNOWN : value;
   Name whole = name_of(arena_printf(ev->arena, "%.*s%.*s", NAME_ARG(value->symbol->name),
                                     (int)(type.length - first.length), type.data + first.length));
-  return library_symbol(ev->library, whole) == ev->library->module_type;
+  return &library_symbol(ev->library, whole)->value;
+}
+
+// `encoder: nn.Module` is a network of which we see nothing.
+static bool names_a_model(Evaluator *ev, const Object *argument) {
+  return name_is(name_last_part(argument->schema), "Module") &&
+         annotated_value(ev, argument) == &ev->library->module_type->value;
 }
 
 const Value *unknown_argument(Evaluator *ev, const Function *function, const Parameter *parameter,
@@ -87,7 +92,7 @@ const Value *unknown_argument(Evaluator *ev, const Function *function, const Par
   value->usual = usual;
   value->object->is_argument = !ev->call_depth;
   value->object->schema = annotated_type(annotation);
-  if (!usual && names_a_model(ev, function, value->object->schema)) {
+  if (!usual && names_a_model(ev, value->object)) {
     value->object->whole = value->object;
     SET_FACT(&ev->heap, value->object, is_model, true);
   }

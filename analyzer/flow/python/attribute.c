@@ -315,6 +315,10 @@ static const Value *read_each(Evaluator *ev, Reader *read, const Value *choice, 
 
 const Value *get_attribute(Evaluator *ev, const Value *value, Name name, const Node *node) {
   if (value->kind == VALUE_CHOICE) return read_each(ev, get_attribute, value, name, node);
+  // Running code asks for a device because it may be any.
+  if (ev->mode.is_moved && name_is(name, "device") && is_plain(value) &&
+      value->kind == VALUE_UNKNOWN)
+    return device_value(ev->arena, PLACEMENT_FOLLOWS);
   const Value *found = find_attribute(ev, value, name, node);
   return found->kind == VALUE_ABSENT ? UNKNOWN : found;
 }

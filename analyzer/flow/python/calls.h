@@ -43,6 +43,8 @@ const Value *unknown_argument(Evaluator *ev, const Function *function, const Par
 const Value *flag_for(Evaluator *ev, const Function *function, Name parameter);
 Name annotation_of(Evaluator *ev, const Function *function, const Parameter *parameter);
 Name annotated_type(Name annotation);
+// The class or library name that the `schema` of an unknown argument spells.
+const Value *annotated_value(Evaluator *ev, const Object *argument);
 // The default that the annotated class of an unknown argument gives an attribute, or NULL.
 const Value *usual_setting(Evaluator *ev, const Object *settings, Name name);
 

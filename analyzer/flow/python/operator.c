@@ -112,6 +112,8 @@ static const Value *object_operation(Evaluator *ev, Operator op, const Value *le
     return child_path(ev, left, right, here(ev, node));
   // An unknown operand could be a tensor, which would win.
   if (is_array(left) && (is_array(right) || is_number(usual_value(right)))) return left;
+  // total / len(batches)
+  if (is_array(left) && op == OP_DIVIDE && is_plain(right)) return left;
   return is_array(right) && is_number(usual_value(left)) ? right : UNKNOWN;
 }
 

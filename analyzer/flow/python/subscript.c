@@ -177,6 +177,7 @@ const Value *evaluate_subscript(Evaluator *ev, const Node *node) {
   if (index->kind != NODE_SLICE || is_tensor(likely) || likely->lineage) {
     const Value *key = evaluate_operand(ev, index);
     if (is_watched(container)) tell(ev, (Event){EVENT_READ, here(ev, node), container, .key = key});
+    check_index(ev, container, key, node);
     return traced_operation(ev, node, container, key, get_item(ev, container, key, node));
   }
   if (likely->kind == VALUE_OBJECT &&
@@ -255,6 +256,7 @@ void set_item(Evaluator *ev, const Value *container, const Value *key, const Val
               Store store) {
   if (is_watched(container))
     tell(ev, (Event){EVENT_WRITE, here(ev, store.target), container, .key = key});
+  check_index(ev, container, key, store.target);
   for (uint32_t i = 0; i < alternative_count(container); i++) {
     const Value *one = alternative_at(container, i).value;
     const Value *own = own_method(ev, one, "__setitem__");
@@ -264,7 +266,6 @@ void set_item(Evaluator *ev, const Value *container, const Value *key, const Val
       add_argument(ev, &call, item, store.chosen);
       call_value(ev, own, &call);
     } else if (one->kind == VALUE_TENSOR) {
-      check_index(ev, one, key, store.target);
       copy_into_tensor(ev, store.target->children[0], one, item, store.chosen);
     } else if (one->kind == VALUE_OBJECT && one->object->kind != OBJECT_INSTANCE) {
       store_item(ev, one->object, key, item, store.chosen);

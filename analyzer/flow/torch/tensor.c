@@ -109,7 +109,8 @@ static bool is_by_mode_alone(const Value *choice) {
 // if self.training: noise = torch.randn(size)
 // else: noise = 0
 static void blend_arms(const Evaluator *ev, Blend *blend, const Value *choice) {
-  for (uint32_t i = 0; i < choice->count; i++) {
+  // An arm that we cannot place may be the author's guard, unless the mode picks it.
+  for (uint32_t i = 0; i < choice->count && !is_by_mode_alone(choice); i++) {
     const Value *one = choice->alternatives[i].value;
     bool is_placed = one->kind == VALUE_TENSOR && one->tensor.placement != PLACEMENT_UNKNOWN;
     if (!is_placed && !is_number(one)) return;
@@ -186,15 +187,26 @@ static const Value *blended(Evaluator *ev, const Value *const *operands, uint32_
   // The device that a model is told is no more the CPU than the one that it is moved to.
   blend.has_follower |= blend.has_given && blend.behind == PLACEMENT_DEFAULT;
   tell_mix(ev, &blend, site);
-  bool is_left_behind =
-      blend.left_behind && !blend.has_follower && blend.result.placement != PLACEMENT_UNKNOWN;
+  // Operands that must be in one place are all where that one is, or the operation has failed.
+  bool is_left_behind = blend.left_behind && !blend.has_follower &&
+                        (blend.result.placement != PLACEMENT_UNKNOWN || site.node);
   if (is_left_behind)
     blend.result.placement = (uint8_t)blend.behind;
   else
     blend.result.placement = blend.has_follower ? PLACEMENT_FOLLOWS : PLACEMENT_UNKNOWN;
   const Value *result = tensor_value(ev->arena, blend.result);
-  return is_left_behind ? with_mark(ev->arena, result, *left_behind_mark(blend.left_behind))
-                        : result;
+  if (is_left_behind) return with_mark(ev->arena, result, *left_behind_mark(blend.left_behind));
+  if (!blend.doubt || blend.has_follower || !site.node) return result;
+  Tensor behind = blend.result;
+  behind.placement = PLACEMENT_DEFAULT;
+  behind.has_dimensions = true;
+  Choice either = {0};
+  choice_add(&either, result, NULL);
+  choice_add(
+      &either,
+      with_mark(ev->arena, tensor_value(ev->arena, behind), *left_behind_mark(blend.sometimes)),
+      blend.doubt);
+  return choice_finish(ev->arena, &either);
 }
 
 const Value *combined_tensors(Evaluator *ev, const Value *const *operands, uint32_t count,
@@ -245,7 +257,7 @@ static bool keeps_an_axis(const Node *index) {
 
 // An index may be on the CPU, or be a scalar. An input as it came in may be a plain number.
 void check_index(Evaluator *ev, const Value *tensor, const Value *key, const Node *node) {
-  if (!ev->mode.is_moved || !left_behind_mark(tensor)) return;
+  if (!ev->mode.is_moved || !left_behind_mark(likeliest(tensor))) return;
   if (key->kind == VALUE_OBJECT && key->object->kind == OBJECT_TUPLE) {
     array_each (slot, &key->object->items->slots) {
       if ((*slot)->value->kind == VALUE_TENSOR) check_index(ev, tensor, (*slot)->value, node);
@@ -259,7 +271,6 @@ void check_index(Evaluator *ev, const Value *tensor, const Value *key, const Nod
 
 const Value *indexed_tensor(Evaluator *ev, const Value *tensor, const Value *key,
                             const Node *node) {
-  check_index(ev, tensor, key, node);
   bool keeps_dimensions = node && node->kind == NODE_SUBSCRIPT && keeps_an_axis(node->children[1]);
   const Value *part = part_of_tensor(ev, tensor, keeps_dimensions);
   // What we took for a tensor may be a batch: a dict of tensors, lists and names.
