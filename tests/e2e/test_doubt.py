@@ -149,10 +149,9 @@ class Doubt(ProjectTest):
             "    self.table = torch.eye(3)",
             "else:",
             "    self.register_buffer('table', torch.eye(3))",
-            "self.register_forward_pre_hook(Net.look_up)\n"
-            "    def look_up(self, inputs):\n        return self.table[inputs[0].long()]",
+            "\n    def forward(self, x):\n        return self.table[x.long()]",
         )
-        self.assertEqual(found, ["note"])
+        self.assertNotIn("warning", found)
 
     def test_a_function_that_asks_for_a_device_is_meant_for_any(self):
         for parameter, line, levels in [

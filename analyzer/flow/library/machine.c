@@ -41,6 +41,12 @@ static const Value *draws_lots(Evaluator *ev, const Call *call) {
 // A package's switches are as it sets them, and so is a project's choice of a name. Its numbers are
 // mostly those of a launcher.
 static const Value *reads_variable(Evaluator *ev, const Call *call) {
+  const Value *name = first_argument(call);
+  if (name->kind == VALUE_STRING && name_in_list(name->text, LAUNCHER_VARIABLES)) {
+    Value *answer = value_copy(ev->arena, decided_by(ev->arena, DOUBT_RANK, NULL));
+    answer->claim = token_of(name);
+    return answer;
+  }
   const Value *usual = argument_or(call, 1, "default", NONE);
   bool is_name = usual->kind == VALUE_STRING && usual->text.length &&
                  !strchr("-0123456789", *usual->text.data);
