@@ -61,7 +61,7 @@ static void add_setting(Inspection *in, Fault *start, const Value *setting) {
     bool is_new = start->finding.trace.count < MAX_SETTING_STEPS;
     array_each (listed, &start->finding.trace) is_new &= !same_place(listed->place, place);
     if (!is_new) return;
-    add_trace_step(in, start, step->site, "set in the configuration");
+    add_trace_step(in, start, step->site, SETTING_STEP);
     const Value *includer = id_map_get(&in->ev.config.includers, id_of(step->site.module));
     if (includer && !step->previous) add_setting(in, start, includer);
   }
@@ -86,7 +86,7 @@ void add_settings(Inspection *in, const Hit *hit, Fault *fault) {
   const Object *container = object_of(hit->path->value);
   if (is_settings_object(container) && container->site.node &&
       !path_is_source(container->site.module->path))
-    add_trace_step(in, &start, container->site, "set in the configuration");
+    add_trace_step(in, &start, container->site, SETTING_STEP);
   if (!start.finding.trace.count) return;
   Finding *finding = &fault->finding;
   Finding old = *finding;

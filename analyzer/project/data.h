@@ -11,6 +11,9 @@ enum {
   MAX_DATA_DEPTH = 64,
 };
 
+// What a trace says at the line of a setting.
+#define SETTING_STEP "set in the configuration"
+
 typedef struct {
   // A NODE_PAIR spans its key and a value on the same line. YAML's `<<` is a NODE_DOUBLE_STARRED,
   // and a value with a tag is NODE_UNKNOWN. NULL if the file is broken or past a limit.
@@ -33,7 +36,7 @@ const Module *project_file(Project *project, const char *path);
 const char *project_boundary(Project *project, const Module *user, Arena *arena);
 // The files below a folder that have one of these endings, sorted. What training runs write and
 // environments are left out.
-Strings files_below(const char *folder, const char *endings, Arena *arena);
+Strings files_below(Project *project, const char *folder, const char *endings, Arena *arena);
 
 // The project's own files with a decorated definition that has this name, or whose decorators quote
 // it. They may register it without anyone importing them by name.

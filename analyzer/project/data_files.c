@@ -42,6 +42,7 @@ const Module *project_file(Project *project, const char *path) {
 }
 
 typedef struct {
+  Project *project;
   const char *endings;
   Arena *arena;
   Strings files;
@@ -56,6 +57,10 @@ static void list_below(Listing *listing, const char *folder, int depth) {
   if (listing->entries > MAX_LISTED_ENTRIES || folder_has(folder, "pyvenv.cfg") ||
       folder_has(folder, "conda-meta"))
     return;
+  // So that project_refresh sees files come and go.
+  lock_take(&listing->project->lock);
+  folder_ensure_listed(listing->project, folder_at(listing->project, folder));
+  lock_release(&listing->project->lock);
   Arena scratch = {0};
   FolderEntries entries = {0};
   (void)folder_list(folder, &scratch, &entries);
@@ -73,8 +78,8 @@ static void list_below(Listing *listing, const char *folder, int depth) {
   arena_free(&scratch);
 }
 
-Strings files_below(const char *folder, const char *endings, Arena *arena) {
-  Listing listing = {endings, arena};
+Strings files_below(Project *project, const char *folder, const char *endings, Arena *arena) {
+  Listing listing = {project, endings, arena};
   list_below(&listing, folder, MAX_FOLDER_DEPTH);
   paths_sort(&listing.files);
   return listing.files;

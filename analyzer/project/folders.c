@@ -21,6 +21,9 @@ Folder *folder_at(Project *project, const char *path) {
 }
 
 static void add_entry(Arena *arena, Folder *folder, Name name, bool is_folder) {
+  // A new configuration may be one that a program is run with.
+  if (!is_folder && (name_ends_with(name, ".yaml") || name_ends_with(name, ".yml")))
+    folder->listing_hash += hash_bytes(HASH_SEED, name.data, name.length);
   if (is_folder ? name.data[0] == '.' || name_is(name, "__pycache__")
                 : !name_ends_with(name, ".py") && !name_ends_with(name, ".ipynb"))
     return;

@@ -36,6 +36,14 @@ static void add_command_message(Buffer *out, Buffer *place, const char *message)
   buffer_free(place);
 }
 
+static const char *message_of(const Results *results, const PickleproofFinding *finding,
+                              Arena *arena) {
+  const PickleproofLocation *setting = deciding_setting(finding);
+  if (!setting) return finding->message;
+  return arena_printf(arena, "%s; set at %s:%u", finding->message,
+                      results_repository_path(results, setting->path, arena), setting->line);
+}
+
 static void add_finding_command(const Results *results, const PickleproofFinding *finding,
                                 Buffer *out, Arena *arena) {
   const PickleproofLocation *at = finding->location;
@@ -49,7 +57,7 @@ static void add_finding_command(const Results *results, const PickleproofFinding
   add_property(out, arena_printf(arena, "pickleproof (%s)", finding->rule->name));
   Buffer place = {0};
   add_place(&place, path, at->cell, at->line, at->column);
-  add_command_message(out, &place, finding->message);
+  add_command_message(out, &place, message_of(results, finding, arena));
   const char *details[] = {finding->raises, finding->help};
   for (size_t i = 0; i < COUNT_OF(details); i++) {
     if (!details[i]) continue;
@@ -77,7 +85,8 @@ void render_gitlab(const Results *results, const Style *style, Rendering *out) {
     const PickleproofFinding *finding = *each;
     const PickleproofLocation *at = finding->location;
     cJSON *entry = json_append_object(list);
-    json_add_text(entry, "description", message_with_cell(at, finding->message, &arena));
+    json_add_text(entry, "description",
+                  message_with_cell(at, message_of(results, finding, &arena), &arena));
     json_add_text(entry, "check_name", finding->rule->name);
     json_add_text(entry, "fingerprint", finding->fingerprint);
     json_add_text(entry, "severity", GITLAB_LEVELS[finding->level]);

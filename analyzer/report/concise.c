@@ -12,6 +12,11 @@ void render_one_line(const PickleproofFinding *finding, const Style *style, Buff
   paint(out, style, level_ink(finding->level), "%s[%s]", pickleproof_level_name(finding->level),
         finding->rule->name);
   paint(out, style, INK_PLAIN, " %s", finding->message);
+  const PickleproofLocation *setting = deciding_setting(finding);
+  if (setting) {
+    buffer_add(out, "; set at ");
+    add_place(out, setting->relative_path, 0, setting->line, 0);
+  }
   buffer_add_char(out, '\n');
 }
 

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "project/data.h"
 
 static const struct {
   const char *name;
@@ -102,4 +103,11 @@ const char *message_with_cell(const PickleproofLocation *location, const char *m
                               Arena *arena) {
   if (!location->cell) return message;
   return arena_printf(arena, "Cell %u, line %u: %s", location->cell, location->line, message);
+}
+
+const PickleproofLocation *deciding_setting(const PickleproofFinding *finding) {
+  const PickleproofLocation *last = NULL;
+  for (size_t i = 0; i < finding->step_count; i++)
+    if (strcmp(finding->trace[i]->message, SETTING_STEP) == 0) last = finding->trace[i]->location;
+  return last;
 }

@@ -58,6 +58,10 @@ const char *results_repository_path(const Results *results, const char *path, Ar
 const char *message_with_cell(const PickleproofLocation *location, const char *message,
                               Arena *arena);
 
+// The line of a configuration that is nearest to the fault, for the formats that show no trace; or
+// NULL.
+const PickleproofLocation *deciding_setting(const PickleproofFinding *finding);
+
 // One line for each problem, and for each file that could not be fixed.
 void render_problems(const Results *results, const Style *style, Buffer *out);
 // The closing count.

@@ -1,6 +1,7 @@
 """Configuration files, followed into the code that loads them."""
 
 from support import ProjectTest
+from test_server import ServerTest
 
 NET = """
     from torch import nn
@@ -183,6 +184,54 @@ class PickedOnTheCommandLine(ConfigurationTest):
         alarms = self.alarms(files)
         self.assertEqual([alarm["level"] for alarm in alarms], ["warning"])
         self.assertIn(("configs/a.py", 3), [(s["path"], s["line"]) for s in alarms[0]["trace"]])
+
+
+class Shown(ServerTest):
+    def setUp(self):
+        super().setUp()
+        self.user = self.project({"net.py": NET, "a.yaml": FAULTY, "main.py": program(FROM_FILE)})
+
+    def test_every_format_has_the_line(self):
+        for name, line in [
+            *((name, r"a\.yaml:3") for name in ("text", "concise", "github", "gitlab")),
+            ("json", r'"a\.yaml",\s*"line":\s*3'),
+            ("sarif", r'(?s)"uri":\s*"a\.yaml".{,200}"startLine":\s*3'),
+        ]:
+            with self.subTest(name):
+                self.assertRegex(self.user.run("check", "--output-format", name).stdout, line)
+
+    def test_the_editor_shows_the_line_and_follows_the_file(self):
+        editor = self.editor(self.user)
+        editor.open("net.py")
+        [shown] = editor.diagnostics("net.py")
+        first = shown["relatedInformation"][0]["location"]
+        self.assertEqual((first["uri"], first["range"]["start"]["line"]), (editor.uri("a.yaml"), 2))
+        for text, is_error in [(HARMLESS, False), (FAULTY, True)]:
+            self.user.write({"a.yaml": text})
+            changes = [{"uri": editor.uri("a.yaml"), "type": 2}]
+            editor.notify("workspace/didChangeWatchedFiles", {"changes": changes})
+            severities = [each["severity"] for each in editor.diagnostics("net.py")]
+            self.assertEqual(1 in severities, is_error)
+
+    def test_the_editor_follows_the_file_while_it_is_typed(self):
+        editor = self.editor(self.user)
+        editor.open("net.py")
+        editor.notify(
+            "textDocument/didOpen", {"textDocument": editor.item("a.yaml", FAULTY, "yaml")}
+        )
+        editor.edit("a.yaml", "weight", "batch")
+        self.assertNotIn(1, [each["severity"] for each in editor.diagnostics("net.py")])
+        self.assertEqual(editor.diagnostics("a.yaml"), [])
+
+    def test_the_editor_tries_a_file_that_is_new(self):
+        user = self.project({"net.py": NET, "main.py": program(OPTION.format("") + FROM_OPTION)})
+        editor = self.editor(user)
+        editor.open("net.py")
+        self.assertNotIn(2, [each["severity"] for each in editor.diagnostics("net.py")])
+        user.write({"b.yaml": FAULTY})
+        changes = [{"uri": editor.uri("b.yaml"), "type": 1}]
+        editor.notify("workspace/didChangeWatchedFiles", {"changes": changes})
+        self.assertIn(2, [each["severity"] for each in editor.diagnostics("net.py")])
 
 
 class BadFiles(ConfigurationTest):

@@ -82,6 +82,15 @@ class Hook(AdoptionTest):
         silenced = f"{train}  # pickleproof: ignore[local-function]\n"
         self.assertNotIn("Net.act", self.commit({"train.py": silenced}, accepted=True))
 
+    def test_a_staged_configuration_alone_runs_the_hook(self):
+        net = LAMBDA.replace("(self)", "(self, gated=False)")
+        net = net.replace("lambda x: x", "(lambda x: x) if gated else None")
+        train = "import torch, yaml\nfrom net import Net\n"
+        train += "torch.save(Net(**yaml.safe_load(open('a.yaml'))), 'net.pt')\n"
+        self.repository({"net.py": net, "train.py": train, "a.yaml": "gated: false\n"})
+        self.assertIn("a.yaml:1", self.commit({"a.yaml": "gated: true\n"}, accepted=False))
+        self.commit({"a.yaml": "gated: no\n", "unused.yaml": "a: [\n"}, accepted=True)
+
     def test_many_staged_files_report_a_fault_once(self):
         self.repository({})
         files = {**FAULTY, **{f"other_{i}.py": "x = 1\n" for i in range(40)}}

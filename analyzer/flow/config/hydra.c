@@ -188,7 +188,7 @@ static void apply_override(Composer *c, const Override *override) {
 // Each file in the folder of a group can be picked on the command line.
 static void offer_options(Composer *c) {
   Evaluator *ev = c->ev;
-  Strings files = files_below(c->folder, ".yaml", ev->arena);
+  Strings files = files_below(ev->project, c->folder, ".yaml", ev->arena);
   array_each (path, &files) {
     const char *inside = path_below(c->folder, *path);
     const char *name = path_name(inside);
@@ -209,7 +209,7 @@ static void offer_options(Composer *c) {
 // Without a `config_name`, --config-name picks one of the files at the top of the folder.
 static void offer_primaries(Composer *c) {
   Evaluator *ev = c->ev;
-  Strings files = files_below(c->folder, ".yaml", ev->arena);
+  Strings files = files_below(ev->project, c->folder, ".yaml", ev->arena);
   array_each (path, &files) {
     if (strcmp(path_parent(ev->arena, *path), c->folder) == 0)
       array_push(ev->arena, &ev->config.group_options, (Offer){ev->config.asked, *path, ""});

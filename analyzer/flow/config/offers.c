@@ -119,7 +119,7 @@ static void add_files(Evaluator *ev, uint32_t number, Arena *arena, Offers *offe
       question->folder ? question->folder : path_parent(ev->arena, ev->root_module->path);
   uint32_t count = offers->count;
   for (int up = 0; up <= MAX_FOLDERS_UP && folder && path_below(top, folder); up++) {
-    Strings files = files_below(folder, question->endings, ev->arena);
+    Strings files = files_below(ev->project, folder, question->endings, ev->arena);
     array_each (path, &files) {
       if (fits(ev, question, &expected, &spelled, *path))
         array_push(arena, offers, (Offer){number, arena_text(arena, *path)});
