@@ -46,13 +46,18 @@ class Accelerate(WrapperTest):
     PREPARED = """
         from accelerate import Accelerator
         accelerator = Accelerator()
-        model = accelerator.prepare(nn.Linear(1, 1))
+        model = nn.Linear(1, 1)
+        model, optimizer = accelerator.prepare(model, torch.optim.SGD(model.parameters()))
         """
 
     def test_a_read_fails_in_several_processes(self):
         (finding,) = self.found(self.PREPARED + "model.in_features")
         self.assertEqual(finding["level"], "warning")
         self.assertIn("when it runs in several processes", finding["message"])
+
+    def test_a_model_that_no_optimizer_gets_is_left_alone(self):
+        code = "accelerator.prepare(nn.Linear(1, 1)).in_features"
+        self.assertEqual(self.found(self.PREPARED + code), [])
 
     def test_the_saved_keys_have_a_prefix(self):
         code = """torch.save(model.state_dict(), "last.pt")

@@ -57,7 +57,11 @@ Likeness path_likeness(const Checkpoint *save, const Checkpoint *load) {
     bool may_be_redirected = !(save->is_exact && load->is_exact) && strcmp(saved, loaded) == 0;
     return may_be_redirected ? LIKELY : DIFFERENT;
   }
-  return may_be_equal(saved, loaded) ? SAME : DIFFERENT;
+  if (!may_be_equal(saved, loaded)) return DIFFERENT;
+  // `model_{epoch}.pth` fits `model_e{i}.pth` by chance, if the two have nothing else in common.
+  bool are_two_patterns =
+      strpbrk(saved, WILDCARD) && strpbrk(loaded, WILDCARD) && strcmp(saved, loaded) != 0;
+  return are_two_patterns && !nearness(save, load) ? POSSIBLE : SAME;
 }
 
 Nearness nearness(const Checkpoint *save, const Checkpoint *load) {

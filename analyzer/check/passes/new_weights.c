@@ -58,6 +58,8 @@ static void note_call(Inspection *in, NewWeights *state, const Event *event) {
     if (may_be_set(self)) return;
     made.outermost = self;
   }
+  // One that was stored may be kept; judge_run sees to those of the running model.
+  if (made.outermost != made.layer && made.outermost->has_escaped) return;
   array_push(ev->arena, &state->called, made);
 }
 
@@ -146,7 +148,9 @@ static bool had_keys(Evaluator *ev, const Slot *slot, uint32_t since) {
 // Whether a second call of the model puts other weights in the slot.
 static bool is_remade(Evaluator *ev, const Value *model, const Slot *slot) {
   const Value *first = slot->value;
-  if (slot->is_buffer || first->kind == VALUE_CHOICE) return false;
+  if (slot->is_buffer || first->kind == VALUE_CHOICE ||
+      (first->kind == VALUE_OBJECT && may_be_set(first->object)))
+    return false;
   Probe probe = {0};
   Trial trial = probe_begin(ev, &probe);
   call_on_samples(ev, model, (Site){model->object->site.module, NULL}, NULL);

@@ -24,9 +24,16 @@ typedef struct {
 typedef Array(Watch *) Watches;
 
 typedef struct {
+  const Slot *slot;
+  const Value *value;
+  Fault fault;
+} Demoted;
+
+typedef struct {
   Watches draws;
-  IdMap loads;    // a layer to the Site at which a state dict was loaded into it
-  uint32_t since; // the clock before the code that may fit the model
+  Array(Demoted) demoted; // in the model that is about to run
+  IdMap loads;            // a layer to the Site at which a state dict was loaded into it
+  uint32_t since;         // the clock before the code that may fit the model
 } Unsaved;
 
 static Check kind_of(const Inspection *in, const Lineage *lineage) {
@@ -74,7 +81,7 @@ static Hit hit_on(Evaluator *ev, const Layer *layer, const Slot *slot, const Lin
 
 static Site store_of(const Value *value) { return value->steps ? value->steps->site : (Site){0}; }
 
-static void report_loss(Inspection *in, const Hit *hit, Fault fault, const Doubt *doubt) {
+static Fault graded_loss(Inspection *in, const Hit *hit, Fault fault, const Doubt *doubt) {
   const Unsaved *state = pass_state(in, &unsaved_pass);
   const Site *load = id_map_get(&state->loads, id_of(hit->path->holder));
   if (load) {
@@ -87,11 +94,11 @@ static void report_loss(Inspection *in, const Hit *hit, Fault fault, const Doubt
     doubt = &if_saved;
   grade(in, &fault, load ? LEVEL_ERROR : LEVEL_WARNING,
         graver(as_setting(&in->ev, hit->doubt), doubt));
-  report_fault(in, &fault);
+  return fault;
 }
 
 // Whether a transfer changes anything is in doubt, but it would not be there if it never did.
-static void report_demoted(Inspection *in, Hit hit, const Lineage *lineage, const Doubt *doubt) {
+static void note_demoted(Inspection *in, Hit hit, const Lineage *lineage, const Doubt *doubt) {
   const Value *value = hit.path->value;
   // Parameters in a plain container are the business of move.c.
   if (value->kind == VALUE_OBJECT) {
@@ -106,7 +113,22 @@ static void report_demoted(Inspection *in, Hit hit, const Lineage *lineage, cons
                      value->tensor.placement != PLACEMENT_FOLLOWS;
   bool is_about_placing = lineage->doubt && !lineage->doubt->condition.node;
   if (is_about_placing && !is_transfer) hit.doubt = NULL;
-  report_loss(in, &hit, fault_from(in, &hit, NULL), doubt);
+  Unsaved *state = pass_state(in, &unsaved_pass);
+  Demoted demoted = {hit.path->slot, value,
+                     graded_loss(in, &hit, fault_from(in, &hit, NULL), doubt)};
+  if (!in->ev.cut_short) array_push(in->ev.arena, &state->demoted, demoted);
+}
+
+// One that `forward` replaces with something new only held the place.
+static void report_demoted(Inspection *in, const Demoted *demoted) {
+  const Value *now = demoted->slot->value;
+  bool is_kept = now->kind == VALUE_OBJECT || in->ev.cut_short;
+  for (uint32_t i = 0; i < alternative_count(now); i++) {
+    const Value *one = alternative_at(now, i).value;
+    is_kept |= one == demoted->value || one->lineage == demoted->value->lineage ||
+               (one->steps && one->steps == demoted->value->steps);
+  }
+  if (is_kept) keep_fault(in, &demoted->fault);
 }
 
 static Watch *watch(Inspection *in, Slot *slot, Hit hit) {
@@ -137,7 +159,9 @@ static void report_watched(Inspection *in, const Watch *watched, const Doubt *do
   if (!is_used_as_it_is(watched)) return;
   Fault fault = fault_from(in, &watched->hit, NULL);
   add_trace_step(in, &fault, watched->read, "the model computes with it");
-  report_loss(in, &watched->hit, fault, graver(as_setting(&in->ev, watched->read_doubt), doubt));
+  doubt = graver(as_setting(&in->ev, watched->read_doubt), doubt);
+  fault = graded_loss(in, &watched->hit, fault, doubt);
+  report_fault(in, &fault);
 }
 
 static bool is_seeded_by_maker(const Lineage *lineage) {
@@ -159,7 +183,7 @@ static void inspect_built(Inspection *in, const Layer *layer, Slot *slot, const 
   Unsaved *state = pass_state(in, &unsaved_pass);
   Check check = kind_of(in, lineage);
   if (check == CHECK_DEMOTED)
-    report_demoted(in, hit_on(&in->ev, layer, slot, lineage), lineage, model->doubt);
+    note_demoted(in, hit_on(&in->ev, layer, slot, lineage), lineage, model->doubt);
   // A draw that the caller hands in is the caller's to keep.
   if (check != CHECK_RANDOM || !is_made_within(&in->ev, lineage, layer->value->object) ||
       is_seeded_by_maker(lineage))
@@ -171,7 +195,7 @@ static void inspect_built(Inspection *in, const Layer *layer, Slot *slot, const 
 
 static void watch_draws(Inspection *in, Alternative model) {
   Unsaved *state = pass_state(in, &unsaved_pass);
-  state->draws.count = 0;
+  state->draws.count = state->demoted.count = 0;
   visit_unsaved(in, model.value, inspect_built, &model);
   state->since = in->ev.heap.clock;
 }
@@ -229,6 +253,7 @@ static void try_fitted(Inspection *in, Alternative model) {
 
 static void judge_run(Inspection *in, Alternative model) {
   const Unsaved *state = pass_state(in, &unsaved_pass);
+  array_each (demoted, &state->demoted) report_demoted(in, demoted);
   array_each (watched, &state->draws) report_watched(in, *watched, model.doubt);
   if (model.value->object->is_sample) try_fitted(in, model);
 }

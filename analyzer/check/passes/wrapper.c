@@ -235,7 +235,8 @@ static void check_unwrapping(Inspection *in, const Event *event) {
       bare = one.value;
     }
   }
-  if (!bare) return;
+  // A script that takes Accelerate's wrapper for granted is launched in several processes.
+  if (!bare || (wrapper.value && wrapper.value->object->is_by_launch)) return;
   if (!wrapper.value && (event->value != bare || !lacks_module(ev, bare) || was_stored(bare) ||
                          bare == ev->frame->scope->self))
     return;

@@ -16,12 +16,12 @@ static const Value *patches_in_place(Evaluator *ev, const Call *call) {
   return optimizer == NONE ? first_argument(call) : tuple_of(ev, first_argument(call), optimizer);
 }
 
-// Accelerate wraps only a model that has something to train. An unknown value shows that it is one
-// by giving away its parameters.
+// On GPUs, Accelerate wraps only a model that has something to train. One that has given away its
+// parameters is such a one, in a program that may well run in several processes.
 static bool is_for_training(const Value *value) {
   const Object *object = object_of(value);
-  return object && !object->wrapping && !object->frozen && !is_compiled(value) &&
-         (value->kind == VALUE_OBJECT ? object->is_model : object->was_opened);
+  return object && object->was_opened && !object->wrapping && !object->frozen &&
+         !object->in_eval_mode && !is_compiled(value);
 }
 
 static const Value *prepared(Evaluator *ev, const Call *call, const Argument *argument) {
