@@ -2,6 +2,9 @@
 
 #include "fix/search.h"
 
+// A word that stands in more places has uses that nobody follows.
+enum { MAX_MENTIONS = 200 };
+
 bool find_word(const File *file, Span span, Name word, Span *found) {
   const char *text = file->text;
   while (word.length && span.start < span.end) {
@@ -45,16 +48,41 @@ void add_mentions(Uses *uses, File *file, Span span, Name word) {
     add_mention(uses, file, found, word);
 }
 
+static bool is_full(Uses *uses) {
+  uses->is_partial |= uses->spots.count > MAX_MENTIONS;
+  return uses->spots.count > MAX_MENTIONS;
+}
+
+// Many fixes ask the project about the same word. `question` tells their searches apart.
+static Uses *remembered(Round *round, Name word, uint64_t question, bool *is_new) {
+  uint64_t key = hash_bytes(HASH_SEED ^ question, word.data, word.length) | 1;
+  Uses *uses = id_map_get(&round->searches, key);
+  *is_new = !uses;
+  if (!uses) uses = arena_new(round->arena, Uses);
+  id_map_put(round->arena, &round->searches, key, uses);
+  return uses;
+}
+
+// Whoever adds to the copy gets an array of their own.
+static Uses lent(const Uses *uses) {
+  Uses copy = *uses;
+  copy.spots.capacity = copy.spots.count;
+  return copy;
+}
+
+enum { ASK_ANYWHERE = 1 << 8, ASK_REFERENCES = 1 << 9 }; // the other questions are a Reach
+
 static Uses mentions_in_project(Round *round, Name word, Reach reach) {
-  Uses uses = {0};
-  Modules modules = files_reaching(round, word, reach);
+  bool is_new;
+  Uses *uses = remembered(round, word, reach, &is_new);
+  Modules modules = is_new ? files_reaching(round, word, reach) : (Modules){0};
   array_each (module, &modules) {
     File *file = file_of(round, *module);
-    for (Span rest = file_span(file), found; find_word(file, rest, word, &found);
+    for (Span rest = file_span(file), found; !is_full(uses) && find_word(file, rest, word, &found);
          rest.start = found.end)
-      if (text_reaches(file->unit, found, reach)) add_mention(&uses, file, found, word);
+      if (text_reaches(file->unit, found, reach)) add_mention(uses, file, found, word);
   }
-  return uses;
+  return lent(uses);
 }
 
 bool names_attribute(const Spot *string) {
@@ -82,13 +110,14 @@ Spots methods_named(Round *round, Name name) {
 }
 
 Spots project_mentions(Round *round, const char *words) {
-  Uses uses = {0};
-  for (Name word; next_word(&words, &word);) {
+  bool is_new;
+  Uses *uses = remembered(round, name_of(words), ASK_ANYWHERE, &is_new);
+  for (Name word; is_new && next_word(&words, &word);) {
     Modules modules = files_reaching(round, word, REACH_ANY);
     array_each (module, &modules)
-      add_mentions(&uses, file_of(round, *module), file_span(file_of(round, *module)), word);
+      add_mentions(uses, file_of(round, *module), file_span(file_of(round, *module)), word);
   }
-  return uses.spots;
+  return lent(uses).spots;
 }
 
 static void add_references(Uses *uses, File *file, Name name) {
@@ -106,9 +135,18 @@ static void add_references(Uses *uses, File *file, Name name) {
       array_push(file->round->arena, &uses->spots, *spot);
 }
 
-Uses references_to(const Spot *definition) {
-  Round *round = definition->file->round;
-  Name name = variable_named_by(definition->node);
+static const Uses *references_in(File *file, Name name) {
+  bool is_new;
+  Uses *uses = remembered(file->round, name, id_of(file) << 16, &is_new);
+  if (is_new) add_references(uses, file, name);
+  return uses;
+}
+
+// The files that import the name, by itself or with a star, or have it as an attribute.
+static Uses references_from_outside(Round *round, Name name) {
+  bool is_new;
+  Uses *uses = remembered(round, name, ASK_REFERENCES, &is_new);
+  if (!is_new) return *uses;
   Modules modules = files_reaching(round, name, REACH_ANY);
   Modules starred = files_reaching(round, name_of("*"), REACH_ANY);
   array_each (module, &starred) {
@@ -116,14 +154,24 @@ Uses references_to(const Spot *definition) {
       array_push(round->arena, &modules, *module);
   }
   IdMap seen = {0};
-  id_map_put(round->arena, &seen, id_of(definition->file->module), definition);
-  Uses uses = {0};
-  add_references(&uses, definition->file, name);
-  for (uint32_t i = 0; i < modules.count && !uses.is_partial; i++) {
+  for (uint32_t i = 0; i < modules.count && !is_full(uses) && !uses->is_partial; i++) {
     if (id_map_get(&seen, id_of(modules.items[i]))) continue;
-    id_map_put(round->arena, &seen, id_of(modules.items[i]), definition);
-    add_references(&uses, file_of(round, modules.items[i]), name);
+    id_map_put(round->arena, &seen, id_of(modules.items[i]), uses);
+    add_references(uses, file_of(round, modules.items[i]), name);
   }
+  return *uses;
+}
+
+Uses references_to(const Spot *definition) {
+  File *home = definition->file;
+  Name name = variable_named_by(definition->node);
+  Uses uses = lent(references_in(home, name));
+  if (is_full(&uses)) uses.spots.capacity = uses.spots.count = MAX_MENTIONS;
+  Uses others = uses.is_partial ? (Uses){0} : references_from_outside(home->round, name);
+  uses.is_partial |= others.is_partial;
+  for (uint32_t i = 0; i < others.spots.count && !is_full(&uses); i++)
+    if (others.spots.items[i]->file != home)
+      array_push(home->round->arena, &uses.spots, others.spots.items[i]);
   return uses;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
   IdMap scopes;   // Node to what scope.c knows of it
   IdMap moves;    // Node of a function to the FixDraft that moves it
   IdMap families; // Node to what family.c knows of it
+  IdMap searches; // a word and a question, hashed, to the Uses that were found
   IdMap walks;    // Node of a class to the number of trails that have gone through it
 } Round;
 
