@@ -16,7 +16,7 @@
 #define EXACT_BLOCKS 0
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 1024, LARGEST_BLOCK = 64 * 1024 };
+enum { FIRST_BLOCK = 1024, LARGEST_BLOCK = 64 * 1024 };
 
 struct ArenaBlock {
   ArenaBlock *previous;
@@ -56,25 +56,12 @@ static size_t next_block_size(const Arena *arena) {
   return size < LARGEST_BLOCK ? size : LARGEST_BLOCK;
 }
 
-void *arena_allocate(Arena *arena, size_t size) {
-  if (EXACT_BLOCKS) return add_block(arena, size);
-  size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-  if (size > arena->room || !arena->next) {
-    size_t block_size = next_block_size(arena);
-    if (size > block_size / 2) return add_block(arena, size);
-    arena->next = add_block(arena, block_size);
-    arena->room = block_size;
-  }
-  void *result = arena->next;
-  arena->next += size;
-  arena->room -= size;
-  return result;
-}
-
-void *arena_copy(Arena *arena, const void *data, size_t size) {
-  void *copy = arena_allocate(arena, size);
-  if (size) memcpy(copy, data, size);
-  return copy;
+void *arena_allocate_anew(Arena *arena, size_t size) {
+  size_t block_size = next_block_size(arena);
+  if (EXACT_BLOCKS || size > block_size / 2) return add_block(arena, size);
+  arena->next = add_block(arena, block_size);
+  arena->room = block_size;
+  return arena_allocate(arena, size);
 }
 
 void arena_free(Arena *arena) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -22,9 +23,24 @@ typedef struct {
   size_t reserved; // bytes taken from the system so far
 } Arena;
 
+// For arena_allocate, when the present block is full.
+void *arena_allocate_anew(Arena *arena, size_t size);
+
 // Zeroed memory, aligned for pointers and doubles.
-void *arena_allocate(Arena *arena, size_t size);
-void *arena_copy(Arena *arena, const void *data, size_t size);
+static inline void *arena_allocate(Arena *arena, size_t size) {
+  size_t aligned = (size + sizeof(double) - 1) & ~(sizeof(double) - 1);
+  if (aligned >= arena->room) return arena_allocate_anew(arena, size);
+  void *result = arena->next;
+  arena->next += aligned;
+  arena->room -= aligned;
+  return result;
+}
+
+static inline void *arena_copy(Arena *arena, const void *data, size_t size) {
+  void *copy = arena_allocate(arena, size);
+  return size ? memcpy(copy, data, size) : copy;
+}
+
 // Releases everything and leaves the arena empty.
 void arena_free(Arena *arena);
 

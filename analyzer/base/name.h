@@ -34,9 +34,18 @@ static inline Name name_of_bytes(const char *data, size_t length) {
 
 static inline Name name_of(const char *text) { return name_of_bytes(text, strlen(text)); }
 
+// Most names are too short to repay a call of memcmp, so their two ends are compared in place.
+static inline bool same_bytes(const char *a, const char *b, uint32_t length) {
+  if (length > 16) return memcmp(a, b, length) == 0;
+  if (length >= 8) return memcmp(a, b, 8) == 0 && memcmp(a + length - 8, b + length - 8, 8) == 0;
+  if (length >= 4) return memcmp(a, b, 4) == 0 && memcmp(a + length - 4, b + length - 4, 4) == 0;
+  return !length ||
+         (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
+}
+
 static inline bool name_equals(Name a, Name b) {
   return a.hash == b.hash && a.length == b.length &&
-         (a.data == b.data || !a.length || memcmp(a.data, b.data, a.length) == 0);
+         (a.data == b.data || same_bytes(a.data, b.data, a.length));
 }
 
 // A set of names in 64 bits. It may seem to hold others too.

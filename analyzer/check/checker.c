@@ -137,7 +137,7 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
     if (!is_named(&named, (*each)->root.module)) continue;
     array_each (name, &(*each)->unread_packages) array_push(arena, &result->unread_packages, *name);
     const char *limit = limit_reached(&results, *each);
-    if (!limit) continue;
+    if (!limit || (*each)->root.has_no_models) continue;
     result->roots_cut_short++;
     Problem problem = cut_short_problem(scheduler->project, *each, limit, arena);
     array_push(arena, &result->problems, problem);

@@ -8,6 +8,7 @@
 typedef struct {
   const Module *module;
   const Piece *piece; // NULL for the statements
+  bool has_no_models; // its file is examined only because it copies or pickles
 } Root;
 
 typedef Array(Root) Roots;

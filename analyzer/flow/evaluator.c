@@ -2,9 +2,6 @@
 
 #include "flow/evaluator.h"
 
-// Journal entries are far cheaper than steps.
-enum { WORK_PER_STEP = 8 };
-
 static void keep_imports(Evaluator *ev, const Evaluator *earlier) {
   ev->heap.clock = earlier->heap.clock;
   ev->heap.stamp = earlier->heap.stamp;
@@ -27,16 +24,6 @@ void evaluator_start(Evaluator *ev, const Evaluator *earlier) {
   if (earlier) keep_imports(ev, earlier);
   ev->frame = arena_new(ev->arena, Frame);
   ev->frame->scope = module_scope(ev, ev->root_module);
-}
-
-uint64_t steps_spent(const Evaluator *ev) { return ev->steps + ev->heap.work / WORK_PER_STEP; }
-
-bool take_step(Evaluator *ev) {
-  if (ev->cut_short) return false;
-  ev->steps++;
-  if (steps_spent(ev) > ev->step_limit) ev->cut_short = "steps";
-  if (ev->nesting >= MAX_NESTING) ev->cut_short = "nesting";
-  return !ev->cut_short;
 }
 
 const Unit *unit_of(Evaluator *ev, const Module *module) {

@@ -17,9 +17,21 @@
 // Fills in the rest, once the fields down to `private_methods` are set. `earlier` may be NULL, or
 // an evaluator for the same module and arena whose root has been undone: its imports then stay.
 void evaluator_start(Evaluator *ev, const Evaluator *earlier);
+
+static inline uint64_t steps_spent(const Evaluator *ev) {
+  enum { WORK_PER_STEP = 8 }; // journal entries are far cheaper than steps
+  return ev->steps + ev->heap.work / WORK_PER_STEP;
+}
+
 // Counts a step. False once a limit has been reached.
-bool take_step(Evaluator *ev);
-uint64_t steps_spent(const Evaluator *ev);
+static inline bool take_step(Evaluator *ev) {
+  if (ev->cut_short) return false;
+  ev->steps++;
+  if (steps_spent(ev) > ev->step_limit) ev->cut_short = "steps";
+  if (ev->nesting >= MAX_NESTING) ev->cut_short = "nesting";
+  return !ev->cut_short;
+}
+
 const Unit *unit_of(Evaluator *ev, const Module *module);
 const Node *lower_piece(Evaluator *ev, const Module *module, const Piece *piece);
 // The doubt that the present path lies under, in this call or in one around it.

@@ -232,6 +232,7 @@ struct Evaluator {
   IdMap registered;  // the definitions whose decorators have run for a registry
   IdMap units;       // Module to its Unit, for those in `modules_read`
   IdMap entered;     // the nodes of the functions and classes that were called
+  IdMap repeats;     // see torch/repeats.c
   Modules modules_read;
   Array(Object *) marked_layers;
   VersionInterest version_interest;

@@ -102,6 +102,7 @@ static void check_part(Save *save, Path link, const Doubt *doubt, int depth) {
   if (value->kind == VALUE_OBJECT && value->object->is_model) {
     const Path *path = path_below_holder(ev, link);
     bool is_again = id_map_get(&save->first_paths, id_of(value->object));
+    if (is_again && value->object->stands_for_many) return;
     if (!is_again || has_keys(ev, value)) meet(save, value->object, path, SHARED_LAYER, doubt);
     if (!is_again && depth) check_layer(save, path, doubt, depth - 1);
   }

@@ -12,7 +12,7 @@ typedef struct {
 } Offers;
 
 static const Examined for_models = EXAMINED_FOR_MODELS;
-static const Examined for_uses = EXAMINED;
+static const Examined for_uses = EXAMINED_FOR_USES;
 
 static const Symbol *package_of(const Symbol *symbol) {
   while (symbol->parent && symbol->parent->parent) symbol = symbol->parent;
@@ -51,8 +51,10 @@ static Offers offers_of(Library *library, Arena *arena) {
   return offers;
 }
 
-static Examined by_own_imports(const Offers *offers, Project *project, Library *library,
-                               const File *file) {
+// `users` gets the names that the imports of packages with a @use bind.
+static Examined by_own_imports(const Offers *offers, Library *library, const File *file,
+                               const Reach *reach, Names *users) {
+  Project *project = reach->project;
   Examined examined = offers->takes_all ? EXAMINED_FOR_MODELS : NOT_EXAMINED;
   array_each (each, &file->imports) {
     Name dotted = each->import->module;
@@ -61,6 +63,7 @@ static Examined by_own_imports(const Offers *offers, Project *project, Library *
     const Symbol *package = package_of(library_member(library, &library->root, dotted));
     const Examined *offer = id_map_get(&offers->packages, id_of(package));
     if (offer && *offer > examined) examined = *offer;
+    if (offer) array_push(reach->arena, users, import_binding(each->import));
     if (offer || package->is_module) continue;
     const Module *installed = project_package(project, file->module, dotted);
     if (installed && module_mentions_torch(project, installed)) examined = EXAMINED_FOR_MODELS;
@@ -97,16 +100,16 @@ static void spread_to(Spread *spread, const File *file, Examined examined) {
   array_push(spread->arena, &spread->waiting, file);
 }
 
-uint8_t *examined_files(const ImportGraph *graph, Project *project, Library *library,
-                        Arena *arena) {
+Examination examined_files(const ImportGraph *graph, Project *project, Library *library,
+                           Arena *arena) {
   Offers offers = offers_of(library, arena);
   Spread spread = {arena_allocate(arena, graph->files.count), .arena = arena};
-  Array(const File *) users = {0};
+  Reach uses = reach_new(graph, project, arena);
+  Names *users = arena_new_array(arena, Names, graph->files.count);
   array_each (file, &graph->files) {
-    Examined own = by_own_imports(&offers, project, library, *file);
+    Examined own = by_own_imports(&offers, library, *file, &uses, &users[(*file)->index]);
     if (imports_excluded(graph, *file)) own = EXAMINED_FOR_MODELS;
     if (own == EXAMINED_FOR_MODELS) spread_to(&spread, *file, own);
-    if (own == EXAMINED) array_push(arena, &users, *file);
   }
   for (uint32_t i = 0; i < spread.waiting.count; i++) {
     array_each (edge, &spread.waiting.items[i]->importers)
@@ -119,10 +122,14 @@ uint8_t *examined_files(const ImportGraph *graph, Project *project, Library *lib
       spread_to(&spread, import_graph_file(graph, each->submodule), EXAMINED);
     }
   }
-  array_each (file, &users) spread_to(&spread, *file, EXAMINED);
   array_each (file, &graph->files) {
     if (!spread.examined[(*file)->index] && calls_model_methods(&offers, *file))
       spread_to(&spread, *file, EXAMINED);
+    if (spread.examined[(*file)->index]) continue;
+    array_each (name, &users[(*file)->index]) {
+      spread_to(&spread, *file, EXAMINED_FOR_USES);
+      reach_within(&uses, *file, *name);
+    }
   }
-  return spread.examined;
+  return (Examination){spread.examined, uses};
 }

@@ -3,14 +3,20 @@
 
 #pragma once
 
-#include "check/plan/imports.h"
+#include "check/plan/reach.h"
 #include "flow/library/library.h"
 
 typedef enum {
   NOT_EXAMINED,
-  EXAMINED,            // a file that reaches models imports it, or it copies or pickles by itself
+  EXAMINED_FOR_USES,   // it has nothing to do with models, but copies or pickles by itself
+  EXAMINED,            // a file that reaches models imports it
   EXAMINED_FOR_MODELS, // its imports lead to a library of models
 } Examined;
 
-// An Examined for each file of the graph.
-uint8_t *examined_files(const ImportGraph *graph, Project *project, Library *library, Arena *arena);
+typedef struct {
+  uint8_t *by_file; // Examined
+  Reach uses;       // in the files that are examined for their uses, only these pieces are roots
+} Examination;
+
+Examination examined_files(const ImportGraph *graph, Project *project, Library *library,
+                           Arena *arena);

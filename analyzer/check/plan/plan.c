@@ -20,7 +20,7 @@ typedef struct {
   Scheduler *scheduler;
   const CheckRequest *request;
   Arena *arena;
-  const uint8_t *examined; // by file
+  Examination examined;
   IdMap named;
   Reach reach;
   uint32_t decorated_seen; // of Reach.decorated
@@ -30,14 +30,16 @@ typedef struct {
 
 static void add_roots_of(const Plan *plan, const File *file, const Reach *reach, Roots *roots) {
   bool has_statements = false;
+  bool has_models = plan->examined.by_file[file->index] != EXAMINED_FOR_USES;
   array_each (piece, &file->unit->body.pieces) {
+    if (!has_models && !is_reached(&plan->examined.uses, piece)) continue;
     if (piece->kind == PIECE_IMPORT || (reach && !is_reached(reach, piece))) continue;
     if (piece->kind == PIECE_STATEMENT)
       has_statements = true;
     else
-      array_push(plan->arena, roots, (Root){file->module, piece});
+      array_push(plan->arena, roots, (Root){file->module, piece, !has_models});
   }
-  if (has_statements) array_push(plan->arena, roots, (Root){file->module, NULL});
+  if (has_statements) array_push(plan->arena, roots, (Root){file->module, NULL, !has_models});
 }
 
 static bool is_program(const File *file) {
@@ -50,7 +52,7 @@ static bool run_within(const Plan *plan, const Reach *reach, RootResults *result
   Roots roots = {0};
   array_each (each, &plan->scheduler->graph.files) {
     const File *file = *each;
-    if (!plan->examined[file->index]) continue;
+    if (!plan->examined.by_file[file->index]) continue;
     if (!reach || is_program(file))
       add_roots_of(plan, file, NULL, &roots);
     else if (reach->names[file->index].count || id_map_get(&reach->definers, id_of(file)))
@@ -81,14 +83,19 @@ static bool has_read_named(const Plan *plan, const RootResult *result) {
 static bool widen_for(Plan *plan, const RootResult *result) {
   if ((!result->faults.count && !result->records.count) || !has_read_named(plan, result))
     return true;
+  RootResult shown = *result;
+  shown.faults = (Faults){0};
+  array_each (fault, &result->faults) {
+    if (touches_named(plan, &fault->finding)) array_push(plan->arena, &shown.faults, *fault);
+  }
   for (const Pass *const *pass = passes; *pass; pass++)
     if ((*pass)->needs_whole_project &&
-        (*pass)->needs_whole_project(result, &plan->scheduler->index))
+        (*pass)->needs_whole_project(&shown, &plan->scheduler->index))
       return false;
-  array_each (fault, &result->faults) {
+  array_each (fault, &shown.faults) {
     Place anchor = fault->finding.anchor;
     // A note that only passes through is shown by this very route, whatever others see.
-    if (fault->finding.level == LEVEL_NOTE || !touches_named(plan, &fault->finding)) continue;
+    if (fault->finding.level == LEVEL_NOTE) continue;
     const File *file = import_graph_file(&plan->scheduler->graph, anchor.module);
     if (!file) return false;
     reach_offset(&plan->reach, file, anchor.span.start);

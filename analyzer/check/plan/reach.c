@@ -170,3 +170,12 @@ void reach_offset(Reach *reach, const File *file, uint32_t offset) {
   add_piece(reach, file, piece_at(file, offset));
   follow_names(reach);
 }
+
+void reach_within(Reach *reach, const File *file, Name name) {
+  array_each (piece, &file->unit->body.pieces) {
+    if (name_is(name, "*")) add_piece(reach, file, piece);
+  }
+  add_name(reach, file, name);
+  while (reach->waiting.count)
+    add_mentions(reach, file, reach->waiting.items[--reach->waiting.count].name, AS_NAME);
+}

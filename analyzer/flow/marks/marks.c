@@ -195,7 +195,8 @@ static const Value *apply_pattern(Evaluator *ev, const Pattern *pattern, const T
 
 static const Value *try_patterns(Evaluator *ev, const PatternList *patterns, const Match *match,
                                  const Trigger *trigger, const Value *value) {
-  unsigned kinds = patterns->count ? kinds_of(ev, value) : 0;
+  if (!patterns->count) return value;
+  unsigned kinds = kinds_of(ev, value);
   bool is_call = trigger->callee && !has_trait(trigger->callee, TRAIT_VARIABLE);
   array_each (each, patterns) {
     const Pattern *pattern = *each;

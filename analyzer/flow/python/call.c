@@ -162,7 +162,8 @@ static const Value *dispatch(Evaluator *ev, const Value *callee, const Call *cal
   switch (callee->kind) {
   case VALUE_FUNCTION: return call_function(ev, callee->function, NULL, call, NULL);
   case VALUE_METHOD: return call_method(ev, callee, call);
-  case VALUE_CLASS: return instantiate(ev, callee, call);
+  case VALUE_CLASS:
+    return (callee->class->traits & TRAIT_MODEL ? build_model : instantiate)(ev, callee, call);
   case VALUE_LIBRARY: return call_library_name(ev, callee, call);
   case VALUE_CHOICE: return call_each(ev, callee, call);
   case VALUE_UNKNOWN:

@@ -52,3 +52,6 @@ const Value *pretrained_errand(Evaluator *ev, const Function *function, const Va
 // A tensor that is computed from the call's arguments, and perhaps from the layer's weights.
 const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool has_weights);
 void run_forward_hooks(Evaluator *ev, const Value *layer, const Call *call, const Value *output);
+
+// As instantiate(), but like blocks that a loop builds are built only twice.
+const Value *build_model(Evaluator *ev, const Value *class, const Call *call);

@@ -84,10 +84,11 @@ struct Object {
   bool is_argument;  // an unknown one of the root itself
   bool is_opaque;    // attributes that nobody was seen to set may exist
   bool is_generator;
-  bool is_array;    // one of NumPy's values
-  bool is_global;   // made while a module was imported
-  bool is_registry; // a global dict that was empty when it was first asked for a key
-  bool is_sample;   // built only to try its class, so a subclass may differ
+  bool is_array;        // one of NumPy's values
+  bool is_global;       // made while a module was imported
+  bool is_registry;     // a global dict that was empty when it was first asked for a key
+  bool stands_for_many; // like blocks that a loop builds; see torch/repeats.c
+  bool is_sample;       // built only to try its class, so a subclass may differ
 
   Fact is_model;       // an unknown object becomes one by being used as one
   Fact has_escaped;    // it was stored, or passed to code that we cannot see

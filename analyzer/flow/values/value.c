@@ -34,8 +34,10 @@ const Value *float_value(Arena *arena, double real) {
 }
 
 const Value *string_value(Arena *arena, Name text) {
-  ValueKind kind = name_contains(text, WILDCARD) ? VALUE_TEXT : VALUE_STRING;
-  return value_copy(arena, &(Value){.kind = kind, .text = text});
+  bool is_partial = text.length && memchr(text.data, *WILDCARD, text.length);
+  Value *value = value_new(arena, is_partial ? VALUE_TEXT : VALUE_STRING);
+  value->text = text;
+  return value;
 }
 
 const Value *object_value(Arena *arena, Object *object) {
