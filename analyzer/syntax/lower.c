@@ -118,7 +118,7 @@ Node *stand_for(Lowering *l, Kid kid, Node *node) {
 bool is_too_deep(Lowering *l, Span span, uint32_t levels) {
   if (l->depth + levels < MAX_NODE_DEPTH) return false;
   l->losses++;
-  array_push(NULL, &l->faults, (Fault){span.start, too_deep});
+  array_push(NULL, &l->faults, (SyntaxFault){span.start, too_deep});
   return true;
 }
 
@@ -222,7 +222,7 @@ void lower_tree(Lowering *l, const Piece *pieces, uint32_t count) {
   Parser *parser = l->parser;
   Kid module = kid_of(parser, ROOT_TWIG);
   const char *limit = parser_query(parser, l->unit->source);
-  if (limit) array_push(NULL, &l->faults, (Fault){module.span.start, limit});
+  if (limit) array_push(NULL, &l->faults, (SyntaxFault){module.span.start, limit});
   array_each (capture, &parser->captures) {
     if (capture->id) id_map_put(NULL, &l->captured, id_of(capture->id), &not_lowered);
   }

@@ -55,7 +55,7 @@ static void read_block(Outliner *o, Block block);
 static uint32_t outlined_end(const Outliner *o) { return array_last(&o->outline.lines).span.end; }
 
 static void add_fault(Outliner *o, uint32_t offset, const char *message) {
-  array_push(NULL, &o->outline.faults, (Fault){offset, message});
+  array_push(NULL, &o->outline.faults, (SyntaxFault){offset, message});
 }
 
 static void read_line(Outliner *o, bool is_case) {

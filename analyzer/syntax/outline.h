@@ -24,9 +24,9 @@ typedef struct {
   uint32_t offset;
   const char *message; // static
   bool ends_file;      // nothing after it is checked
-} Fault;
+} SyntaxFault;
 
-typedef Array(Fault) Faults;
+typedef Array(SyntaxFault) Faults;
 
 // All in source order.
 typedef struct {

@@ -125,7 +125,7 @@ bool parser_parse(Parser *parser, DigestRequest request, Faults *faults) {
     refused[request.refused_count] = offset;
     bool is_slow = progress.steps_left < 0;
     if (is_slow || times_refused(&request, offset) || request.refused_count + 1 == MAX_ATTEMPTS)
-      array_push(NULL, faults, (Fault){offset, is_slow ? too_slow_to_parse : unreadable});
+      array_push(NULL, faults, (SyntaxFault){offset, is_slow ? too_slow_to_parse : unreadable});
     if (is_slow) break;
   }
   return false;

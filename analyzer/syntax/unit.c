@@ -12,7 +12,7 @@
 
 // A fault that only parsing shows.
 typedef struct {
-  Fault fault;
+  SyntaxFault fault;
   Span parsed; // what was being parsed
 } LateFault;
 
@@ -241,8 +241,8 @@ static void gather_faults(const Unit *unit, Parser *parser, Faults *faults) {
 }
 
 static int by_offset(const void *left, const void *right) {
-  const Fault *a = left;
-  const Fault *b = right;
+  const SyntaxFault *a = left;
+  const SyntaxFault *b = right;
   int order = compare_numbers(a->offset, b->offset);
   return order ? order : strcmp(a->message, b->message);
 }

@@ -45,7 +45,8 @@ def defined_names(trees):
 
 def foreign_names(trees):
     """Those that a library or a string may spell too."""
-    texts = " ".join(str(node.value) for node in nodes(trees, ast.Constant)).replace("-", "_")
+    texts = " ".join(str(node.value) for node in nodes(trees, ast.Constant))
+    texts += " " + texts.replace("--", " ").replace("-", "_")
     yield from re.findall(r"\w+", " ".join([texts, *trees]))
     own = {part for path in trees for part in re.findall(r"\w+", path)}
     for node in nodes(trees, ast.Import, ast.ImportFrom):

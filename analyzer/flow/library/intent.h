@@ -1,6 +1,6 @@
 // The few words in a user's own names that count as evidence. Each stands for what the author
 // meant, where the code alone cannot tell a fault from a plan. Nothing else in the analyzer may
-// look at how a user's name is spelled. docs/rules.md has this table for users.
+// look at how a user's name is spelled. docs/limits.md has this table for users.
 
 #pragma once
 
