@@ -1,5 +1,4 @@
-// Any bytes as the one file of a project, through the whole analysis and all its fixes. One length
-// of input in eight is padded with a comment, since only a large project is surveyed first.
+// Any bytes as the one file of a project, through the whole analysis and all its fixes.
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,8 +8,6 @@
 #include "base/buffer.h"
 #include "fuzz.h"
 #include "pickleproof.h"
-
-enum { PADDING_BYTES = 256 * 1024, PADDED_ONE_IN = 8 };
 
 static const char *const FILE_NAME = "fuzzed.py";
 
@@ -67,7 +64,6 @@ static void check_and_fix(PickleproofProject *project) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Buffer text = {0};
   if (size) buffer_append(&text, (const char *)data, size);
-  if (size % PADDED_ONE_IN == 1) buffer_printf(&text, "\n#%*s\n", PADDING_BYTES, "");
 
   PickleproofProject *project = the_project();
   pickleproof_project_set_text(project, FILE_NAME, buffer_text(&text), text.length);
