@@ -202,12 +202,24 @@ static const Node *read_stream(Reader *reader) {
   return advance(reader) && reader->event.type == YAML_STREAM_END_EVENT ? root : NULL;
 }
 
+// JSON writes an emoji as two escapes, which YAML refuses. No setting depends on which it is.
+static const char *without_surrogates(const Source *source, Arena *arena) {
+  if (!name_ends_with(name_of(source->path), ".json")) return source->text;
+  char *text = name_text(arena, (Name){source->text, source->length});
+  for (char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2)
+    if (at[1] == 'u' && (at[2] | ' ') == 'd') at[2] = '4';
+  return text;
+}
+
 void read_yaml(const Source *source, Data *data) {
   Reader reader = {source, data};
   if (!yaml_parser_initialize(&reader.parser)) return;
   yaml_parser_set_encoding(&reader.parser, YAML_UTF8_ENCODING);
-  yaml_parser_set_input_string(&reader.parser, (const unsigned char *)source->text, source->length);
+  Arena scratch = {0};
+  const char *text = without_surrogates(source, &scratch);
+  yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, source->length);
   data->root = read_stream(&reader);
   yaml_event_delete(&reader.event);
   yaml_parser_delete(&reader.parser);
+  arena_free(&scratch);
 }

@@ -32,6 +32,7 @@ HYDRA = """
 def program(code):
     return (
         "import argparse, copy, json, os, tomllib, yaml\nfrom pathlib import Path\n"
+        "from importlib import resources\n"
         f"from omegaconf import OmegaConf\nfrom net import Net\n{code}\ncopy.deepcopy(model)\n"
     )
 
@@ -51,7 +52,7 @@ class PickedByTheCode(ConfigurationTest):
     def test_each_way_to_a_file_gives_its_line(self):
         files = {
             "conf/a.yaml": FAULTY,
-            "conf/a.json": '{\n\t"net": {"é": 1,\n"norm": "weight"}}',
+            "conf/a.json": '{\n\t"net": {"é": "\\ud83d\\ude00",\n"norm": "weight"}}',
             "conf/a.toml": "[net]\nwidth = 8\nnorm = 'weight'\n",
         }
         here = "os.path.dirname(os.path.abspath(__file__))"
@@ -59,6 +60,10 @@ class PickedByTheCode(ConfigurationTest):
             ("yaml", "yaml.safe_load(open('conf/a.yaml'))"),
             ("yaml", f"yaml.load(open(os.path.join({here}, 'conf', 'a.yaml')).read(), None)"),
             ("yaml", "OmegaConf.load(Path(__file__).resolve().parents[0] / 'conf/a.yaml')"),
+            ("yaml", "yaml.safe_load(open(os.path.join(os.getcwd(), 'conf/a.yaml')))"),
+            ("yaml", "OmegaConf.load((Path.cwd() / 'conf/a').with_suffix('.yaml'))"),
+            ("yaml", "OmegaConf.load(os.path.split(__file__)[0] + '/conf/a.yaml')"),
+            ("yaml", "yaml.safe_load((resources.files('conf') / 'a.yaml').read_text())"),
             ("json", "json.loads(Path('conf/a.json').read_text())"),
             ("toml", "tomllib.load((Path(__file__).parent / 'conf' / 'a.toml').open('rb'))"),
         ]:
@@ -89,6 +94,11 @@ class PickedByTheCode(ConfigurationTest):
         )
         files = {"a.yaml": "kind: none\nnet:\n  norm: ${kind}\n", "b.yaml": "kind: weight\n"}
         self.assert_led_by(self.alarms({**files, "main.py": main}), "error", "b.yaml:1", "a.yaml:3")
+
+    def test_a_merge_in_place_may_switch_the_fault_off(self):
+        for merge in ["with({'net': {'norm': 'none'}})", "with_dotlist(['net.norm=none'])"]:
+            main = program(f"c = OmegaConf.load('a.yaml')\nc.merge_{merge}\nmodel = Net(**c.net)")
+            self.assertEqual(self.alarms({"a.yaml": FAULTY, "main.py": main}), [])
 
     def test_naming_only_the_file_reports_its_fault(self):
         files = {"a.yaml": FAULTY, "b.yaml": FAULTY, "main.py": program(FROM_FILE)}

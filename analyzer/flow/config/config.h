@@ -10,6 +10,8 @@
 #include "project/data.h"
 
 #define YAML_FILES ".yaml .yml"
+// What os.getcwd() gives: it may be anywhere, and is where a relative path starts.
+#define WORKING_FOLDER WILDCARD "."
 
 // settings.c
 

@@ -19,7 +19,8 @@ static const Value *path_text_of(const Value *value) {
 const char *located(Evaluator *ev, Name path) {
   bool is_from_file = name_starts_with(path, WILDCARD); // see built_in_name
   const char *text = name_text(ev->arena, path) + is_from_file;
-  if (!*text || strstr(text, WILDCARD) || (is_from_file && !path_is_absolute(text))) return NULL;
+  bool is_anchored = path_is_absolute(text) || name_starts_with(path, WORKING_FOLDER "/");
+  if (!*text || strstr(text, WILDCARD) || (is_from_file && !is_anchored)) return NULL;
   return project_locate(ev->project, ev->root_module, text, ev->arena);
 }
 

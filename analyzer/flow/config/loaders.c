@@ -176,6 +176,17 @@ static const Value *merges_other(Evaluator *ev, const Call *call) {
   return NONE;
 }
 
+// settings.merge_with(other), settings.merge_with_dotlist(["width=4"])
+static const Value *merges_in_place(Evaluator *ev, const Call *call) {
+  Object *settings = known_dict(call->receiver);
+  if (!settings) return NONE;
+  if (call->symbol->entry.detail) merge_settings(ev, settings, parses_overrides(ev, call));
+  for (uint32_t i = 0; !call->symbol->entry.detail && i < call->arguments.count; i++)
+    merge_settings(ev, settings, call->arguments.items[i].value);
+  interpolate(ev, call->receiver);
+  return NONE;
+}
+
 static const Value *clones(Evaluator *ev, const Call *call) {
   return deep_copy(ev, call->receiver);
 }
@@ -210,6 +221,8 @@ const LibraryEntry loader_entries[] = {
     {"omegaconf.OmegaConf.{from_cli from_dotlist}", parses_overrides},
     {"omegaconf.OmegaConf.{merge unsafe_merge}", merges},
     {"omegaconf.OmegaConf.{to_container to_object}", makes_plain},
+    {OMEGACONF ".merge_with", merges_in_place, TRAIT_METHOD},
+    {OMEGACONF ".merge_with_dotlist", merges_in_place, TRAIT_METHOD, .detail = "overrides"},
     {"omegaconf.OmegaConf.select", selects},
     {"omegaconf.OmegaConf.update", updates},
 

@@ -1,5 +1,6 @@
 // Taking paths and dotted names apart, as code does on its way to a file or a class.
 
+#include "base/path.h"
 #include "flow/config/config.h"
 
 enum { MAX_PARENTS = 6 };
@@ -22,6 +23,11 @@ static const Value *folder_of(Evaluator *ev, const Value *path) {
 
 static const Value *gives_folder_name(Evaluator *ev, const Call *call) {
   return folder_of(ev, first_argument(call));
+}
+
+static const Value *splits_path(Evaluator *ev, const Call *call) {
+  const Symbol *basename = listed_member(call->symbol->parent, name_of("basename"));
+  return tuple_of(ev, gives_folder_name(ev, call), call_value(ev, &basename->value, call));
 }
 
 static const Value *gives_parent(Evaluator *ev, const Call *call) {
@@ -50,6 +56,35 @@ static const Value *gives_ending(Evaluator *ev, const Call *call) {
   if (!dot || strpbrk(dot, "/" WILDCARD)) return UNKNOWN;
   const Value *ending = text_like(ev, path, dot, dot + strlen(dot));
   return call->receiver ? ending : tuple_of(ev, text_like(ev, path, text, dot), ending);
+}
+
+static const Value *replaces_ending(Evaluator *ev, const Call *call) {
+  const char *text = name_text(ev->arena, text_of(ev, call->receiver));
+  const char *name = path_name(text);
+  const char *dot = strrchr(name, '.');
+  const Value *parts[] = {text_like(ev, call->receiver, text, dot ? dot : name + strlen(name)),
+                          first_argument(call)};
+  return path_with_text(ev, call->receiver, joined_text(ev, &(Values){parts, 2, 2}, ""),
+                        call->site);
+}
+
+static const Value *gives_working_folder(Evaluator *ev, const Call *call) {
+  const Value *text = string_value(ev->arena, name_of(WORKING_FOLDER));
+  return call->symbol->parent == ev->library->path_type
+             ? path_with_text(ev, UNKNOWN, text, call->site)
+             : text;
+}
+
+// importlib.resources.files("zoo")
+static const Value *gives_package_folder(Evaluator *ev, const Call *call) {
+  const Value *package = first_argument(call);
+  if (package->kind == VALUE_STRING && package->text.length)
+    package = import_by_name(ev, package->text);
+  if (package->kind != VALUE_MODULE || package->module->is_installed) return UNKNOWN;
+  const char *path = package->module->path;
+  if (path_is_source(path)) path = path_parent(ev->arena, path);
+  Name folder = name_of(arena_printf(ev->arena, WILDCARD "%s", path));
+  return path_with_text(ev, UNKNOWN, string_value(ev->arena, folder), call->site);
 }
 
 // Only of the project's own configuration files do we know that they are there.
@@ -120,12 +155,16 @@ enum { PROPERTY = TRAIT_METHOD | TRAIT_VARIABLE };
 
 const LibraryEntry path_entries[] = {
     {"os.path.dirname", gives_folder_name},
+    {"os.path.split", splits_path},
     {"os.path.splitext", gives_ending},
     {"os.path.{exists isfile}", tests_existence},
     {"pathlib.Path.{exists is_file}", tests_existence, TRAIT_METHOD},
     {"pathlib.Path.parent", gives_parent, PROPERTY},
     {"pathlib.Path.parents", gives_parents, PROPERTY},
     {"pathlib.Path.suffix", gives_ending, PROPERTY},
+    {"pathlib.Path.with_suffix", replaces_ending, TRAIT_METHOD},
+    {"pathlib.Path.cwd os.getcwd hydra.utils.get_original_cwd", gives_working_folder},
+    {"{importlib.resources importlib_resources}.files", gives_package_folder},
     {"pathlib.Path.with_name", gives_sibling, TRAIT_METHOD},
     {"pathlib.Path.open", opens_path, TRAIT_METHOD, .family = "open"},
     {"pathlib.Path.{read_text read_bytes} open.read", reads_content, TRAIT_METHOD},

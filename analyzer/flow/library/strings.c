@@ -138,13 +138,11 @@ static const Value *splits(Evaluator *ev, const Call *call) {
   return parts;
 }
 
-// os.path.split(), and basename(), which has a detail
-static const Value *splits_path(Evaluator *ev, const Call *call) {
+static const Value *gives_file_name(Evaluator *ev, const Call *call) {
   const Value *path = first_argument(call);
   if (path->kind != VALUE_STRING) return UNKNOWN;
   const char *slash = strrchr(name_text(ev->arena, path->text), '/');
-  const Value *name = slash ? string_value(ev->arena, name_of(slash + 1)) : path;
-  return call->symbol->entry.detail ? name : tuple_of(ev, UNKNOWN, name);
+  return slash ? string_value(ev->arena, name_of(slash + 1)) : path;
 }
 
 // A plain name, as that of a model in a registry, is all path.
@@ -183,8 +181,8 @@ static const Value *extends_path(Evaluator *ev, const Call *call) {
   return child_path(ev, call->receiver, joins_path(ev, call), call->site);
 }
 
-static const Value *gives_other_path(Evaluator *ev, const Call *call) {
-  return path_with_text(ev, call->receiver ? call->receiver : UNKNOWN, UNKNOWN, call->site);
+static const Value *gives_home(Evaluator *ev, const Call *call) {
+  return path_with_text(ev, UNKNOWN, UNKNOWN, call->site);
 }
 
 static const Value *gives_torch_version(Evaluator *ev, const Call *call) {
@@ -212,7 +210,8 @@ static const Value *parses_version(Evaluator *ev, const Call *call) {
 
 const LibraryEntry string_entries[] = {
     {"str", to_string, TRAIT_BUILT_IN},
-    {"os.fspath os.path.{abspath expanduser realpath normpath}", to_string},
+    {"os.fspath os.path.{abspath expanduser realpath normpath} hydra.utils.to_absolute_path",
+     to_string},
     {"str.format", formats, TRAIT_METHOD},
     {"str.lower", changes_case, TRAIT_METHOD},
     {"str.upper", changes_case, TRAIT_METHOD, .detail = "upper"},
@@ -226,14 +225,12 @@ const LibraryEntry string_entries[] = {
     {"str.replace", replaces, TRAIT_METHOD},
     {"fnmatch.{fnmatch fnmatchcase}", matches_pattern},
     {"os.path.join", joins_path},
-    {"os.path.split", splits_path},
-    {"os.path.basename", splits_path, .detail = "name"},
+    {"os.path.basename", gives_file_name},
     {"urllib.parse.{urlsplit urlparse}", splits_address},
     {"pathlib.Path", makes_path},
-    {"pathlib.Path.{cwd home}", gives_other_path},
+    {"pathlib.Path.home", gives_home},
     {"pathlib.Path.joinpath", extends_path, TRAIT_METHOD},
     {"pathlib.Path.{resolve absolute expanduser}", returns_receiver, TRAIT_METHOD},
-    {"pathlib.Path.with_suffix", gives_other_path, TRAIT_METHOD},
     {"pathlib.Path.as_posix", to_string, TRAIT_METHOD},
     {"torch.__version__", gives_torch_version, TRAIT_VARIABLE},
     {"packaging.version.{parse Version} distutils.version.LooseVersion", parses_version},
