@@ -79,6 +79,31 @@ class Notes(ProjectTest):
         """
         self.assertEqual(self.verdicts(source), [])
 
+    def test_a_model_that_forward_builds_and_places_is_where_its_data_is(self):
+        source = """
+            import torch
+
+            device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+            class Embedder(torch.nn.Module):
+                def forward(self, x):
+                    inner = torch.nn.Linear(4, 4).to(device)
+                    return inner(torch.ones(4, 4).to(device))
+        """
+        findings = self.project({"net.py": source}).findings()
+        self.assertEqual([each for each in findings if "move" in each["breaks"]], [])
+
+    def test_spawning_in_some_runs_leaves_the_others_forked(self):
+        source = """
+            import os, torch
+
+            if CONDITION:
+                torch.multiprocessing.set_start_method("spawn")
+            torch.utils.data.DataLoader([1], num_workers=2, collate_fn=lambda rows: rows)
+        """
+        for condition, level in (("True", "error"), ("os.getenv('GPUS')", "warning")):
+            self.assertEqual(self.verdicts(source.replace("CONDITION", condition)), [(level, None)])
+
     def test_what_a_test_builds_is_a_note_until_it_is_saved(self):
         source = """
             import torch

@@ -180,13 +180,19 @@ static void report_idle_loaders(Inspection *in) {
   }
 }
 
+// A program that spawns only in some runs, or once some method is called, forks in the others.
+static void note_start_method(Inspection *in, unsigned method) {
+  const Node *root = in->result->node;
+  if (method == START_SPAWN && (path_doubt(&in->ev) || (root && root->kind == NODE_CLASS))) return;
+  ((Starts *)pass_record(in, &copying_pass))->start_methods |= method;
+}
+
 static void observe_use(Inspection *in, const Event *event) {
   if (event->kind == EVENT_ITERATE) start_workers(in, event->value->object);
   if (event->kind != EVENT_USE) return;
   Check check = check_of_use(in, event);
   if (check == CHECK_START_METHOD) {
-    Starts *starts = pass_record(in, &copying_pass);
-    starts->start_methods |= start_method_named(argument_or(event->call, 0, "method", UNKNOWN));
+    note_start_method(in, start_method_named(argument_or(event->call, 0, "method", UNKNOWN)));
   } else if (event->pattern->performs & WHOLE_OBJECT && check != CHECK_RESTORE &&
              check != CHECK_BY_VALUE) {
     check_arguments(in, event->pattern, event->call);

@@ -298,6 +298,9 @@ const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool
   if (has_weights) {
     const Value *weights = has_new_weights(layer) ? NULL : weights_left_behind(layer);
     if (!weights) weights = new_parameter(ev, layer);
+    // A layer that the running model makes and places is wherever it was sent.
+    if (layer->was_placed && ev->mode.is_moved && layer->attributes->birth > ev->mode.running_since)
+      weights = with_placement(ev, weights, PLACEMENT_UNKNOWN);
     array_push(ev->arena, &operands, weights);
   }
   array_each (slot, &layer->attributes->slots) {
