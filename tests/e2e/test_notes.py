@@ -62,6 +62,20 @@ class Notes(ProjectTest):
         levels = [each["level"] for each in findings if each["rule"] == "tensor-without-device"]
         self.assertEqual(levels, ["warning", "note"])
 
+    def test_a_helper_is_judged_by_what_its_caller_passes(self):
+        source = """
+            import torch
+
+            class Ridge(torch.nn.Module):
+                def solve(self, gram):
+                    return gram + torch.eye(gram.size(0))
+
+                def fit(self, x: torch.Tensor):
+                    return self.solve(x.cpu())
+        """
+        self.assertEqual(self.verdicts(source), [("note", None)])
+        self.assertEqual(self.verdicts(source.replace(".cpu()", "")), [("warning", None)])
+
     def test_a_new_layer_that_is_filled_with_the_models_weights_follows_them(self):
         source = """
             from torch import nn
@@ -104,17 +118,27 @@ class Notes(ProjectTest):
         for condition, level in (("True", "error"), ("os.getenv('GPUS')", "warning")):
             self.assertEqual(self.verdicts(source.replace("CONDITION", condition)), [(level, None)])
 
+    def test_two_patterns_of_names_in_distant_folders_are_no_pair(self):
+        save = (
+            "import argparse, torch\ndef save(n): torch.save(argparse.Namespace(), f'net_{n}.pt')"
+        )
+        load = "import torch\ndef load(n): return torch.load(f'net_e{n}.pt')"
+        for folder, count in (("zoo", 0), ("train", 1)):
+            project = self.project({"train/a.py": save, f"{folder}/b.py": load})
+            self.assertEqual(len(project.findings()), count)
+
     def test_what_a_test_builds_is_a_note_until_it_is_saved(self):
         source = """
             import torch
 
-            class Stub(torch.nn.Module):
-                def __init__(self):
-                    super().__init__()
-                    self.act = lambda x: x
+            def stub():
+                model = torch.nn.Linear(2, 2)
+                model.act = lambda x: x
+                return model
         """
+        self.assertEqual(self.verdicts(source), [("warning", "act")])
         self.assertEqual(self.verdicts(source, "test_net.py"), [("note", "act")])
-        source += "    torch.save(Stub(), 'stub.pt')"
+        source += "    torch.save(stub(), 'stub.pt')"
         self.assertEqual(self.verdicts(source, "test_net.py"), [("error", "act")])
 
     def test_a_fallback_for_unseen_settings_is_a_note(self):

@@ -84,6 +84,34 @@ static bool places_its_parts(Evaluator *ev, const Object *model) {
   return false;
 }
 
+typedef struct {
+  Name method;
+  bool is_found;
+} CallSearch;
+
+static bool find_call(void *context, const Node *node) {
+  CallSearch *search = context;
+  const Node *callee = node->kind == NODE_CALL ? node->children[0] : NULL;
+  search->is_found |= callee && callee->kind == NODE_ATTRIBUTE &&
+                      callee->children[0]->kind == NODE_NAME &&
+                      name_equals(callee->name, search->method);
+  return !search->is_found;
+}
+
+// Where a helper's arguments are is up to the method that calls it, and that is tried too.
+static bool is_helper(Evaluator *ev, const Object *model, Name method) {
+  CallSearch search = {method};
+  const Scope *scope = model->class ? model->class->scope : NULL;
+  for (uint32_t i = 0; scope && i < scope->body->pieces.count; i++) {
+    const Piece *piece = &scope->body->pieces.items[i];
+    const Node *node = piece->kind == PIECE_FUNCTION && !name_equals(piece->name, method)
+                           ? lower_piece(ev, scope->module, piece)
+                           : NULL;
+    if (node && node->kind == NODE_FUNCTION) node_walk(node->function->body, find_call, &search);
+  }
+  return search.is_found;
+}
+
 // Why the model may never be where this fails, or NULL.
 static const Doubt *doubt_about_use(Evaluator *ev, const Moves *moves, const PlayedMove *played,
                                     const Event *event, bool is_step) {
@@ -93,7 +121,9 @@ static const Doubt *doubt_about_use(Evaluator *ev, const Moves *moves, const Pla
   static const Doubt apart = {.text = "if the arguments are on the model's device"};
   if (event->placement == PLACEMENT_GIVEN) return &told;
   if (event->placement == PLACEMENT_FIXED && places_its_parts(ev, played->model)) return &unmoved;
-  if (!is_step && !(event->mixed->ingredients & (FROM_MODEL | FROM_INPUT))) return &apart;
+  if (!is_step && !(event->mixed->ingredients & FROM_MODEL) &&
+      (!(event->mixed->ingredients & FROM_INPUT) || is_helper(ev, played->model, tried_method(ev))))
+    return &apart;
   if (event->placement == PLACEMENT_DEFAULT) return NULL;
   const Object *model = played->model;
   return is_step && (model->is_sample || model->was_moved || is_returned(moves, model)) ? NULL

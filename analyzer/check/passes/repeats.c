@@ -13,6 +13,8 @@
 static bool is_test_material(const Fault *fault) {
   const Finding *finding = &fault->finding;
   const Module *maker = finding->origin.module;
+  const Piece *test = fault->root.piece;
+  if (!test || (finding->class_name && name_is(test->name, finding->class_name))) return false;
   return finding->level == LEVEL_WARNING && fault->root.module->is_test &&
          (finding->anchor.module->is_test || (maker && maker->is_test)) && !finding->performed &&
          !finding->rule->path && !(finding->breaks & (OPERATION_WRAP | OPERATION_SAVE));
