@@ -199,6 +199,23 @@ static const Value *writes_item(Evaluator *ev, const Call *call) {
   return NONE;
 }
 
+static bool find_sparse_method(void *context, const Node *node) {
+  *(bool *)context |= node->kind == NODE_ATTRIBUTE &&
+                      name_in_list(node->name, "indices _indices crow_indices coalesce to_sparse");
+  return !*(bool *)context;
+}
+
+// adjacency.coalesce().values(), series.values(copy=False)
+bool is_no_dict_view(const Evaluator *ev, const Call *call) {
+  if (!name_is(call->symbol->name, "dict.values") || call->receiver->kind != VALUE_UNKNOWN)
+    return false;
+  bool is_other = call->arguments.count > 0;
+  const Function *function = ev->frame->function;
+  const Node *around = function ? function->node->function->body : call->site.node;
+  if (around) node_walk(around, find_sparse_method, &is_other);
+  return is_other;
+}
+
 // keys(), values() and items(); the detail says which of "key" and "value" each element has.
 static const Value *views(Evaluator *ev, const Call *call) {
   const Object *dict = call->receiver->kind == VALUE_OBJECT ? call->receiver->object : NULL;

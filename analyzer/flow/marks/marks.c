@@ -275,6 +275,7 @@ const Value *call_library(Evaluator *ev, const Call *call) {
   const Symbol *symbol = call->symbol;
   // Every behaviour is called from here, so that of a method can count on its receiver.
   if (has_trait(symbol, TRAIT_METHOD) && !call->receiver) return UNKNOWN;
+  if (has_trait(symbol, TRAIT_DISTINCTIVE) && is_no_dict_view(ev, call)) return UNKNOWN;
   bool has_patterns =
       symbol->patterns.count || (symbol->parent && symbol->parent->member_patterns.count);
   Trigger trigger = {

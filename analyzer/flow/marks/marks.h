@@ -23,6 +23,8 @@ const Value *apply_origins(Evaluator *ev, const Node *node, const Value *value);
 const Value *apply_name_origins(Evaluator *ev, Site site, const Value *value);
 // Makes a library call, with all that the patterns on its node say about it.
 const Value *call_library(Evaluator *ev, const Call *call);
+// Whether a call of `values` on an unknown receiver shows that it is not a dict's (collections.c).
+bool is_no_dict_view(const Evaluator *ev, const Call *call);
 // What a library call gives if the table has no behaviour for it.
 const Value *library_result(Evaluator *ev, const Call *call);
 // The Kind bits of a value that is no choice.
