@@ -333,7 +333,7 @@ Fault fault_from(Inspection *in, const Hit *hit, const Use *use) {
   if (store) add_trace_step(in, &fault, store->site, step_message(in, store));
   for (uint32_t i = chain.count; !store && i-- > inner;)
     add_steps(in, &fault, chain.links[i]->value->steps);
-  add_settings(in, hit, &fault);
+  add_settings(in, hit, use, &fault);
   if (!use) return fault;
   fault.performed = use->performed;
   fault.may_fork = use->may_fork;

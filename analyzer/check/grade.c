@@ -74,7 +74,11 @@ void grade(Inspection *in, Fault *fault, Level level, const Doubt *doubt) {
     fault->condition = python_versions_text(&in->result->arena, pattern->python);
     level = LEVEL_NOTE;
   } else if (doubt && level > LEVEL_NOTE) {
+    const Doubt *offered = in->ev.config.doubt;
     fault->condition = doubt_text(in, doubt);
+    if (offered && offered != doubt)
+      fault->condition =
+          arena_printf(&in->result->arena, "%s, %s", offered->text, fault->condition);
     level = is_met_by_someone(doubt, &fault->finding) ? LEVEL_WARNING : LEVEL_NOTE;
   }
   fault->finding.level = level < pattern->level ? level : pattern->level;

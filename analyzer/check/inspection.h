@@ -143,7 +143,7 @@ const char *path_between(Arena *arena, const Path *top, const Path *bottom);
 // The expression by which the user's code knows the value (spelling.c), or NULL.
 const char *users_name(Inspection *in, const Hit *hit, const Use *use);
 // Puts the lines of configuration files that led to the fault before its trace.
-void add_settings(Inspection *in, const Hit *hit, Fault *fault);
+void add_settings(Inspection *in, const Hit *hit, const Use *use, Fault *fault);
 void add_trace_step(Inspection *in, Fault *fault, Site site, const char *message);
 // Adds the steps that a value has taken, up to this one.
 void add_steps(Inspection *in, Fault *fault, const Step *last);

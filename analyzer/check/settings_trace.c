@@ -1,7 +1,7 @@
 // The lines of configuration files that led to a fault, at the start of its trace.
 //
 // A setting counts if the code read it in a statement that the faulty value went through, or in the
-// test of an `if` around one, or if it names the class of the value's holder.
+// test of an `if` around one or around the use, or if it names the class of the value's holder.
 
 #include "base/path.h"
 #include "check/inspection.h"
@@ -68,7 +68,7 @@ static void add_setting(Inspection *in, Fault *start, const Value *setting) {
 }
 
 // A class may be built many times. The readings that count are the last before the value's store.
-void add_settings(Inspection *in, const Hit *hit, Fault *fault) {
+void add_settings(Inspection *in, const Hit *hit, const Use *use, Fault *fault) {
   const ConfigState *state = &in->ev.config;
   const Step *last = hit->path->value->steps;
   Fault start = {0};
@@ -77,9 +77,12 @@ void add_settings(Inspection *in, const Hit *hit, Fault *fault) {
   in->ev.heap.work += state->readings.count / 8;
   for (uint32_t i = state->readings.count; i-- > 0 && count < MAX_SETTINGS;) {
     const Reading *reading = &state->readings.items[i];
-    bool is_out = last && reading->time > last->time;
+    bool leads_to_use =
+        use && use->call->site.node && use->call->site.module == reading->site.module &&
+        decides(reading->function, reading->site.node->span, use->call->site.node->span);
+    bool is_out = !leads_to_use && last && reading->time > last->time;
     for (uint32_t j = 0; j < count; j++) is_out |= seen[j] == reading->site.node;
-    if (is_out || !is_cause(reading, hit, fault)) continue;
+    if (is_out || (!leads_to_use && !is_cause(reading, hit, fault))) continue;
     seen[count++] = reading->site.node;
     add_setting(in, &start, reading->setting);
   }

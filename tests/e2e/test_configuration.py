@@ -51,6 +51,7 @@ class ConfigurationTest(ProjectTest):
 class PickedByTheCode(ConfigurationTest):
     def test_each_way_to_a_file_gives_its_line(self):
         files = {
+            "conf/__init__.py": "",
             "conf/a.yaml": FAULTY,
             "conf/a.json": '{\n\t"net": {"é": "\\ud83d\\ude00",\n"norm": "weight"}}',
             "conf/a.toml": "[net]\nwidth = 8\nnorm = 'weight'\n",
@@ -132,6 +133,22 @@ class PickedOnTheCommandLine(ConfigurationTest):
         self.assertIn("limit on configurations", problem["message"])
         files["train.py"] = program(build + "model(1).backward()")
         self.assertEqual(self.project(files).report()["problems"], [])
+
+    def test_a_setting_may_decide_the_use_and_a_further_condition_keeps_the_name(self):
+        main = OPTION.format(", default='a.yaml'") + (
+            "def main():\n    model = Net(norm='weight' if os.name == 'nt' else 'none')\n"
+            "    if yaml.safe_load(open(parser.parse_args().config))['average']:\n"
+            "        copy.deepcopy(model)\nmodel = main()"
+        )
+        files = {"a.yaml": "average: no\n", "b.yaml": "average: yes\n", "main.py": program(main)}
+        [alarm] = [each for each in self.alarms(files) if "deepcopy` fails" in each["message"]]
+        self.assert_led_by([alarm], "warning", "b.yaml:1")
+        self.assertIn("with the configuration `b.yaml`, when `", alarm["message"])
+
+    def test_a_program_need_import_no_model(self):
+        main = HYDRA.replace("copy, hydra, torch", "copy, hydra")
+        files = {"main.py": main, "conf/train.yaml": FAULTY + "  _target_: net.Net\n"}
+        self.assert_led_by(self.alarms(files), "error", "conf/train.yaml:3")
 
     def test_one_option_may_be_loaded_in_two_places(self):
         main = program(

@@ -81,6 +81,12 @@ static bool imports_excluded(const ImportGraph *graph, const File *file) {
   return false;
 }
 
+// A program may get all its models from the dotted names in a configuration.
+static bool may_name_models(const File *file) {
+  return file->imports.count && !file->importers.count && !file->module->is_test &&
+         !file->module->is_package;
+}
+
 static bool calls_model_methods(const Offers *offers, const File *file) {
   array_each (method, &offers->methods) {
     if (source_contains(file->unit->source, *method)) return true;
@@ -111,6 +117,7 @@ Examination examined_files(const ImportGraph *graph, Project *project, Library *
     if (imports_excluded(graph, *file)) own = EXAMINED_FOR_MODELS;
     if (own == EXAMINED_FOR_MODELS) spread_to(&spread, *file, own);
   }
+  bool has_models = spread.waiting.count > 0;
   for (uint32_t i = 0; i < spread.waiting.count; i++) {
     array_each (edge, &spread.waiting.items[i]->importers)
       spread_to(&spread, edge->importer, EXAMINED_FOR_MODELS);
@@ -123,7 +130,8 @@ Examination examined_files(const ImportGraph *graph, Project *project, Library *
     }
   }
   array_each (file, &graph->files) {
-    if (!spread.examined[(*file)->index] && calls_model_methods(&offers, *file))
+    if (!spread.examined[(*file)->index] &&
+        ((has_models && may_name_models(*file)) || calls_model_methods(&offers, *file)))
       spread_to(&spread, *file, EXAMINED);
     if (spread.examined[(*file)->index]) continue;
     array_each (name, &users[(*file)->index]) {

@@ -160,7 +160,8 @@ static unsigned known_version(unsigned version) {
 
 static void run_offers(Batch *batch, RootResult *result) {
   for (uint32_t i = 0; i < batch->offers.count && (batch->has_built || i < MAX_IDLE_OFFERS); i++) {
-    if (batch->steps > (batch->has_trained ? MAX_OFFER_STEPS : MAX_TOOL_OFFER_STEPS)) {
+    bool is_tool = !batch->has_trained && i >= MAX_IDLE_OFFERS;
+    if (batch->steps > (is_tool ? MAX_TOOL_OFFER_STEPS : MAX_OFFER_STEPS)) {
       result->untried_file = batch->offers.items[i].path;
       break;
     }

@@ -166,7 +166,24 @@ static const Value *parses_arguments(Evaluator *ev, const Call *call) {
     add_keywords(ev, &making, settings, "");
     class->value = call_value(ev, class->value, &making);
   }
+  if (truth_of(argument_or(call, 1, "return_remaining_strings", NONE)).known == YES && !endings)
+    array_push(ev->arena, &classes.items, (Alternative){UNKNOWN});
   return container_of(ev, OBJECT_TUPLE, &classes);
+}
+
+// Its source is a long loop under hundreds of options, none of which changes what a model holds.
+static const Value *makes_trainer(Evaluator *ev, const Call *call) {
+  const Value *trainer = constructed(ev, call);
+  let_escape(ev, call);
+  keep_argument(ev, trainer->object, name_of("model"), find_argument(call, 0, "model"));
+  keep_argument(ev, trainer->object, name_of("args"), find_argument(call, 1, "args"));
+  return trainer;
+}
+
+static const Value *trains(Evaluator *ev, const Call *call) {
+  (void)call;
+  ev->config.has_trained = true;
+  return UNKNOWN;
 }
 
 // From version 5 it hooks the embeddings of a model that reads tokens.
@@ -213,6 +230,8 @@ const LibraryEntry transformers_entries[] = {
      returns_receiver, TELLING, .stands_in = true},
     {"transformers.PreTrainedModel.gradient_checkpointing_enable", enables_checkpointing, TELLING,
      .stands_in = true},
+    {"transformers.{Trainer Seq2SeqTrainer}", makes_trainer},
+    {"transformers.{Trainer Seq2SeqTrainer}.train", trains, TRAIT_METHOD},
     {"transformers.HfArgumentParser", makes_object, TRAIT_KEEPS, .detail = "dataclass_types"},
     {"transformers.HfArgumentParser.parse_args_into_dataclasses", parses_arguments, TRAIT_METHOD},
     {"transformers.HfArgumentParser.{parse_json_file parse_yaml_file}", parses_arguments,
