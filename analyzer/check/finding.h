@@ -40,6 +40,7 @@ typedef struct Finding {
   // The same fault as it was also seen: at each other use, and on the way through each other file.
   Array(struct Finding) routes;
   bool is_from_tests; // only test code leads to it
+  const Rule *folded; // another rule whose finding at the anchor this one stands for, or NULL
 } Finding;
 
 typedef Array(Finding) Findings;

@@ -38,6 +38,22 @@ static void pair_by(bool with_code, const Identities *entries, const Identities 
   }
 }
 
+// An older baseline has an entry for each rule, and the gravest of them counts.
+static void take_folded(const Identities *entries, const Identity *finding, uint32_t index,
+                        Pairing *pairing) {
+  for (uint32_t i = 0; i < entries->count; i++) {
+    const Identity *entry = &entries->items[i];
+    if (pairing->is_taken[i] || entry->code != finding->code ||
+        strcmp(entry->rule, finding->rule) == 0 || strcmp(entry->path, finding->path) != 0 ||
+        strcmp(entry->scope, finding->scope) != 0 ||
+        (*entry->attribute && strcmp(entry->attribute, finding->attribute) != 0))
+      continue;
+    pairing->is_taken[i] = true;
+    if (!pairing->entry_of[index] || pairing->entry_of[index]->level < entry->level)
+      pairing->entry_of[index] = entry;
+  }
+}
+
 // Findings whose code is unchanged choose first. So of two that are alike, the one that was added
 // is reported, also if it stands above the other.
 Pairing baseline_pair(const Identities *entries, const Identities *findings, Arena *arena) {
@@ -45,6 +61,8 @@ Pairing baseline_pair(const Identities *entries, const Identities *findings, Are
                      arena_new_array(arena, bool, entries->count + 1)};
   pair_by(true, entries, findings, &pairing, arena);
   pair_by(false, entries, findings, &pairing, arena);
+  for (uint32_t i = 0; i < findings->count; i++)
+    if (findings->items[i].is_folded) take_folded(entries, &findings->items[i], i, &pairing);
   return pairing;
 }
 

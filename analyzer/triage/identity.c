@@ -35,6 +35,7 @@ Identity identity_of(const Finding *finding, Level level, Arena *arena) {
   return (Identity){
       .path = arena_text(arena, anchor->module->path),
       .rule = arena_text(arena, finding->rule->name),
+      .is_folded = finding->folded != NULL,
       .scope = arena_text(arena, unit_scope_at(anchor->unit, anchor->span.start, arena)),
       .class_name = finding->holder_class ? arena_text(arena, finding->holder_class) : "",
       .attribute = finding->holder_attribute ? arena_text(arena, finding->holder_attribute) : "",

@@ -16,6 +16,7 @@ typedef struct {
   // alike, so that a finding stays the same when its code is edited.
   uint32_t code;
   Level level;
+  bool is_folded; // it stands for what other rules say of the same code; no baseline stores this
 } Identity;
 
 typedef Array(Identity) Identities;

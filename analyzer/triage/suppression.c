@@ -161,6 +161,8 @@ bool suppressions_silence(Suppressions *suppressions, const Finding *finding) {
   bool silenced = suppressions_silence_at(suppressions, &finding->anchor, finding->rule);
   silenced |= suppressions_silence_at(suppressions, &finding->origin, finding->rule);
   silenced |= suppressions_silence_at(suppressions, &finding->store, finding->rule);
+  if (finding->folded)
+    silenced |= suppressions_silence_at(suppressions, &finding->anchor, finding->folded);
   return silenced;
 }
 

@@ -59,6 +59,17 @@ class OneFindingForOneCause(StateTest):
             found = self.verdicts(model(code.format(given), parameters=", place"))
             self.assertEqual(found, [("non-leaf-tensor", level)])
 
+    def test_the_rule_about_moves_still_silences_a_demoted_parameter(self):
+        line = "self.gain = nn.Parameter(torch.ones(4)).to(place)"
+        code = model(line + "{}", "return x * self.gain", ", place")
+        self.assertEqual(self.found(code.format("  # pickleproof: ignore[plain-tensor]")), [])
+        project = self.project({"main.py": HEADER + textwrap.dedent(code.format(""))})
+        project.check("--write-baseline", "old.json")
+        self.assertIn("non-leaf-tensor", project.read("old.json"))
+        older = project.read("old.json").replace("non-leaf-tensor", "plain-tensor")
+        project.write({"old.json": older})
+        self.assertEqual(project.findings("--baseline", "old.json"), [])
+
     def test_a_random_tensor_keeps_the_fingerprint_of_a_plain_one(self):
         code = model("self.shift = torch.{}(4)", "return x + self.shift")
         (plain,), (drawn,) = self.found(code.format("ones")), self.found(code.format("randn"))

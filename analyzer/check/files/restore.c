@@ -21,6 +21,14 @@ static Likeness likeness_for_keys(const Traffic *traffic, const Checkpoint *save
   return is_apart || is_same_model == NO || load->purpose == PURPOSE_FOREIGN ? POSSIBLE : like;
 }
 
+// A program that saves and resumes must read its own files, whatever other programs write.
+static bool is_beside_the_point(const Checkpoint *other, const Checkpoint *best,
+                                const Checkpoint *load) {
+  return load->purpose == PURPOSE_RESUME && nearness(best, load) == IN_ONE_FILE &&
+         nearness(other, load) != IN_ONE_FILE && other->root->root.module != load->place.module &&
+         source_contains(other->place.unit->source, name_of("__main__"));
+}
+
 static Candidates sources_of(const Traffic *traffic, const Checkpoint *load) {
   Arena *arena = traffic->conclusion->arena;
   Candidates all = {0};
@@ -40,7 +48,9 @@ static Candidates sources_of(const Traffic *traffic, const Checkpoint *load) {
   array_each (source, &all) {
     bool is_rival = source->likeness >= best.likeness ||
                     (best.likeness != SAME && nearness(source->save, load) >= reach);
-    if (source->save != best.save && is_rival) array_push(arena, &sources, *source);
+    if (source->save != best.save && is_rival &&
+        !is_beside_the_point(source->save, best.save, load))
+      array_push(arena, &sources, *source);
   }
   return sources;
 }

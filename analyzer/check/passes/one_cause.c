@@ -4,7 +4,7 @@
 //
 // That is one finding. It says what is lost, which is the worst of the three and has a cure that
 // mends them all. It keeps the rule and the identity of the other fault, so that comments and
-// baselines which name that one go on working.
+// baselines which name that one go on working. If there are two others, it answers to both.
 
 #include "check/pass.h"
 
@@ -29,11 +29,13 @@ static void fold(Conclusion *conclusion, Place anchor) {
   Array(Sighting *) here = {0};
   const Fault *loss = NULL;
   const Fault *other = NULL;
+  const Rule *of_move = NULL;
   array_each (sighting, &conclusion->sightings) {
     const Fault *fault = &sighting->fault;
     if (sighting->is_withdrawn || !same_place(fault->finding.anchor, anchor)) continue;
     if (!is_about_lost_state(fault) && !rank_as_other(fault)) continue;
     array_push(conclusion->arena, &here, sighting);
+    if (rank_as_other(fault) == 1) of_move = fault->finding.rule;
     const Fault **best = is_about_lost_state(fault) ? &loss : &other;
     if (is_graver(fault, *best)) *best = fault;
   }
@@ -51,6 +53,7 @@ static void fold(Conclusion *conclusion, Place anchor) {
     }
     (*each)->is_withdrawn |= !is_loss && finding->level == LEVEL_NOTE;
     finding->rule = named.finding.rule;
+    if (of_move != finding->rule) finding->folded = of_move;
     finding->holder_class = named.finding.holder_class;
     finding->holder_attribute = named.finding.holder_attribute;
     if (named.finding.level > LEVEL_NOTE) finding->raises = named.finding.pattern->raises;

@@ -70,10 +70,17 @@ static bool find_machine_word(void *context, const Node *node) {
   return true;
 }
 
-static bool is_about_machines(const Guard *guard) {
+static bool is_about_machines(const Node *condition) {
   bool found = false;
-  node_walk(guard->condition.node, find_machine_word, &found);
+  node_walk(condition, find_machine_word, &found);
   return found;
+}
+
+// `gpus < 2 and is_last`, but not `rank == 0 and is_last`
+static bool counts_machines(const Node *condition) {
+  if (condition->kind == NODE_AND || condition->kind == NODE_OR)
+    return counts_machines(condition->children[0]) || counts_machines(condition->children[1]);
+  return !is_about_progress(condition) && is_about_machines(condition);
 }
 
 // A flag that may go with the wrapping under another name, or NULL. Code for a wrapper stands where
@@ -82,16 +89,16 @@ static bool is_about_machines(const Guard *guard) {
 static const Guard *possible_guard(const Access *access, bool needs_wrapper) {
   bool is_by_machines = access->wrapper.value;
   array_each (guard, &access->of_wrapping)
-    is_by_machines &= guard->is_passed || is_about_machines(guard);
+    is_by_machines &= guard->is_passed || is_about_machines(guard->condition.node);
   array_each (guard, &access->of_use) {
     const Node *condition = guard->condition.node;
-    if (is_by_machines && !is_about_machines(guard)) continue;
+    if (is_by_machines && !counts_machines(condition)) continue;
     bool is_flag = condition->kind != NODE_COMPARE;
     if (guard->is_passed ? !guard->is_local || !term_of(condition).length
                          : !guard->is_local && !guard->other_arm)
       continue;
     if (is_about_progress(condition)) continue;
-    if (is_about_machines(guard)) return guard;
+    if (counts_machines(condition)) return guard;
     if (is_flag && guard->holds != needs_wrapper) continue;
     // `if args.resume: torch.load(args.resume)`
     if (guard->arm && shares_term(condition, guard->arm)) continue;

@@ -18,6 +18,7 @@ enum { MAX_ITEM_DEPTH = 2 };
 #define OVERWRITING                                                                                \
   "copy_ fill_ zero_ set_ normal_ uniform_ bernoulli_ random_ exponential_ cauchy_ log_normal_ "   \
   "geometric_"
+#define ACCUMULATING "add_ sub_ lerp_ addcmul_"
 #define SHOWING_CONTENTS "data T mT H real imag values indices"
 
 static Check kind_of(const Evaluator *ev, const Lineage *lineage) {
@@ -235,6 +236,14 @@ static const Lineage *drawn_by(const Call *call, const Value *result) {
   return lineage && lineage->mark.origin.node == call->site.node ? lineage : NULL;
 }
 
+// `self.mean` in self.mean.mul_(0.9).add_(batch_mean)
+static const Node *changed_place(const Node *call) {
+  while (call->kind == NODE_CALL && call->children[0]->kind == NODE_ATTRIBUTE &&
+         name_ends_with(call->children[0]->name, "_"))
+    call = call->children[0]->children[0];
+  return call;
+}
+
 // `owner` is a tensor or an array, or NULL for a function.
 static const Value *inherited_by_call(Evaluator *ev, const Value *owner, Name name,
                                       const Call *call, const Value *result) {
@@ -254,6 +263,9 @@ static const Value *inherited_by_call(Evaluator *ev, const Value *owner, Name na
   if (owner) inherit(ev, &heritage, owner, call->site, 0);
   for (uint32_t i = 0; i < call->arguments.count && !(owner && name_in_list(name, IMITATING)); i++)
     inherit(ev, &heritage, call->arguments.items[i].value, call->site, MAX_ITEM_DEPTH);
+  if (owner && name_in_list(name, ACCUMULATING) && heritage.lineage && !heritage.meets_input &&
+      kind_of(ev, heritage.lineage) == CHECK_STATISTIC && !heritage.lineage->watcher)
+    fill(ev, changed_place(call->site.node), owner, heritage.lineage);
   return drawn ? result : with_heritage(ev, result, heritage);
 }
 
