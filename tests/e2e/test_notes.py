@@ -127,6 +127,22 @@ class Notes(ProjectTest):
             project = self.project({"train/a.py": save, f"{folder}/b.py": load})
             self.assertEqual(len(project.findings()), count)
 
+    def test_an_entry_of_an_unseen_layers_output_need_not_be_computed(self):
+        source = """
+            import torch, transformers
+
+            class Net(torch.nn.Module):
+                def __init__(self):
+                    super().__init__()
+                    self.backbone = transformers.AutoModel.from_pretrained("bert")
+
+                def forward(self, batch):
+                    batch = self.backbone(batch)
+                    self.labels = batch["labels"]
+                    self.logits = batch["logits"]
+        """
+        self.assertEqual([name for _, name in self.verdicts(source)], ["logits"])
+
     def test_what_a_test_builds_is_a_note_until_it_is_saved(self):
         source = """
             import torch

@@ -106,6 +106,10 @@ static const Value *loaded_module(Evaluator *ev, const Value *name, const Node *
 
 const Value *get_item(Evaluator *ev, const Value *container, const Value *key, const Node *node) {
   if (container->kind == VALUE_CHOICE) return item_of_each(ev, container, key, node);
+  // What an unseen layer returns may be a dict, and may hand on the labels that it was given.
+  if (container->kind == VALUE_TENSOR && key->kind == VALUE_STRING &&
+      !listed_member(ev->library->tensor_type, key->text))
+    return UNKNOWN;
   if (container->kind == VALUE_TENSOR) return indexed_tensor(ev, container, key, node);
   if (container->kind == VALUE_LIBRARY && name_is(container->symbol->name, "sys.modules"))
     return loaded_module(ev, key, node);
