@@ -233,6 +233,7 @@ struct Evaluator {
   IdMap units;       // Module to its Unit, for those in `modules_read`
   IdMap entered;     // the nodes of the functions and classes that were called
   IdMap repeats;     // see torch/repeats.c
+  IdMap chores;      // see python/chores.c
   Modules modules_read;
   Array(Object *) marked_layers;
   VersionInterest version_interest;
@@ -240,6 +241,8 @@ struct Evaluator {
   bool has_uses;
   bool has_wrappers;   // some model has been wrapped or compiled
   uint32_t mark_count; // of those made since import time
+  uint32_t calls;      // of the project's functions
+  uint32_t deeds;      // models made, and events that are about more than one value
   uint32_t removals;   // items taken out of containers
 
   PackageState packages;

@@ -43,6 +43,15 @@ class Repeats(ProjectTest):
         self.assertEqual(self.alarms(code), ["weight-norm"])
 
 
+class Chores(ProjectTest):
+    def test_a_fault_after_much_idle_work_is_found(self):
+        doubling = "".join(f"def f{n}(x):\n    f{n + 1}(x)\n    f{n + 1}(x)\n" for n in range(30))
+        main = "def main(x):\n    f0(x)\n    torch.save(Net([(8, 'none')]), 'a')\n"
+        report = self.project({"a.py": NETWORK + doubling + main}).report()
+        self.assertEqual([each["level"] for each in report["findings"]], ["error"])
+        self.assertEqual(report["problems"], [])
+
+
 class CodeWithoutModels(ProjectTest):
     def test_only_what_leads_to_a_use_is_examined(self):
         doubling = "".join(f"def f{n}():\n    f{n + 1}()\n    f{n + 1}()\n" for n in range(30))

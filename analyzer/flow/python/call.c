@@ -260,7 +260,7 @@ const Value *call_function(Evaluator *ev, Function *function, const Value *self,
   }
   if (function->scope->module->is_installed && !is_in_package(ev) && function_syntax(ev, function))
     return visit_function(ev, function, self, call, locals);
-  return run_function(ev, function, self, call, locals);
+  return run_unless_chore(ev, function, self, call, locals);
 }
 
 const Value *run_function(Evaluator *ev, Function *function, const Value *self, const Call *call,
@@ -283,6 +283,7 @@ const Value *run_function(Evaluator *ev, Function *function, const Value *self, 
   ev->mode.grad_enabled &= !function->without_grad;
   ev->frame = &frame;
   ev->call_depth++;
+  ev->calls += !ev->mode.importing;
   const Value *result =
       syntax->is_generator ? run_generator(ev, function, syntax->body) : run_body(ev, syntax->body);
   ev->call_depth--;

@@ -83,8 +83,16 @@ const Value *described_value(Evaluator *ev, const Value *descriptor, const Value
                              const Class *class, Name name, const Node *node);
 void tell_name(Evaluator *ev, const Value *descriptor, const Class *class, Name name);
 
+// chores.c
+
+// As run_function.
+const Value *run_unless_chore(Evaluator *ev, Function *function, const Value *self,
+                              const Call *call, Scope **locals);
+
 // options.c
 
+// Whether it is a model or a faulty value, or holds a faulty one directly.
+bool matters(Evaluator *ev, const Value *value);
 Ownership ownership_of(Evaluator *ev, const Function *function, const Call *call);
 // The one arm that is to run, or MAYBE for both. The arms are blocks or expressions, or NULL.
 Answer settled_answer(const Evaluator *ev, Truth truth, const Node *then, const Node *otherwise);

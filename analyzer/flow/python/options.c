@@ -88,6 +88,13 @@ static bool holds_fault(Evaluator *ev, const Value *self) {
   return false;
 }
 
+bool matters(Evaluator *ev, const Value *value) {
+  const Value *one = likeliest(value);
+  const Object *object = object_of(one);
+  return (object && (object->is_model || object->is_watched)) ||
+         carries_mark(ev, value, MAX_CARRIED_DEPTH) || holds_fault(ev, one);
+}
+
 // A method of a base class, while a class is being tried. The base is a root of its own.
 static bool is_inherited(const Evaluator *ev, const Frame *frame) {
   const Value *self = frame->scope->self;
