@@ -86,11 +86,12 @@ static const char *limit_reached(const RootResults *results, const RootResult *r
 }
 
 static Problem cut_short_problem(Project *project, const RootResult *result, const char *limit,
-                                 Arena *arena) {
+                                 uint32_t others, Arena *arena) {
   const Piece *piece = result->root.piece;
   const Source *source = project_source(project, result->root.module);
   Position position = piece ? source_position(source, piece->span.start) : (Position){0};
   const char *what = piece ? arena_printf(arena, "`%.*s`", NAME_ARG(piece->name)) : "the top level";
+  if (others) what = arena_printf(arena, "%s and of %u more in this file", what, others);
   const char *message = arena_printf(
       arena, "the analysis of %s reached its limit on %s, so faults there may be missed", what,
       limit);
@@ -99,6 +100,28 @@ static Problem cut_short_problem(Project *project, const RootResult *result, con
 
 static bool is_named(const IdMap *named, const Module *module) {
   return module && id_map_get(named, id_of(module));
+}
+
+// Once for each file and limit. The roots of a file stand together.
+static void add_limits(Project *project, const RootResults *results, const IdMap *named,
+                       Arena *arena, CheckResult *check) {
+  const RootResult *first = NULL;
+  const char *first_limit = "";
+  uint32_t others = 0;
+  array_each (each, results) {
+    Root root = (*each)->root;
+    const char *limit = is_named(named, root.module) ? limit_reached(results, *each) : NULL;
+    if (!limit || root.has_no_models) continue;
+    check->roots_cut_short++;
+    if (first && first->root.module == root.module && strcmp(limit, first_limit) == 0) {
+      check->problems.count--;
+      others++;
+    } else {
+      first = *each, first_limit = limit, others = 0;
+    }
+    Problem problem = cut_short_problem(project, first, limit, others, arena);
+    array_push(arena, &check->problems, problem);
+  }
 }
 
 // Once for each file, if it or the code that loads it is named.
@@ -136,12 +159,8 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
   array_each (each, &results) {
     if (!is_named(&named, (*each)->root.module)) continue;
     array_each (name, &(*each)->unread_packages) array_push(arena, &result->unread_packages, *name);
-    const char *limit = limit_reached(&results, *each);
-    if (!limit || (*each)->root.has_no_models) continue;
-    result->roots_cut_short++;
-    Problem problem = cut_short_problem(scheduler->project, *each, limit, arena);
-    array_push(arena, &result->problems, problem);
   }
+  add_limits(scheduler->project, &results, &named, arena, result);
   add_broken_files(scheduler->project, &results, &named, arena, &result->problems);
   paths_sort(&result->unread_packages);
   finish_files(&checks, arena, &result->problems);

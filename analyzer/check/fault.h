@@ -79,6 +79,15 @@ static inline bool same_place(Place a, Place b) {
   return a.module == b.module && a.span.start == b.span.start && a.span.end == b.span.end;
 }
 
+// Whether the finding or its trace stands in one of the Modules.
+static inline bool runs_through(const Finding *finding, const IdMap *modules) {
+  array_each (step, &finding->trace) {
+    if (step->place.module && id_map_get(modules, id_of(step->place.module))) return true;
+  }
+  return (finding->anchor.module && id_map_get(modules, id_of(finding->anchor.module))) ||
+         (finding->store.module && id_map_get(modules, id_of(finding->store.module)));
+}
+
 static inline bool versions_overlap(VersionRange a, VersionRange b) {
   return a.oldest <= b.newest && b.oldest <= a.newest;
 }

@@ -38,6 +38,9 @@ typedef struct {
   // Whether code that has nothing to do with this root may change what becomes of its result. A
   // check of a few named files then runs all roots.
   bool (*needs_whole_project)(const RootResult *result, const PatternIndex *index);
+  // Likewise, for a record that stands in one of these Modules and whose other half may be
+  // anywhere.
+  bool (*has_half_in)(const RootResult *result, const IdMap *modules);
   // All roots are done.
   void (*conclude)(Conclusion *conclusion);
 } Pass;

@@ -52,7 +52,7 @@ static inline Site here(const Evaluator *ev, const Node *node) {
 
 static inline void tell(Evaluator *ev, Event event) {
   ev->has_uses |= event.kind == EVENT_USE;
-  ev->deeds += event.kind < EVENT_LOOP_EXIT || event.kind == EVENT_WRAP;
+  ev->deeds += !ev->mode.importing && (event.kind < EVENT_LOOP_EXIT || event.kind == EVENT_WRAP);
   if (ev->observer.tell) ev->observer.tell(ev->observer.context, &event);
 }
 

@@ -169,6 +169,7 @@ static Checkpoint *checkpoint_at(Inspection *in, const Call *call, int position,
                                        VALUE_STRING,
                            .identity = object ? (uint32_t)(id_of(object) >> 3) : 0,
                            .owner = owner_of_call(ev)};
+  checkpoint.plain_name = plain_name(checkpoint.path);
   return arena_copy(&in->result->arena, &checkpoint, sizeof checkpoint);
 }
 
@@ -296,13 +297,6 @@ static void finish_root(Inspection *in) {
   array_each (call, wrapping_calls(in)) id_map_put(arena, &files->passed, code_id(*call), files);
 }
 
-// Its other half may be anywhere.
-static bool has_half_a_pair(const RootResult *result, const PatternIndex *index) {
-  (void)index;
-  const FileUse *files = record_of(result, &files_pass);
-  return files && (files->saves.count || files->loads.count);
-}
-
 static void conclude(Conclusion *conclusion) {
   Arena *arena = conclusion->arena;
   Traffic traffic = {conclusion};
@@ -322,5 +316,5 @@ const Pass files_pass = {sizeof(Demands),
                          .observe = observe,
                          .after_building = note_own_format,
                          .finish_root = finish_root,
-                         .needs_whole_project = has_half_a_pair,
+                         .has_half_in = has_half_in,
                          .conclude = conclude};

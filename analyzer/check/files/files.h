@@ -87,6 +87,7 @@ typedef struct {
   const FileUse *root;
   Place place;
   const char *path;  // with wildcards
+  Name plain_name;   // of the file, if it has no wildcard
   bool is_pickled;   // and not in the format of safetensors
   bool is_exact;     // no option can change the path
   uint32_t identity; // within its root, of an unknown path or a buffer; otherwise 0
@@ -150,6 +151,10 @@ Demand *watch_loaded(Inspection *in, Demands *demands, Object *loaded, Site load
 void observe_demand(Inspection *in, Demands *demands, const Event *event);
 void finish_demands(Inspection *in, const Demands *demands);
 
+// halves.c
+
+bool has_half_in(const RootResult *result, const IdMap *modules);
+
 // pairing.c
 
 typedef struct {
@@ -161,6 +166,14 @@ typedef struct {
 // Whether a load reads what a save wrote.
 typedef enum { DIFFERENT, POSSIBLE, LIKELY, SAME } Likeness;
 typedef enum { ELSEWHERE, IN_ONE_TREE, IN_ONE_FOLDER, IN_ONE_FILE } Nearness;
+
+Name plain_name(const char *path);
+
+// A quick way to DIFFERENT, as a project may have thousands of saves and of loads.
+static inline bool are_named_apart(const Checkpoint *save, const Checkpoint *load) {
+  return save->plain_name.length && load->plain_name.length &&
+         save->plain_name.hash != load->plain_name.hash && !save->identity;
+}
 
 // POSSIBLE if a path comes from outside.
 Likeness path_likeness(const Checkpoint *save, const Checkpoint *load);

@@ -34,7 +34,7 @@ static bool can_use(const Checkpoint *save, const Checkpoint *load) {
 static Readers readers_of(const Traffic *traffic, const Checkpoint *save) {
   Readers readers = {0};
   array_each (load, &traffic->loads) {
-    if (!(*load)->is_strict) continue;
+    if (are_named_apart(save, *load) || !(*load)->is_strict) continue;
     Reader reader = {*load, likeness(traffic, save, *load), nearness(save, *load)};
     if (reader.likeness < LIKELY ||
         (path_likeness(save, *load) == POSSIBLE && !can_use(save, *load)) ||

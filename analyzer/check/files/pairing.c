@@ -13,6 +13,10 @@ static const char *file_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+Name plain_name(const char *path) {
+  return strpbrk(file_name(path), WILDCARD) ? (Name){0} : name_of(file_name(path));
+}
+
 // Whether the name has more to it than wildcards and an extension.
 static bool is_telling(const char *name) {
   const char *extension = strrchr(name, '.');

@@ -34,6 +34,7 @@ static Candidates sources_of(const Traffic *traffic, const Checkpoint *load) {
   Candidates all = {0};
   Candidate best = {0};
   array_each (save, &traffic->saves) {
+    if (are_named_apart(*save, load)) continue;
     Candidate source = {*save, (*save)->content, likeness_for_keys(traffic, *save, load)};
     if (!source.likeness) continue;
     array_push(arena, &all, source);

@@ -65,13 +65,6 @@ static bool is_named(const Plan *plan, const Module *module) {
   return module && id_map_get(&plan->named, id_of(module));
 }
 
-static bool touches_named(const Plan *plan, const Finding *finding) {
-  array_each (step, &finding->trace) {
-    if (is_named(plan, step->place.module)) return true;
-  }
-  return is_named(plan, finding->anchor.module) || is_named(plan, finding->store.module);
-}
-
 static bool has_read_named(const Plan *plan, const RootResult *result) {
   array_each (read, &result->reads) {
     if (is_named(plan, read->module)) return true;
@@ -86,12 +79,14 @@ static bool widen_for(Plan *plan, const RootResult *result) {
   RootResult shown = *result;
   shown.faults = (Faults){0};
   array_each (fault, &result->faults) {
-    if (touches_named(plan, &fault->finding)) array_push(plan->arena, &shown.faults, *fault);
+    if (runs_through(&fault->finding, &plan->named)) array_push(plan->arena, &shown.faults, *fault);
   }
-  for (const Pass *const *pass = passes; *pass; pass++)
+  for (const Pass *const *pass = passes; *pass; pass++) {
+    if ((*pass)->has_half_in && (*pass)->has_half_in(result, &plan->named)) return false;
     if ((*pass)->needs_whole_project &&
         (*pass)->needs_whole_project(&shown, &plan->scheduler->index))
       return false;
+  }
   array_each (fault, &shown.faults) {
     Place anchor = fault->finding.anchor;
     // A note that only passes through is shown by this very route, whatever others see.

@@ -235,7 +235,7 @@ const Value *bare_instance(Evaluator *ev, Class *class, Site site) {
   Object *object = object_new(&ev->heap, class->kind, site);
   object->class = class;
   SET_FACT(&ev->heap, object, is_model, (class->traits & TRAIT_MODEL) != 0);
-  ev->deeds += object->is_model;
+  ev->deeds += object->is_model && !ev->mode.importing;
   object->is_opaque = class->has_unknown_base;
   object->is_global = ev->mode.importing;
   return object_value(ev->arena, object);
