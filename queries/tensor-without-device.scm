@@ -6,7 +6,7 @@
  (#set! breaks "move")
  (#set! what "a tensor made on the CPU")
  (#set! raises "RuntimeError: Expected all tensors to be on the same device")
- (#set! also-raises "RuntimeError: Input type (FloatTensor) and weight type (FloatTensor) | RuntimeError: Input type (FloatTensor) and weight type (MPSFloatType) | RuntimeError: Input type (MPSFloatType) and weight type (FloatTensor) | RuntimeError: Tensor on device ... is not on the expected device | RuntimeError: Expected object of device type ... but got device type | RuntimeError: Expected object of backend ... but got backend | RuntimeError: indices should be either on cpu or on the same device as the indexed tensor | RuntimeError: expected device ... but got device")
+ (#set! also-raises "RuntimeError: Input type (FloatTensor) and weight type (FloatTensor) | RuntimeError: Input type (FloatTensor) and weight type (MPSFloatType) | RuntimeError: Input type (MPSFloatType) and weight type (FloatTensor) | RuntimeError: Tensor on device ... is not on the expected device | RuntimeError: Expected object of device type ... but got device type | RuntimeError: Expected object of backend ... but got backend | RuntimeError: indices should be either on cpu or on the same device as the indexed tensor | RuntimeError: expected device ... but got device | RuntimeError: invalid gradient at index ... expected device ... but got")
  (#set! help "Pass `device=x.device`, or make it from a tensor at hand, as in `x.new_zeros(...)`."))
 
 ((call) @origin

@@ -241,7 +241,8 @@ def server(bench: Bench) -> None:
     script: Command = [sys.executable, "-B", HERE / "server.py"]
     edits = f"--edits={QUICK_EDITS if bench.is_quick else EDITS}"
     for package, file, target in EDITED:
-        arguments = [library(package) / package.replace("-", "_"), file, f"--target={target}"]
+        folder = library(package) / package.replace("-", "_")
+        arguments: Command = [folder, file, f"--target={target}"]
         subprocess.run([*script, bench.build / "pickleproof", *arguments, edits], check=True)
 
 
