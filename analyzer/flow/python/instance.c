@@ -36,20 +36,24 @@ static Answer class_subclass(Evaluator *ev, const Class *class, const Value *wan
   return may_be_protocol || (class->has_unknown_base && !has_library_base) ? MAYBE : answer;
 }
 
+#define COLLECTION " Collection Container Sized Iterable"
+
+// With their names in `typing` and `collections.abc`.
 static const char *built_in_types_of(const Value *value) {
-  static const char *const of_object[] = {[OBJECT_INSTANCE] = "",
-                                          [OBJECT_LIST] = "list Sequence Iterable",
-                                          [OBJECT_TUPLE] = "tuple Sequence Iterable",
-                                          [OBJECT_SET] = "set Iterable",
-                                          [OBJECT_DICT] = "dict Mapping MutableMapping Iterable",
-                                          [OBJECT_ITERATOR] = "Iterable"};
+  static const char *const of_object[] = {
+      [OBJECT_INSTANCE] = "",
+      [OBJECT_LIST] = "list List MutableSequence Sequence" COLLECTION,
+      [OBJECT_TUPLE] = "tuple Tuple Sequence" COLLECTION,
+      [OBJECT_SET] = "set Set MutableSet AbstractSet" COLLECTION,
+      [OBJECT_DICT] = "dict Dict Mapping MutableMapping" COLLECTION,
+      [OBJECT_ITERATOR] = "Iterable"};
   switch (value->kind) {
   case VALUE_NONE: return "NoneType";
   case VALUE_BOOL: return "bool int Number Integral Real";
   case VALUE_INTEGER: return "int Number Integral Real";
   case VALUE_FLOAT: return "float Number Real";
   case VALUE_STRING:
-  case VALUE_TEXT: return "str Sequence Iterable";
+  case VALUE_TEXT: return "str Text Sequence" COLLECTION;
   case VALUE_FUNCTION: return "FunctionType LambdaType Callable";
   case VALUE_METHOD: return "MethodType Callable";
   case VALUE_CLASS: return "type Callable";
