@@ -1,7 +1,8 @@
 // The lines of configuration files that led to a fault, at the start of its trace.
 //
 // A setting counts if the code read it in a statement that the faulty value went through, or in the
-// test of an `if` around one or around the use, or if it names the class of the value's holder.
+// test of an `if` around one, or if it names the class of the value's holder. Without such a one,
+// that which leads to the use counts.
 
 #include "base/path.h"
 #include "check/inspection.h"
@@ -67,6 +68,17 @@ static void add_setting(Inspection *in, Fault *start, const Value *setting) {
   }
 }
 
+// if settings.average: copy.deepcopy(model)
+static void add_switch_of(Inspection *in, Fault *start, Site use) {
+  const ConfigState *state = &in->ev.config;
+  for (uint32_t i = state->readings.count; use.node && i-- > 0 && !start->finding.trace.count;) {
+    const Reading *reading = &state->readings.items[i];
+    if (reading->site.module == use.module &&
+        decides(reading->function, reading->site.node->span, use.node->span))
+      add_setting(in, start, reading->setting);
+  }
+}
+
 // A class may be built many times. The readings that count are the last before the value's store.
 void add_settings(Inspection *in, const Hit *hit, const Use *use, Fault *fault) {
   const ConfigState *state = &in->ev.config;
@@ -77,12 +89,9 @@ void add_settings(Inspection *in, const Hit *hit, const Use *use, Fault *fault) 
   in->ev.heap.work += state->readings.count / 8;
   for (uint32_t i = state->readings.count; i-- > 0 && count < MAX_SETTINGS;) {
     const Reading *reading = &state->readings.items[i];
-    bool leads_to_use =
-        use && use->call->site.node && use->call->site.module == reading->site.module &&
-        decides(reading->function, reading->site.node->span, use->call->site.node->span);
-    bool is_out = !leads_to_use && last && reading->time > last->time;
+    bool is_out = last && reading->time > last->time;
     for (uint32_t j = 0; j < count; j++) is_out |= seen[j] == reading->site.node;
-    if (is_out || (!leads_to_use && !is_cause(reading, hit, fault))) continue;
+    if (is_out || !is_cause(reading, hit, fault)) continue;
     seen[count++] = reading->site.node;
     add_setting(in, &start, reading->setting);
   }
@@ -90,6 +99,7 @@ void add_settings(Inspection *in, const Hit *hit, const Use *use, Fault *fault) 
   if (is_settings_object(container) && container->site.node &&
       !path_is_source(container->site.module->path))
     add_trace_step(in, &start, container->site, SETTING_STEP);
+  if (!start.finding.trace.count && use) add_switch_of(in, &start, use->call->site);
   if (!start.finding.trace.count) return;
   Finding *finding = &fault->finding;
   Finding old = *finding;

@@ -309,3 +309,35 @@ class SavedByLightning(ProjectTest):
         for pin, rules in [("lightning>=2.0", ["weights-only-load"]), ("lightning==2.5.1", [])]:
             project = self.project({"main.py": self.MAIN, "requirements.txt": pin})
             self.assertEqual([finding["rule"] for finding in project.findings()], rules)
+
+
+class WithoutAnEnvironment(ProjectTest):
+    START = (
+        "import torch\nfrom peft import LoraConfig, get_peft_model\n"
+        "from transformers import AutoModelForCausalLM, AutoModelForImageClassification\n"
+        "text = AutoModelForCausalLM.from_pretrained('a/b')\n"
+        "image = AutoModelForImageClassification.from_pretrained('a/b')\n"
+    )
+    SAVE = "\ntorch.save([text, image], 'a.pt')"
+
+    def rules(self, code, files=None):
+        project = self.project({"main.py": self.START + code, **(files or {})})
+        return [finding["rule"] for finding in project.findings()]
+
+    def test_the_hook_on_the_embeddings_counts_only_where_the_model_is_saved(self):
+        hook, enable = ["unpicklable-hook"], "text.gradient_checkpointing_enable()"
+        for code, rules in [
+            (enable + self.SAVE, hook),
+            ("get_peft_model(text, LoraConfig()).enable_input_require_grads()" + self.SAVE, hook),
+            (enable + "\ntorch.save(text.state_dict(), 'a.pt')", []),
+            (enable + "\ntext.disable_input_require_grads()" + self.SAVE, []),
+            ("image.gradient_checkpointing_enable()" + self.SAVE, []),
+        ]:
+            with self.subTest(code):
+                self.assertEqual(self.rules(code), rules)
+        self.assertEqual(self.rules(enable + self.SAVE, {"requirements.txt": "transformers<5"}), [])
+
+    def test_a_configuration_is_refused_by_the_loader(self):
+        for entry, count in [("text.config", 1), ("LoraConfig()", 1), ("text.config.to_dict()", 0)]:
+            code = f"torch.save({{'config': {entry}}}, 'a.pt')\ntorch.load('a.pt')"
+            self.assertEqual(self.rules(code), ["weights-only-load"] * count)

@@ -7,13 +7,16 @@ from tools import execute, kit
 
 PROJECTS = ROOT / "tests/projects"
 # Each takes seconds to import.
-SLOW_IMPORTS = "lightning,peft,timm,torchaudio,transformers.models.auto.modeling_auto"
+SLOW_IMPORTS = "lightning,peft,hydra,timm,torchaudio,transformers.models.auto.modeling_auto"
+
+# No case may fetch a model.
+OFFLINE = {"HF_HUB_OFFLINE": "1", "TRANSFORMERS_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
 class Recorded(ProjectTest):
     def test_every_verdict_is_as_recorded(self):
         observe = (ROOT / "tests/judge/observe.py", "--verify", "--preload", SLOW_IMPORTS, PROJECTS)
-        said = execute(kit("projects") / "bin/python", "-B", *observe, env={"HF_HUB_OFFLINE": "1"})
+        said = execute(kit("projects") / "bin/python", "-B", *observe, env=OFFLINE)
         self.assertRegex(said.stdout, r"(?m)^(\d+) of \1 cases are as recorded")
 
 

@@ -15,7 +15,8 @@ enum { RATIONED_STEPS = MAX_STEPS / 80 };
 // For all the configurations that a project offers to one root. A program that has built nothing
 // from the first few is not one that builds from them. One that does not train is mostly one of
 // many tools, which all build what the training builds.
-enum { MAX_OFFER_STEPS = 100 * MAX_STEPS, MAX_TOOL_OFFER_STEPS = MAX_STEPS, MAX_IDLE_OFFERS = 8 };
+enum { MAX_OFFER_STEPS = 100 * MAX_STEPS, MAX_IDLE_OFFERS = 8 };
+enum { MAX_TOOL_OFFER_STEPS = MAX_STEPS, MIN_TOOL_OFFERS = 40 };
 
 // The evaluation under one version of PyTorch.
 typedef struct {
@@ -160,7 +161,7 @@ static unsigned known_version(unsigned version) {
 
 static void run_offers(Batch *batch, RootResult *result) {
   for (uint32_t i = 0; i < batch->offers.count && (batch->has_built || i < MAX_IDLE_OFFERS); i++) {
-    bool is_tool = !batch->has_trained && i >= MAX_IDLE_OFFERS;
+    bool is_tool = !batch->has_trained && i >= MIN_TOOL_OFFERS;
     if (batch->steps > (is_tool ? MAX_TOOL_OFFER_STEPS : MAX_OFFER_STEPS)) {
       result->untried_file = batch->offers.items[i].path;
       break;
