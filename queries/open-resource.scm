@@ -222,9 +222,9 @@
  (#set! raises "TypeError: cannot pickle 'av.container...' object")
  (#set! help "Keep the path and open it where it is used. A dataset can open it at its first `__getitem__`, so that each worker has its own."))
 
-((call arguments: (argument_list . (_) @path)) @origin
+((call) @origin
  (#calls? @origin "numpy.load")
- (#match? @path "[.]npz['\"][)]?$")
+ (#set! check "archive")
  (#set! breaks "deepcopy pickle send")
  (#set! what "an open `.npz` archive")
  (#set! raises "TypeError: cannot pickle 'BufferedReader' instances")

@@ -56,8 +56,19 @@ typedef struct {
 // Runs roots of one module, and fills in a result for each. `is_reference` takes no shortcut.
 void run_roots(const Worker *worker, const Root *roots, uint32_t count, bool is_reference,
                RootResult **results);
-// Whether a decorator of the definition puts it where other code can find it without its name.
-bool is_registered(const Worker *worker, Root definition, IdMap *known, Arena *arena);
+
+// Where decorators put definitions, so that other code finds them without their names.
+typedef struct {
+  Arena *arena;
+  Array(struct Global {
+    const Module *module;
+    Name name;
+  }) globals;
+  bool has_unseen; // one is a library's, and any code may ask it
+  IdMap plain;     // the nodes of the decorators that were found to keep nothing
+} Registries;
+
+void find_registries(const Worker *worker, Root definition, Registries *registries);
 // Notes the files that the evaluation depended on, so that a change to one outdates the result.
 void record_reads(RootResult *result, const Evaluator *ev);
 

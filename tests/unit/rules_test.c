@@ -39,8 +39,11 @@ static void properties_are_read(void) {
 
 static void the_built_in_rules_load(void) {
   Buffer error = {0};
-  rule_set_delete(rule_set_new(embedded_queries, NULL, &error));
+  RuleSet *rules = rule_set_new(embedded_queries, NULL, &error);
   EXPECT_TEXT(buffer_finish(&error, &scratch), "");
+  // One pattern with more structure would have every piece parsed the slow way.
+  EXPECT(rules && !rules->compiled->query);
+  rule_set_delete(rules);
 }
 
 static void broken_queries_say_where_and_why(void) {

@@ -1,12 +1,13 @@
 // Every definition of an examined file is a root. For a few named files, fewer give the same
 // findings there:
 //
-//   - those that can lead into a named file
+//   - those that can lead into a named file, by its names or through a registry
 //   - those that can lead to the cause of a fault that these show in it, as they may grade it
 //   higher
 //   - those of programs, which may pick their parts by strings
 //
-// If a pass or a registry connects them with code that no name leads to, all roots run after all.
+// If a pass or a library's registry connects them with code that no name leads to, all roots run
+// after all.
 
 #include "check/plan/plan.h"
 
@@ -24,8 +25,7 @@ typedef struct {
   IdMap named;
   Reach reach;
   uint32_t decorated_seen; // of Reach.decorated
-  IdMap plain_decorators;
-  bool has_registered;
+  Registries registries;
 } Plan;
 
 static void add_roots_of(const Plan *plan, const File *file, const Reach *reach, Roots *roots) {
@@ -102,11 +102,17 @@ static bool widen_for(Plan *plan, const RootResult *result) {
 static void look_for_registrations(void *context, size_t index, unsigned thread) {
   (void)index;
   Plan *plan = context;
-  while (plan->decorated_seen < plan->reach.decorated.count && !plan->has_registered) {
+  Registries *registries = &plan->registries;
+  while (plan->decorated_seen < plan->reach.decorated.count && !registries->has_unseen) {
     struct ReachedPiece next = plan->reach.decorated.items[plan->decorated_seen++];
-    plan->has_registered =
-        is_registered(worker_for(plan->scheduler, thread), (Root){next.file->module, next.piece},
-                      &plan->plain_decorators, plan->arena);
+    registries->globals.count = 0;
+    find_registries(worker_for(plan->scheduler, thread), (Root){next.file->module, next.piece},
+                    registries);
+    array_each (global, &registries->globals) {
+      const File *file = import_graph_file(&plan->scheduler->graph, global->module);
+      if (file) reach_name(&plan->reach, file, global->name);
+      registries->has_unseen |= !file;
+    }
   }
 }
 
@@ -128,9 +134,9 @@ static Ending run_for_named_files(Plan *plan, RootResults *results) {
   if (!reach_named_files(plan)) return PLAN_NEEDS_ALL;
   uint32_t reached = 0;
   do {
-    reached = plan->reach.pieces.count;
     parallel_for(1, 1, look_for_registrations, plan);
-    if (plan->has_registered) return PLAN_NEEDS_ALL;
+    if (plan->registries.has_unseen) return PLAN_NEEDS_ALL;
+    reached = plan->reach.pieces.count;
     if (!run_within(plan, &plan->reach, results)) return PLAN_CANCELLED;
     array_each (result, results) {
       if (!widen_for(plan, *result)) return PLAN_NEEDS_ALL;
@@ -144,7 +150,7 @@ bool run_planned_roots(Scheduler *scheduler, const CheckRequest *request, Arena 
   forget_outdated_results(scheduler);
   import_graph_update(&scheduler->graph, scheduler->project, &request->all,
                       scheduler->options.threads, arena);
-  Plan plan = {scheduler, request, arena};
+  Plan plan = {scheduler, request, arena, .registries = {arena}};
   plan.examined = examined_files(&scheduler->graph, scheduler->project,
                                  worker_for(scheduler, 0)->library, arena);
   // With most of the files named, the search would take longer than the roots that it spares.

@@ -171,6 +171,11 @@ void reach_offset(Reach *reach, const File *file, uint32_t offset) {
   follow_names(reach);
 }
 
+void reach_name(Reach *reach, const File *file, Name name) {
+  add_name(reach, file, name);
+  follow_names(reach);
+}
+
 void reach_within(Reach *reach, const File *file, Name name) {
   array_each (piece, &file->unit->body.pieces) {
     if (name_is(name, "*")) add_piece(reach, file, piece);

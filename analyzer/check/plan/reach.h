@@ -26,6 +26,7 @@ Reach reach_new(const ImportGraph *graph, Project *project, Arena *arena);
 // Each adds the code itself and all that can lead into it.
 void reach_file(Reach *reach, const File *file);
 void reach_offset(Reach *reach, const File *file, uint32_t offset);
+void reach_name(Reach *reach, const File *file, Name name);
 // The pieces of this one file that can lead to the name. A star stands for all of them.
 void reach_within(Reach *reach, const File *file, Name name);
 

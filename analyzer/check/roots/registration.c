@@ -1,4 +1,4 @@
-// Whether a definition is put into a registry, where other code finds it without naming it.
+// The registries that a definition is put into, where other code finds it without naming it.
 
 #include "check/inspection.h"
 
@@ -22,31 +22,41 @@ static bool holds(Evaluator *ev, const Value *value, const Value *definition, in
           table_holds(ev, value->object->attributes, definition, depth - 1));
 }
 
-static bool keeps_definition(Evaluator *ev, const Node *decorator, Name name) {
-  const Value *definition = scope_get(ev, ev->frame->scope, name);
-  call_with(ev, evaluate(ev, decorator), here(ev, decorator), definition, NULL, NULL);
-  for (uint32_t i = 0; i < ev->scopes.capacity; i++) {
-    const Scope *scope = ev->scopes.entries[i].value;
-    if (scope && table_holds(ev, scope->names, definition, MAX_REGISTRY_DEPTH)) return true;
+// Returns whether it has found any.
+static bool add_holders(Evaluator *ev, const Value *definition, Registries *registries) {
+  uint32_t count = registries->globals.count;
+  array_each (module, &ev->modules_read) {
+    const Scope *scope = id_map_get(&ev->scopes, id_of(*module));
+    if (!scope) continue;
+    array_each (slot, &scope->names->slots) {
+      if (holds(ev, likeliest((*slot)->value), definition, MAX_REGISTRY_DEPTH))
+        array_push(registries->arena, &registries->globals,
+                   (struct Global){*module, (*slot)->name});
+    }
   }
-  return false;
+  return registries->globals.count > count;
 }
 
-// `known` has the nodes of the decorators that were found to keep nothing.
-static bool registers(Evaluator *ev, const Node *decorator, Name name, IdMap *known, Arena *arena) {
+static void try_decorator(Evaluator *ev, const Node *decorator, Name name, Registries *registries) {
   const Node *named = decorator->kind == NODE_CALL ? decorator->children[0] : decorator;
   const Value *callee = likeliest(evaluate_operand(ev, named));
   if (callee->kind == VALUE_METHOD) callee = callee->callable;
-  // MODELS.register_module, where MODELS comes from a library
-  if (callee->kind != VALUE_FUNCTION)
-    return named->kind == NODE_ATTRIBUTE && (callee->kind != VALUE_LIBRARY || callee->receiver);
+  if (callee->kind != VALUE_FUNCTION) {
+    // MODELS.register_module, where MODELS comes from a library
+    registries->has_unseen |=
+        named->kind == NODE_ATTRIBUTE && (callee->kind != VALUE_LIBRARY || callee->receiver);
+    return;
+  }
   function_syntax(ev, callee->function);
-  if (id_map_get(known, id_of(callee->function->node))) return false;
-  id_map_put(arena, known, id_of(callee->function->node), known);
-  return keeps_definition(ev, decorator, name);
+  if (id_map_get(&registries->plain, id_of(callee->function->node))) return;
+  const Value *definition = scope_get(ev, ev->frame->scope, name);
+  call_with(ev, evaluate(ev, decorator), here(ev, decorator), definition, NULL, NULL);
+  if (!add_holders(ev, definition, registries))
+    id_map_put(registries->arena, &registries->plain, id_of(callee->function->node), registries);
+  registries->has_unseen |= ev->cut_short != NULL;
 }
 
-bool is_registered(const Worker *worker, Root definition, IdMap *known, Arena *arena) {
+void find_registries(const Worker *worker, Root definition, Registries *registries) {
   Arena scratch = {0};
   Evaluator ev = {.arena = &scratch,
                   .project = worker->project,
@@ -56,13 +66,11 @@ bool is_registered(const Worker *worker, Root definition, IdMap *known, Arena *a
                   .root_module = definition.module};
   evaluator_start(&ev, NULL);
   const Node *node = lower_piece(&ev, definition.module, definition.piece);
-  bool found = false;
   if (node->kind == NODE_CLASS || node->kind == NODE_FUNCTION) {
     const Nodes *decorators =
         node->kind == NODE_CLASS ? &node->class_syntax->decorators : &node->function->decorators;
     array_each (decorator, decorators)
-      found = found || registers(&ev, *decorator, definition.piece->name, known, arena);
+      try_decorator(&ev, *decorator, definition.piece->name, registries);
   }
   arena_free(&scratch);
-  return found;
 }

@@ -170,6 +170,11 @@ static bool comes_first(const Evaluator *ev, const Pattern *pattern) {
   return check == CHECK_HOOK || (pattern->shape->role == ROLE_USE && check != CHECK_LOAD);
 }
 
+// numpy.load(f"{name}.npz")
+static bool opens_archive(Evaluator *ev, const Call *call) {
+  return call && name_ends_with(text_of(ev, argument_or(call, 0, "file", UNKNOWN)), ".npz");
+}
+
 static const Value *apply_pattern(Evaluator *ev, const Pattern *pattern, const Trigger *trigger,
                                   const Value *value) {
   Check check = check_of(ev->library->index, pattern);
@@ -180,7 +185,8 @@ static const Value *apply_pattern(Evaluator *ev, const Pattern *pattern, const T
     set_global_fact(ev, &ev->seeded_at, ++ev->heap.clock);
   else if (check >= CHECK_RANDOM && check <= CHECK_DEMOTED)
     return with_new_lineage(ev, pattern, trigger, value);
-  else if (check == CHECK_STRIDED && !makes_strided(ev, trigger, value))
+  else if ((check == CHECK_STRIDED && !makes_strided(ev, trigger, value)) ||
+           (check == CHECK_ARCHIVE && !opens_archive(ev, trigger->call)))
     return value;
   else if (role == ROLE_CURE)
     act_on_layers(ev, cure_named_layer, pattern, trigger, value);

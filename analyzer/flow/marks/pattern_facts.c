@@ -17,6 +17,7 @@ static const char *const check_names[CHECK_COUNT] = {
     [CHECK_DEMOTED] = "demoted",
     [CHECK_SEED] = "seed",
     [CHECK_STRIDED] = "strided",
+    [CHECK_ARCHIVE] = "archive",
     [CHECK_EMPTIES] = "empties",
     [CHECK_SAFETENSORS] = "safetensors",
     [CHECK_SAVE_PRETRAINED] = "save-pretrained",
