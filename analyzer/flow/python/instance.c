@@ -10,10 +10,13 @@ static Answer library_subclass(const Evaluator *ev, const Symbol *type, const Sy
   bool are_siblings = type->parent == wanted->parent && has_trait(type, TRAIT_MODEL) &&
                       type->parent == ev->library->module_type->parent;
   if (type == ev->library->module_type || has_trait(type, TRAIT_EMPTY_BASE)) return NO;
-  // PyTorch's layers derive only from private classes, such as _BatchNorm, and from RNNBase.
+  // PyTorch's layers derive from private classes, such as _BatchNorm, and from RNNBase. Only the
+  // lazy ones and ReLU6 derive from other layers.
   Name name = name_last_part(wanted->name);
   bool is_base = name_starts_with(name, "_") || name_ends_with(name, "Base");
-  if (are_siblings && !is_base) return NO;
+  if (are_siblings && !is_base)
+    return name_starts_with(type->name, "torch.nn.Lazy") || name_is(name, "Hardtanh") ? MAYBE : NO;
+  if (name_is(wanted->name, "float") && name_starts_with(type->name, "numpy.")) return MAYBE;
   return has_trait(wanted, TRAIT_BUILT_IN) ? NO : MAYBE;
 }
 
@@ -66,6 +69,16 @@ static const char *built_in_types_of(const Value *value) {
   }
 }
 
+// The types that our kinds of value do not tell apart.
+static bool may_match(const Value *value, Name type) {
+  if (name_in_list(type, "Hashable Reversible Complex Rational")) return true;
+  if (value->kind == VALUE_TENSOR) return name_ends_with(type, "Tensor");
+  if (value->kind != VALUE_OBJECT) return false;
+  if (value->object->kind == OBJECT_SET) return name_in_list(type, "frozenset FrozenSet");
+  return value->object->kind == OBJECT_ITERATOR &&
+         name_in_list(type, "Iterator Generator GeneratorType range Sequence" COLLECTION);
+}
+
 static Answer is_library_instance(const Evaluator *ev, const Value *value, const Symbol *wanted) {
   if (value->kind == VALUE_LIBRARY) {
     if (name_is(wanted->name, "type")) return has_trait(value->symbol, TRAIT_MODEL) ? YES : MAYBE;
@@ -77,7 +90,9 @@ static Answer is_library_instance(const Evaluator *ev, const Value *value, const
   if (value->kind == VALUE_OBJECT && value->object->type && has_trait(wanted, TRAIT_BUILT_IN) &&
       name_starts_with(value->object->type->name, "omegaconf."))
     return NO;
-  if (name_in_list(name_last_part(wanted->name), types)) return YES;
+  Name name = name_last_part(wanted->name);
+  if (name_in_list(name, types) || name_is(wanted->name, "object")) return YES;
+  if (may_match(value, name)) return MAYBE;
   const Symbol *type = value->kind == VALUE_OBJECT ? value->object->type : NULL;
   if (type && !has_trait(type, TRAIT_BUILT_IN)) return library_subclass(ev, type, wanted);
   return value->kind == VALUE_TENSOR && !wanted->entry.names ? MAYBE : NO;

@@ -1,6 +1,6 @@
-"""`typing.List` and `typing.Dict` match lists and dicts."""
+"""Values match the names in `typing`, and the less obvious of their bases."""
 
-from typing import Dict, List
+from typing import Dict, Iterator, List
 
 from torch import nn
 
@@ -11,6 +11,9 @@ class Net(nn.Module):
         sizes, names = [2, 2], {"in": 2}
         self.first = nn.Linear(*sizes) if isinstance(sizes, List) else lambda x: x
         self.second = nn.ReLU() if isinstance(names, Dict) else lambda x: x
+        self.third = None if isinstance(self.parameters(), Iterator) else lambda x: x
+        self.fourth = None if isinstance(nn.LazyLinear(2), nn.Linear) else lambda x: x
+        self.fifth = None if isinstance(range(2), range) else lambda x: x
 
 
 def build():
