@@ -130,8 +130,7 @@
 
 ; A disabled bar has no stream.
 ((call) @origin
- (#calls? @origin "tqdm.tqdm" "tqdm.trange" "tqdm.auto.tqdm" "tqdm.auto.trange"
-  "tqdm.tqdm_notebook" "tqdm.notebook.tqdm")
+ (#calls? @origin "tqdm.tqdm" "tqdm.trange" "tqdm.auto.tqdm" "tqdm.auto.trange")
  (#set! unless "disable")
  (#set! breaks "deepcopy pickle send")
  (#set! what "a progress bar")

@@ -145,9 +145,12 @@ static void write_list(FixDraft *draft, const Spot *generator, bool keeps_positi
 
 bool cure_generator(FixDraft *draft) {
   const Spot *generator = draft->origin;
-  bool is_in_sight = spot_is(generator, NODE_COMPREHENSION) ||
-                     name_in_list(called_method(generator), MODEL_GENERATORS) ||
-                     (spot_is(generator, NODE_CALL) && definition_of(spot_child(generator, 0)));
+  const Spot *maker =
+      spot_is(generator, NODE_CALL) ? definition_of(spot_child(generator, 0)) : NULL;
+  if (spot_is(maker, NODE_FUNCTION) && has_decorator(maker, "contextmanager asynccontextmanager"))
+    return false;
+  bool is_in_sight = maker || spot_is(generator, NODE_COMPREHENSION) ||
+                     name_in_list(called_method(generator), MODEL_GENERATORS);
   if (!is_in_sight || may_be_endless(generator, MAX_GENERATORS) ||
       !is_built_in_at(generator, "list") || !is_built_in_at(generator, "iter"))
     return false;

@@ -20,6 +20,7 @@ FIXED_RULES = {
     "local-function",
     "misnamed-class",
     "missing-wrapper",
+    "non-contiguous-tensor",
     "non-leaf-tensor",
     "plain-tensor",
     "state-dict-snapshot",
