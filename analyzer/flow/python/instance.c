@@ -74,9 +74,10 @@ static bool may_match(const Value *value, Name type) {
   if (name_in_list(type, "Hashable Reversible Complex Rational")) return true;
   if (value->kind == VALUE_TENSOR) return name_ends_with(type, "Tensor");
   if (value->kind != VALUE_OBJECT) return false;
+  if (name_is(type, "range")) return !value->object->is_model;
   if (value->object->kind == OBJECT_SET) return name_in_list(type, "frozenset FrozenSet");
   return value->object->kind == OBJECT_ITERATOR &&
-         name_in_list(type, "Iterator Generator GeneratorType range Sequence" COLLECTION);
+         name_in_list(type, "Iterator Generator GeneratorType Sequence" COLLECTION);
 }
 
 static Answer is_library_instance(const Evaluator *ev, const Value *value, const Symbol *wanted) {
