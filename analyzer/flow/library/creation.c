@@ -265,8 +265,18 @@ static bool names_cpu_type(const Argument *argument) {
          name_equals(argument->node->name, name_last_part(type->symbol->name));
 }
 
+// x.type(torch.LongTensor): whole numbers have no gradient.
+static const Value *without_graph_as(Evaluator *ev, const Value *tensor, const Value *type) {
+  bool is_whole = type->kind == VALUE_LIBRARY &&
+                  name_in_list(name_last_part(type->symbol->name),
+                               "LongTensor IntTensor ShortTensor CharTensor ByteTensor BoolTensor");
+  return is_whole ? with_dtype(ev, tensor, library_symbol(ev->library, name_of("torch.int64")))
+                  : tensor;
+}
+
 static const Value *with_cpu_type(Evaluator *ev, const Value *tensor, const Argument *type) {
-  Value *sent = value_copy(ev->arena, sent_to(ev, tensor, type->value));
+  Value *sent =
+      value_copy(ev->arena, sent_to(ev, without_graph_as(ev, tensor, type->value), type->value));
   if (sent->kind != VALUE_TENSOR || !ev->mode.is_moved) return sent;
   sent->tensor.placement = PLACEMENT_DEFAULT;
   sent->tensor.has_dimensions |= (sent->tensor.ingredients & FROM_BATCH) != 0;
@@ -287,7 +297,7 @@ static const Value *converts(Evaluator *ev, const Call *call) {
     else if (reads_a_dtype(argument->node))
       tensor = converted(ev, tensor, NULL, &elsewhere);
     else
-      tensor = sent_to(ev, tensor, argument->value);
+      tensor = sent_to(ev, without_graph_as(ev, tensor, argument->value), argument->value);
   }
   if (!call->arguments.count)
     return call->has_more_keywords ? sent_to(ev, tensor, UNKNOWN) : UNKNOWN;
