@@ -92,6 +92,17 @@ static const Value *starred_library_name(Evaluator *ev, const Import *import, Na
   return symbol ? &symbol->value : ABSENT;
 }
 
+// from . import Conv, in a module that its package imports with a star
+static bool takes_back(Evaluator *ev, const Module *module, const Module *importer, Name name) {
+  array_each (each, &unit_of(ev, module)->imports) {
+    const Import *import = &each->import;
+    if (name_equals(import->member, name) && name_equals(import_binding(import), name) &&
+        imported_module(ev->project, module, import->level, import->module) == importer)
+      return true;
+  }
+  return false;
+}
+
 static const Value *star_source(Evaluator *ev, const Scope *importer, const Import *import,
                                 Name name) {
   const Module *module =
@@ -99,6 +110,8 @@ static const Value *star_source(Evaluator *ev, const Scope *importer, const Impo
   if (!module) return starred_library_name(ev, import, name);
   const Body *body = &read_module(ev, module)->body;
   if (!body_binders(body, name) && !body_binders(body, name_of("*"))) return ABSENT;
+  const Binder *binder = body_binders(body, name);
+  if (binder && !binder->next && takes_back(ev, module, importer->module, name)) return ABSENT;
   Scope *scope = module_scope(ev, module);
   const Value *value = scope_get(ev, scope, name);
   return value->kind != VALUE_ABSENT && is_exported(ev, scope, name) ? value : ABSENT;

@@ -1,0 +1,5 @@
+from . import Gate
+
+
+def stack():
+    return [Gate(), Gate()]
