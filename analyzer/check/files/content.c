@@ -49,6 +49,21 @@ static Form form_of(const Value *value) {
   return object->items->slots.count ? FORM_UNKNOWN : FORM_WEIGHTS;
 }
 
+static void add_weights(const Reader *reader, Naming *naming, const Object *weights) {
+  Evaluator *ev = &reader->in->ev;
+  const Demands *state = pass_state(reader->in, &files_pass);
+  const Taking *taking = id_map_get(&state->takings, id_of(weights));
+  const Object *model = object_of(weights->inner);
+  if (taking && taking->unwraps && weights->inner->kind == VALUE_UNKNOWN &&
+      !(model && model->is_bare)) {
+    naming->is_unwrapped = true;
+    return;
+  }
+  Guards guards = taking ? guards_beyond(ev, &taking->guards, &reader->guards) : (Guards){0};
+  array_each (guard, &reader->guards) array_push(ev->arena, &guards, *guard);
+  add_naming(reader->in, naming, weights->inner, weights->site, &guards);
+}
+
 static void add_value(const Reader *reader, Content *content, const Value *value, int depth) {
   for (uint32_t i = 0; i < alternative_count(value); i++) {
     const Value *one = alternative_at(value, i).value;
@@ -61,13 +76,7 @@ static void add_value(const Reader *reader, Content *content, const Value *value
       content->place = place_of(&reader->in->ev, object->site);
     if (form == FORM_DICT) add_entries(reader, content, object, depth);
     if (form != FORM_WEIGHTS) continue;
-    const Demands *state = pass_state(reader->in, &files_pass);
-    const Object *model = object_of(object->inner);
-    if (object->inner->kind == VALUE_UNKNOWN && !(model && model->is_bare) &&
-        id_map_get(&state->unwrapped, id_of(object)))
-      content->naming.is_unwrapped = true;
-    else
-      add_naming(reader->in, &content->naming, object->inner, object->site, &reader->guards);
+    add_weights(reader, &content->naming, object);
     // Its keys may have been renamed in place.
     if (object->is_detached || object->has_escaped) content->forms |= FORM_UNKNOWN;
   }

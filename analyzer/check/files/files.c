@@ -139,8 +139,9 @@ bool unwraps_receiver(Evaluator *ev, Site call) {
 
 static void note_state_dict(Inspection *in, const Event *event) {
   Demands *state = pass_state(in, &files_pass);
-  if (unwraps_receiver(&in->ev, event->site))
-    id_map_put(in->ev.arena, &state->unwrapped, id_of(event->value->object), state);
+  Taking taking = {guards_around(&in->ev, event->site), unwraps_receiver(&in->ev, event->site)};
+  id_map_put(in->ev.arena, &state->takings, id_of(event->value->object),
+             arena_copy(in->ev.arena, &taking, sizeof taking));
 }
 
 static ClassId owner_of_call(Evaluator *ev) {

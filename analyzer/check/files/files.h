@@ -141,10 +141,16 @@ bool is_strict_by_default(Evaluator *ev);
 
 // demands.c
 
+// How the code takes a state dict, which may be far from where it is saved.
+typedef struct {
+  Guards guards;
+  bool unwraps;
+} Taking;
+
 typedef struct {
   IdMap parts; // each loaded Object, to what is known of it
   Array(struct Part *) all;
-  IdMap unwrapped; // the state dicts whose call unwraps its receiver
+  IdMap takings; // by state dict
 } Demands;
 
 Demand *watch_loaded(Inspection *in, Demands *demands, Object *loaded, Site load);

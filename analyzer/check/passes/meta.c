@@ -186,7 +186,7 @@ static void run_with_holes(Inspection *in, Alternative model) {
   const Holes *state = pass_state(in, &meta_pass);
   bool has_holes = false;
   array_each (hole, &state->holes) {
-    if (ev->mode.running || (*hole)->model != object_of(model.value)) continue;
+    if ((*hole)->model == ev->mode.running || (*hole)->model != object_of(model.value)) continue;
     excuse_if_filled(in, *hole);
     has_holes = true;
   }

@@ -80,8 +80,14 @@ static void try_methods(Inspection *in, const Value *instance) {
   trial_end(ev, &trial);
 }
 
-// A base class's own root does not see the wrapper that this class puts around a model.
-static void try_inherited_methods(Inspection *in, const Value *instance) {
+static bool may_use_files(Evaluator *ev, const Module *module, Span code) {
+  Name text = source_slice(unit_of(ev, module)->source, code);
+  return name_contains(text, ".save(") || name_contains(text, ".load(");
+}
+
+// A base class's own root does not see the wrapper that this class puts around a model, nor that
+// one of the two reads the files that the other writes.
+static void try_inherited_methods(Inspection *in, const Value *instance, bool has_wrapper) {
   Evaluator *ev = &in->ev;
   const Class *class = instance->object->class;
   array_each (base, &class->ancestors) {
@@ -89,6 +95,7 @@ static void try_inherited_methods(Inspection *in, const Value *instance) {
     const Scope *scope = (*base)->class->scope;
     if (scope->module->is_installed) continue;
     array_each (piece, &scope->body->pieces) {
+      if (!has_wrapper && !may_use_files(ev, scope->module, piece->span)) continue;
       const Value *method =
           ev->cut_short ? NULL : method_to_try(ev, instance, (*base)->class, piece);
       if (!method || method->kind != VALUE_METHOD || method->callable->kind != VALUE_FUNCTION ||
@@ -161,5 +168,8 @@ void check_class(Inspection *in, const Value *class) {
   check_built(in, instance);
   EACH_PASS(after_building, in, instance);
   try_methods(in, instance);
-  if (holds_wrapper(instance)) try_inherited_methods(in, instance);
+  Site site = class->class->site;
+  bool has_wrapper = holds_wrapper(instance);
+  if (has_wrapper || (site.node && may_use_files(ev, site.module, site.node->span)))
+    try_inherited_methods(in, instance, has_wrapper);
 }

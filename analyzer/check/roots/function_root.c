@@ -65,7 +65,7 @@ void check_call(Inspection *in, const Value *callee, const Doubt *optional) {
   Values values = {0};
   add_value(ev, &values, result);
   if (!outermost_models(ev, &values).count) add_variables(ev, &values, locals);
-  if (callee->kind == VALUE_METHOD) {
+  if (callee->kind == VALUE_METHOD && callee->receiver->kind != VALUE_CLASS) {
     if (!has_stored_since(&ev->heap, &before) && ev->mark_count == mark_count) return;
     add_value(ev, &values, callee->receiver);
   }
