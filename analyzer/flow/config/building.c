@@ -42,7 +42,7 @@ void add_keywords(Evaluator *ev, Call *call, const Value *dict, const char *exce
 }
 
 const Value *build_named(Evaluator *ev, const Value *name, const Value *callee, const Call *call) {
-  if (callee == UNKNOWN) {
+  if (!callee || callee == UNKNOWN) {
     let_escape(ev, call);
     return opaque_value(ev, call->site);
   }

@@ -81,8 +81,10 @@ Question *open_question(Evaluator *ev, Question question);
 // The other configurations of a root that has just run with its defaults.
 Offers gather_offers(Evaluator *ev, Arena *arena);
 
-// hydra.c, mmengine.c, building.c
+// loaders.c, hydra.c, mmengine.c, building.c
 
+// A dataclass, or an instance of one, as a dict of its fields. Any other value stays as it is.
+const Value *schema_settings(Evaluator *ev, const Value *value, Site site);
 // The composed settings that @hydra.main passes to this function, or NULL.
 const Value *entry_point_settings(Evaluator *ev, const Function *function);
 // What a dotted path names, or UNKNOWN.

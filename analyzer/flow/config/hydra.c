@@ -116,7 +116,7 @@ static void add_content(Composer *c, Spot spot, const Value *content) {
   if (c->settings && content != NONE) put_setting(c->ev, c->settings, spot.package, content);
 }
 
-// What is not in the folder may be in the ConfigStore.
+// What is not in the folder may have been put in the ConfigStore by code that has not run.
 static void add_unseen(Composer *c, Spot spot) {
   const Value *unseen = empty_settings(c->ev, NULL);
   make_inexact(&c->ev->heap, unseen->object->items, true);
@@ -128,13 +128,14 @@ static void include(Composer *c, Spot spot, const Value *option, bool has_fixed_
   if (option->kind == VALUE_NONE || !take_step(ev)) return;
   Name path = below(ev, spot.group, text_of(ev, option));
   if (!name_ends_with(path, ".yaml")) path = name_join(ev->arena, path, name_of("yaml"));
-  const Module *file = spot.depth-- ? included_file(ev, c->folder, path, option) : NULL;
-  if (!file) {
+  const Module *file = spot.depth ? included_file(ev, c->folder, path, option) : NULL;
+  const Value *stored = spot.depth-- ? map_get(&ev->config.stored, path) : NULL;
+  if (!file && !stored) {
     add_unseen(c, spot);
     return;
   }
-  const Value *content = settings_in(ev, file, NULL);
-  if (!has_fixed_package) spot.package = declared_package(ev, file, spot.package);
+  const Value *content = file ? settings_in(ev, file, NULL) : converted(ev, stored, NULL);
+  if (file && !has_fixed_package) spot.package = declared_package(ev, file, spot.package);
   const Object *defaults = known_list(setting_of(content, "defaults"));
   if (defaults) table_put(&ev->heap, content->object->items, name_of("defaults"), ABSENT);
   bool has_self = false;
@@ -248,7 +249,7 @@ static bool has_primary(Evaluator *ev, const char *folder, const Value *name) {
   if (!folder || usual_value(name)->kind != VALUE_STRING) return false;
   Name file = text_of(ev, name);
   if (!name_ends_with(file, ".yaml")) file = name_join(ev->arena, file, name_of("yaml"));
-  return included_file(ev, folder, file, NULL) != NULL;
+  return included_file(ev, folder, file, NULL) || map_get(&ev->config.stored, file);
 }
 
 const Value *entry_point_settings(Evaluator *ev, const Function *function) {
@@ -315,11 +316,26 @@ static const Value *composes(Evaluator *ev, const Call *call) {
   return composed(&composer, name, &overrides);
 }
 
+// ConfigStore.instance().store(name="small", node=Small, group="model")
+static const Value *stores(Evaluator *ev, const Call *call) {
+  const Value *name = argument_or(call, 0, "name", UNKNOWN);
+  const Value *group = argument_or(call, 2, "group", NONE);
+  const Value *node = schema_settings(ev, argument_or(call, 1, "node", UNKNOWN), call->site);
+  if (name->kind != VALUE_STRING || !known_dict(node) || find_argument(call, 3, "package"))
+    return NONE;
+  Name path = below(ev, group == NONE ? (Name){0} : text_of(ev, group), name->text);
+  map_put(ev->arena, &ev->config.stored, name_join(ev->arena, path, name_of("yaml")), node);
+  ev->config.is_used = ev->config.has_settings = true;
+  return NONE;
+}
+
 const LibraryEntry hydra_entries[] = {
     {"hydra.main", keeps_options, TRAIT_DECORATOR},
     {"hydra.main.__call__", makes_entry_point, TRAIT_METHOD},
     {"hydra.initialize", initializes, .detail = "config_path"},
     {"hydra.initialize_config_dir", initializes, .detail = "config_dir"},
+    {"hydra.core.config_store.ConfigStore.instance", makes_object},
+    {"hydra.core.config_store.ConfigStore.instance.store", stores, TRAIT_METHOD},
     {"hydra.compose", composes},
     {0},
 };

@@ -66,9 +66,13 @@ static const Value *fields_of(Evaluator *ev, const Value *value, Site site, int 
   return fields;
 }
 
+const Value *schema_settings(Evaluator *ev, const Value *value, Site site) {
+  return fields_of(ev, value, site, MAX_SCHEMA_DEPTH);
+}
+
 static const Value *creates_omegaconf(Evaluator *ev, const Call *call) {
   if (!call->arguments.count) return empty_settings(ev, OMEGACONF);
-  const Value *content = fields_of(ev, first_argument(call), call->site, MAX_SCHEMA_DEPTH);
+  const Value *content = schema_settings(ev, first_argument(call), call->site);
   if (content->kind == VALUE_UNKNOWN && content->object && content->object->inner)
     return loads_omegaconf(ev, call);
   if (!known_dict(content) && !known_list(content))
@@ -95,7 +99,7 @@ static const Value *parses_overrides(Evaluator *ev, const Call *call) {
 static const Value *merges(Evaluator *ev, const Call *call) {
   const Value *merged = empty_settings(ev, OMEGACONF);
   array_each (argument, &call->arguments) {
-    const Value *part = fields_of(ev, likeliest(argument->value), call->site, MAX_SCHEMA_DEPTH);
+    const Value *part = schema_settings(ev, likeliest(argument->value), call->site);
     Question *question = question_behind(ev, part);
     bool is_first = !merged->object->items->slots.count;
     if (is_first && !known_dict(part))
@@ -214,6 +218,8 @@ const LibraryEntry loader_entries[] = {
     {SETTINGS_TYPES ".{to_dict toDict}", makes_plain, TRAIT_METHOD},
     {"omegaconf.ListConfig", makes_settings, 0, OBJECT_LIST},
     {"{mmengine mmcv}.Config", makes_family, .family = MMENGINE},
+    {"ml_collections.{create FrozenConfigDict}", makes_family,
+     .family = "ml_collections.ConfigDict"},
     {"munch.{munchify Munch.fromDict}", makes_family, .family = "munch.Munch"},
 
     {"omegaconf.OmegaConf.load", loads_omegaconf},

@@ -114,18 +114,18 @@ static void add_files(Evaluator *ev, uint32_t number, Arena *arena, Offers *offe
   if (!question->endings) return;
   Map expected = expected_keys(ev, question);
   Map spelled = {0};
-  const char *top = project_boundary(ev->project, ev->root_module, ev->arena);
-  const char *folder =
+  const char *outer_folder = project_boundary(ev->project, ev->root_module, ev->arena);
+  const char *place =
       question->folder ? question->folder : path_parent(ev->arena, ev->root_module->path);
   uint32_t count = offers->count;
-  for (int up = 0; up <= MAX_FOLDERS_UP && folder && path_below(top, folder); up++) {
-    Strings files = files_below(ev->project, folder, question->endings, ev->arena);
+  for (int up = 0; up <= MAX_FOLDERS_UP && place && path_below(outer_folder, place); up++) {
+    Strings files = files_below(ev->project, place, question->endings, ev->arena);
     array_each (path, &files) {
       if (fits(ev, question, &expected, &spelled, *path))
         array_push(arena, offers, (Offer){number, arena_text(arena, *path)});
     }
     if (question->folder || offers->count > count) return;
-    folder = path_parent(ev->arena, folder);
+    place = path_parent(ev->arena, place);
   }
 }
 

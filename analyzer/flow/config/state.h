@@ -44,6 +44,7 @@ typedef struct {
   Array(Alternative) models; // the outermost ones that were built after a file had been read
   IdMap includers;           // Module to the setting that brought the file in
   IdMap entry_points;        // the node of a function to what @hydra.main was told
+  Map stored;                // "group/name.yaml" to what Hydra's ConfigStore has under that
   const char *search_path;   // that hydra.initialize() has set
   Modules broken;            // files that were loaded and cannot be parsed
   bool is_used;              // it differs from what the next root would start with

@@ -50,6 +50,19 @@ static const Value *saves_state(Evaluator *ev, const Call *call) {
   return NONE;
 }
 
+// fabric.launch(train, options)
+static const Value *launches(Evaluator *ev, const Call *call) {
+  const Argument *function = find_argument(call, 0, NULL);
+  if (!function) return NONE;
+  Call start = {call->site, .has_more_positional = call->has_more_positional,
+                .has_more_keywords = call->has_more_keywords};
+  add_argument(ev, &start, call->receiver, NULL);
+  array_each (argument, &call->arguments) {
+    if (argument != function) array_push(ev->arena, &start.arguments, *argument);
+  }
+  return call_value(ev, function->value, &start);
+}
+
 static const Value *loads_state(Evaluator *ev, const Call *call) {
   load_from(ev, call, argument_or(call, 0, "path", UNKNOWN));
   return UNKNOWN;
@@ -150,6 +163,7 @@ enum { NETWORK = TRAIT_MODEL | TRAIT_WEIGHTS | TRAIT_PARTS };
 
 const LibraryEntry saver_entries[] = {
     {"lightning.Fabric", makes_object},
+    {"lightning.Fabric.launch", launches, TRAIT_METHOD},
     {"lightning.Fabric.save", saves_state, TRAIT_METHOD},
     {"lightning.Fabric.load", loads_state, TRAIT_METHOD},
     {"lightning.Fabric.{setup setup_module} accelerate.Accelerator.{prepare prepare_model}",

@@ -103,7 +103,7 @@ bool is_far_fetched(Evaluator *ev, const Function *function, const Value *self, 
 
 // The class as its body defines it. `final`, if given, gets what its name is bound to.
 const Value *define_class(Evaluator *ev, const Node *node, const Value **final);
-const Value *built_by_metaclass(Evaluator *ev, const Value *class, const Values *bases);
+const Value *built_by_metaclass(Evaluator *ev, const Value *value, const Values *bases);
 // A class that a call such as namedtuple() makes.
 Value *make_class(Evaluator *ev, Name name, const Values *bases, Site site);
 // The same, with the name that the call gives first.

@@ -1,0 +1,1 @@
+head: {wn: true}  # culprit

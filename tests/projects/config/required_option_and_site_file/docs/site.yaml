@@ -1,0 +1,3 @@
+title: x
+theme: y
+net: {normalize: true}

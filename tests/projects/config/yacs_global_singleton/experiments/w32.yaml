@@ -1,0 +1,4 @@
+MODEL:
+  NAME: pose
+  EXTRA:
+    FUSE: SUM  # culprit
