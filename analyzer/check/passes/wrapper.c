@@ -257,6 +257,21 @@ static void check_unwrapping(Inspection *in, const Event *event) {
   report(&access, CHECK_NEEDS_WRAPPER, "module", statement);
 }
 
+// width = model.fc.in_features
+// model.fc = nn.Linear(width, 2)
+//
+// The first line has raised by then.
+static bool was_read_in_vain(const Inspection *in, const Addition *addition) {
+  array_each (fault, &in->result->faults) {
+    if (fault->finding.pattern == addition->cures && fault->subject &&
+        fault->finding.level > LEVEL_NOTE &&
+        same_place(fault->finding.origin, addition->wrapping) &&
+        strcmp(fault->subject, addition->name) == 0)
+      return true;
+  }
+  return false;
+}
+
 // model.temperature = 0.5
 static void check_write(Inspection *in, const Event *event, Alternative wrapper) {
   Arena *arena = &in->result->arena;
@@ -264,11 +279,13 @@ static void check_write(Inspection *in, const Event *event, Alternative wrapper)
   Addition addition = {place_of(&in->ev, wrapper.value->object->site), name_text(arena, name)};
   const PatternList *reads = &in->ev.library->index->by_check[CHECK_WRAPPER_READ];
   if (reads->count) addition.cures = reads->items[0];
+  bool is_misplaced =
+      event->site.node && event->site.node->kind == NODE_ATTRIBUTE &&
+      !wrapper.value->object->class && !is_given_by_torch(wrapper.value->object->wrapping, name) &&
+      is_meant_for_model(in, event, likeliest(wrapped_model(&in->ev, wrapper.value)));
+  if (is_misplaced && was_read_in_vain(in, &addition)) return;
   array_push(arena, (Additions *)pass_record(in, &wrapper_pass), addition);
-  if (!event->site.node || event->site.node->kind != NODE_ATTRIBUTE ||
-      wrapper.value->object->class || is_given_by_torch(wrapper.value->object->wrapping, name) ||
-      !is_meant_for_model(in, event, likeliest(wrapped_model(&in->ev, wrapper.value))))
-    return;
+  if (!is_misplaced) return;
   Access access = access_at(in, event, wrapper);
   if (is_guarded(&access)) return;
   const char *statement = arena_printf(
