@@ -94,3 +94,20 @@ class SettingsByExec(WrapperTest):
         self.assertEqual(self.found(self.SCRIPT.format("")), [])
         found = self.found(self.SCRIPT.format('exec(open("settings.py").read())'))
         self.assertEqual([f["rule"] for f in found], ["key-prefix"])
+
+
+class SettingsInFiles(ProjectTest):
+    SCRIPT = """
+        import yaml
+        settings = yaml.safe_load(open("train.yaml"))
+        model = nn.Linear(1, 1)
+        if settings["{}"] > 1:
+            model = nn.DataParallel(model)
+        model.in_features
+        """
+
+    def test_the_number_of_devices_is_only_a_default(self):
+        for key, levels in (("n_gpu", ["warning"]), ("stages", [])):
+            main = HEADER + textwrap.dedent(self.SCRIPT.format(key))
+            found = self.project({"main.py": main, "train.yaml": f"{key}: 1\n"}).findings()
+            self.assertEqual([f["level"] for f in found], levels)

@@ -3,6 +3,7 @@
 // Where keys can be read as attributes, the object has one table for both.
 
 #include "flow/config/config.h"
+#include "flow/library/intent.h"
 
 #define OMEGACONF_LIST "omegaconf.ListConfig"
 
@@ -93,6 +94,15 @@ static void merge_anchors(Evaluator *ev, Object *dict, const Value *merged) {
   }
 }
 
+// data_parallel: false, n_gpu: 1
+//
+// Each user sets these for their own machine, so the file gives only the default.
+static bool is_for_one_machine(const Node *entry, const Value *value) {
+  return entry->kind == NODE_PAIR && entry->children[0]->kind == NODE_STRING &&
+         (value->kind == VALUE_BOOL || value->kind == VALUE_INTEGER) &&
+         name_suggests(entry->children[0]->name, INTENT_PARALLELISM);
+}
+
 const Value *value_of_data(Evaluator *ev, Site site, const char *type) {
   const Node *node = site.node;
   if (node->kind != NODE_DICT && node->kind != NODE_LIST) return evaluate_operand(ev, node);
@@ -102,6 +112,7 @@ const Value *value_of_data(Evaluator *ev, Site site, const char *type) {
     const Node *child = node->children[i];
     const Node *inner = node->kind == NODE_DICT ? child->children[child->count - 1] : child;
     const Value *item = value_of_data(ev, (Site){site.module, inner}, type);
+    if (is_for_one_machine(child, item)) item = decided_by(ev->arena, DOUBT_HARDWARE, item);
     item = set_at(ev, item, (Site){site.module, child});
     if (item->kind == VALUE_OBJECT) item->object->site = (Site){site.module, child};
     if (node->kind == NODE_LIST)

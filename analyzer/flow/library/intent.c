@@ -11,6 +11,7 @@ static const char *const words_for[] = {
     [INTENT_FOREIGN_FILE] =
         "pretrain pretrained pretraining imagenet backbone teacher finetune warm "
         "warmstart download url hub convert official original legacy",
+    [INTENT_PARALLELISM] = "gpu gpus ngpu ngpus multigpu distributed ddp parallel dataparallel",
     [INTENT_MACHINES] = "gpu gpus ngpu ngpus mgpu mgpus multigpu cuda cpu tpu device devices rank "
                         "world node nodes processes nprocs dist distributed ddp dp fsdp deepspeed "
                         "horovod parallel dataparallel multi single launcher wrap wrapped",

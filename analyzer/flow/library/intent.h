@@ -12,6 +12,7 @@ typedef enum {
   INTENT_RESUME,       // a file under this name was written by the project's own training
   INTENT_FOREIGN_FILE, // or by someone else's
   INTENT_MACHINES,     // a condition with this name asks how many devices or processes there are
+  INTENT_PARALLELISM,  // a setting under this key is one that users change for their machine
 } Intent;
 
 // Whether one of the words of a snake_case or CamelCase name is, in any case, one for the intent.
