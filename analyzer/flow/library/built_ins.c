@@ -61,6 +61,14 @@ static const Value *tests_attribute(Evaluator *ev, const Call *call) {
   return value_of_truth(ev->arena, attribute_presence(ev, call));
 }
 
+// getattr(nn, name), getattr(F, name): whichever it is, it hands the graph on.
+static const Value *any_member(Evaluator *ev, const Value *owner) {
+  const Symbol *module = owner->kind == VALUE_LIBRARY ? owner->symbol : NULL;
+  if (!module || !name_in_list(module->name, "torch.nn torch.nn.functional")) return UNKNOWN;
+  const char *stand_in = name_is(module->name, "torch.nn") ? "Layer" : "function";
+  return &library_member(ev->library, module, name_of(stand_in))->value;
+}
+
 static const Value *reads_attribute(Evaluator *ev, const Call *call) {
   const Value *owner = first_argument(call);
   const Value *fallback = argument_or(call, 2, NULL, NULL);
@@ -68,7 +76,7 @@ static const Value *reads_attribute(Evaluator *ev, const Call *call) {
   const Value *bare = fallback == owner ? unwrapped_if_wrapped(ev, owner, name) : NULL;
   if (bare) return bare;
   bool is_vague = name_contains(name, WILDCARD);
-  if (is_vague && !object_of(likeliest(owner))) return UNKNOWN;
+  if (is_vague && !object_of(likeliest(owner))) return fallback ? UNKNOWN : any_member(ev, owner);
   Truth presence = fallback ? attribute_presence(ev, call) : (Truth){YES, YES};
   if (presence.known == NO) return fallback;
   const Value *value = get_attribute(ev, owner, name, call->site.node);

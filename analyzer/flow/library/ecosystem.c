@@ -42,6 +42,8 @@ const LibraryEntry ecosystem_entries[] = {
      "torch_geometric.nn.{MessagePassing conv.MessagePassing} gpytorch.Module",
      makes_object, TRAIT_MODEL, .stands_in = true},
 
+    {"einops.layers.torch.{Rearrange Reduce}", makes_object, TRAIT_MODEL},
+
     // Finished networks.
     {"timm.{create_model models.create_model} torch.hub.load", makes_object, NETWORK,
      .stands_in = true},

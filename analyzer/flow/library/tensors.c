@@ -146,6 +146,17 @@ static const Value *differentiates(Evaluator *ev, const Call *call) {
   return keeps_graph ? part_of_tensor(ev, outputs, false) : detached_tensor(ev, outputs);
 }
 
+// pad_packed_sequence(packed) and einops.pack(tensors) give sizes as well.
+static const Value *repacks(Evaluator *ev, const Call *call) {
+  const Value *tensor = apply_origins(ev, call->site.node, reduces(ev, call));
+  return tuple_of(ev, tensor, UNKNOWN);
+}
+
+static const Value *checkpoints_sequence(Evaluator *ev, const Call *call) {
+  return call_with(ev, first_argument(call), call->site, argument_or(call, 2, "input", UNKNOWN),
+                   NULL, NULL);
+}
+
 static const Value *checkpoints(Evaluator *ev, const Call *call) {
   Call inner = {.site = call->site, .has_more_positional = call->has_more_positional};
   for (uint32_t i = 1; i < call->arguments.count; i++)
@@ -204,10 +215,15 @@ const LibraryEntry tensor_entries[] = {
     {"torch.nn.functional.* torch.{sparse.mm nn.utils.parameters_to_vector "
      "nn.utils.rnn.pad_sequence} einops.einsum",
      computes},
-    {"torch.{stft istft nn.functional.grid_sample}", computes, TRAIT_MIXES},
+    {"torch.{stft istft nn.functional.grid_sample scatter_reduce linalg.solve_triangular}",
+     computes, TRAIT_MIXES},
+    {"torch.Tensor.scatter_reduce", computes, METHOD | TRAIT_MIXES},
+    {"torch.Tensor.scatter_reduce_", changes_in_place, METHOD | TRAIT_MIXES},
     {"torch.{cholesky qr renorm} einops.{rearrange repeat}", reshapes},
     {"torch.Tensor.{cholesky qr renorm}", reshapes, METHOD},
-    {"einops.reduce", reduces},
+    {"einops.{reduce unpack}", reduces},
+    {"einops.pack torch.nn.utils.rnn.pad_packed_sequence", repacks},
+    {"torch.utils.checkpoint.checkpoint_sequential", checkpoints_sequence},
     // Their second operand, a batch, has dimensions.
     {"torch.Tensor.{view_as reshape_as}", adds_dimensions, METHOD},
     {"torch.Tensor.{T mT H real imag values logits loss last_hidden_state pooler_output}", reshapes,

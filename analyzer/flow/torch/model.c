@@ -141,6 +141,9 @@ static const Value *training_mode(Evaluator *ev, const Object *model) {
 
 const Value *model_attribute(Evaluator *ev, Object *model, Name name) {
   if (name_is(name, "training")) return training_mode(ev, model);
+  // The items of a ModuleDict are its attributes too.
+  const Value *item = model->kind == OBJECT_DICT ? table_get(model->items, name) : ABSENT;
+  if (item->kind != VALUE_ABSENT) return when_present(ev->arena, item);
   if (name_is(name, "_modules")) return attribute_view(ev, model, VIEW_MODULES);
   if (name_is(name, "_parameters")) return attribute_view(ev, model, VIEW_PARAMETERS);
   if (name_is(name, "_buffers")) return attribute_view(ev, model, VIEW_BUFFERS);
@@ -311,8 +314,9 @@ const Value *guessed_output(Evaluator *ev, Object *layer, const Call *call, bool
   bool mixes = is_torch_layer(layer) ? !name_ends_with(layer->type->name, "CTCLoss")
                                      : has_weights && !layer->whole && !layer->made_by &&
                                            !(traits_of(layer) & TRAIT_PARTS);
-  Value *output = value_copy(ev->arena, combined_tensors(ev, operands.items, operands.count,
-                                                         mixes ? call->site : (Site){0}));
+  Value *output = value_copy(
+      ev->arena, (has_weights && mixes ? joined_tensors : combined_tensors)(
+                     ev, operands.items, operands.count, mixes ? call->site : (Site){0}));
   output->tensor.has_dimensions &= has_weights;
 
   return apply_origins(ev, call->site.node, output);

@@ -81,6 +81,7 @@ typedef struct {
   Tensor result;
   const Value *left_behind; // an operand that stays behind, and is no scalar
   Placement behind;         // where that is
+  const Value *slight;      // one that stays behind, and may be a scalar
   const Value *sometimes;   // such an operand that is there for some data or in one mode
   const Doubt *doubt;       // under which it is
   bool has_follower, has_given, has_unknown, has_tensor, is_certain;
@@ -153,6 +154,7 @@ static void blend_operand(Evaluator *ev, Blend *blend, const Value *value, int d
   blend->has_given |= operand.placement == PLACEMENT_GIVEN;
   if (value->kind == VALUE_CHOICE && ev->mode.is_moved) blend_arms(ev, blend, value);
   if (!stays_behind(operand.placement) || !left_behind_mark(likely)) return;
+  blend->slight = likely;
   if (!operand.has_dimensions && !blend->is_strict) return;
   if (blend->left_behind && blend->behind <= operand.placement) return;
   blend->left_behind = likely;
@@ -187,6 +189,12 @@ static const Value *blended(Evaluator *ev, const Value *const *operands, uint32_
   // The device that a model is told is no more the CPU than the one that it is moved to.
   blend.has_follower |= blend.has_given && blend.behind == PLACEMENT_DEFAULT;
   tell_mix(ev, &blend, site);
+  // A scalar is still where it was, unless another operand draws it elsewhere.
+  if (!blend.left_behind && blend.slight && !blend.has_unknown && !blend.has_given &&
+      blend.result.placement != PLACEMENT_UNKNOWN) {
+    blend.left_behind = blend.slight;
+    blend.behind = blend.slight->tensor.placement;
+  }
   // Operands that must be in one place are all where that one is, or the operation has failed.
   bool is_left_behind = blend.left_behind && !blend.has_follower &&
                         (blend.result.placement != PLACEMENT_UNKNOWN || site.node);
