@@ -143,6 +143,17 @@ class Doubt(ProjectTest):
             with self.subTest(line):
                 self.assertEqual(self.running(line), levels)
 
+    def test_an_item_of_a_list_lies_under_the_condition_that_added_it(self):
+        for condition, level in [("not torch.cuda.is_available()", "note"), ("x.any()", "warning")]:
+            with self.subTest(condition):
+                found = self.running(
+                    "losses = [x.sum()]",
+                    f"if {condition}:",
+                    "    losses.append(torch.tensor(0.0))",
+                    "return torch.stack(losses)",
+                )
+                self.assertEqual(found, [level])
+
     def test_a_table_that_only_an_option_leaves_behind_may_be_indexed(self):
         found = self.built(
             "if extra:",

@@ -128,12 +128,28 @@ static void blend_arms(const Evaluator *ev, Blend *blend, const Value *choice) {
   }
 }
 
+// An item of a list that only some paths have added.
+static void leave_in_doubt(Blend *blend, const Blend *before, const Doubt *doubt) {
+  blend->slight = before->slight;
+  if (blend->left_behind == before->left_behind || blend->behind != PLACEMENT_DEFAULT) return;
+  if (!blend->sometimes || graver(blend->doubt, doubt) == blend->doubt) {
+    blend->sometimes = blend->left_behind;
+    blend->doubt = doubt;
+  }
+  blend->left_behind = before->left_behind;
+  blend->behind = before->behind;
+}
+
 static void blend_operand(Evaluator *ev, Blend *blend, const Value *value, int depth) {
   const Value *likely = likeliest(value);
   if (likely->kind == VALUE_OBJECT && likely->object->kind != OBJECT_INSTANCE && depth) {
     Elements elements = elements_of(ev, likely);
     blend->has_unknown |= !elements.items.count;
-    array_each (item, &elements.items) blend_operand(ev, blend, item->value, depth - 1);
+    array_each (item, &elements.items) {
+      Blend before = *blend;
+      blend_operand(ev, blend, item->value, depth - 1);
+      if (item->doubt) leave_in_doubt(blend, &before, item->doubt);
+    }
     return;
   }
   if (!is_tensor(value)) {
