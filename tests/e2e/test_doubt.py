@@ -154,6 +154,14 @@ class Doubt(ProjectTest):
                 )
                 self.assertEqual(found, [level])
 
+    def test_no_other_condition_hides_a_test_of_the_hardware_from_a_move(self):
+        found = self.running(
+            "if not torch.cuda.is_available():",
+            "    if x.any():",
+            "        return x * torch.ones(3)",
+        )
+        self.assertEqual(found, ["note"])
+
     def test_a_table_that_only_an_option_leaves_behind_may_be_indexed(self):
         found = self.built(
             "if extra:",
@@ -194,6 +202,7 @@ class Doubt(ProjectTest):
         ]:
             with self.subTest(annotation):
                 self.assertEqual(self.levels(program.format(annotation)), levels)
+        self.assertEqual(self.levels(program.format("Sizes") + "save(Sizes(1))\n"), ["error"])
 
     def test_forwarded_workers_are_left_to_the_callers(self):
         loader = (

@@ -77,6 +77,7 @@ typedef struct {
   Fault fault;
   Strings needs;          // the names that an allow list must have; each is a list of alternatives
   unsigned hopeless_from; // the version from which no allow list helps
+  bool is_annotated;      // only an annotation says what the value is
 } Refusal;
 
 typedef enum { PURPOSE_UNKNOWN, PURPOSE_RESUME, PURPOSE_FOREIGN } Purpose;

@@ -153,6 +153,22 @@ static void report(const Traffic *traffic, const Refusal *refusal, const Readers
   array_push(arena, &traffic->conclusion->sightings, (Sighting){fault});
 }
 
+// A caller's real argument says more than the annotation of the parameter.
+static bool is_seen_for_real(const Traffic *traffic, const Checkpoint *save,
+                             const Refusal *refusal) {
+  const char *location = refusal->fault.location;
+  array_each (other, &traffic->saves) {
+    if (!same_place((*other)->place, save->place)) continue;
+    array_each (real, &(*other)->refused) {
+      const char *there = real->fault.location;
+      if (!real->is_annotated && real->fault.finding.level >= refusal->fault.finding.level &&
+          strcmp(there ? there : "", location ? location : "") == 0)
+        return true;
+    }
+  }
+  return false;
+}
+
 void conclude_loads(const Traffic *traffic) {
   Arena *arena = traffic->conclusion->arena;
   IdMap imports = {0};
@@ -163,6 +179,7 @@ void conclude_loads(const Traffic *traffic) {
     for (uint32_t i = 0; i < readers.count; i++)
       allowances[i] = allowance_at(traffic, &imports, readers.items[i].load);
     array_each (refusal, &(*save)->refused) {
+      if (refusal->is_annotated && is_seen_for_real(traffic, *save, refusal)) continue;
       Readers refusing = {0};
       for (uint32_t i = 0; i < readers.count; i++)
         if (!is_allowed(&allowances[i], refusal, torch_of(traffic, readers.items[i].load)))

@@ -88,6 +88,8 @@ static Name needed_for(const Object *object) {
 static Refusal refusal_of(Inspection *in, const Fault *fault, const Value *value) {
   Arena *arena = &in->result->arena;
   Refusal refusal = {*fault, .hopeless_from = ANY_FUTURE_TORCH};
+  refusal.is_annotated = value->kind == VALUE_UNKNOWN && value->object &&
+                         value->object->is_argument && !value->object->is_model;
   if (value->kind != VALUE_OBJECT) return refusal;
   if (is_array(value)) {
     array_push(arena, &refusal.needs, "_reconstruct scalar");
@@ -178,6 +180,8 @@ static const char *refused_as(Evaluator *ev, const Value *value) {
     return arena_printf(ev->arena, "an instance of `%.*s`",
                         NAME_ARG(name_last_part(value->object->schema)));
   if (!object || !(object->class || object->is_model)) return NULL;
+  // We cannot tell whether an allow list has it.
+  if (object->type && name_is(object->type->name, ANY_LAYER)) return NULL;
   if (object->is_model) return "a whole model";
   return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(object->class->name));
 }

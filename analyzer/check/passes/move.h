@@ -21,5 +21,7 @@ typedef struct {
 extern const Pass move_pass;
 
 void observe_mix(Inspection *in, const Event *event);
+// The doubt that the present path lies under, as it bears on a move.
+const Doubt *doubt_about_path(const Evaluator *ev);
 // Says all that is lost with layers in a plain container.
 void word_unregistered(Inspection *in, Fault *fault, bool stays_behind);

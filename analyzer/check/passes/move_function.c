@@ -7,7 +7,7 @@
 //
 // It runs once more, with such arguments on another device than the CPU.
 
-#include "check/pass.h"
+#include "check/passes/move.h"
 #include "flow/torch/tensor.h"
 
 extern const Pass move_function_pass;
@@ -112,7 +112,7 @@ static void observe(Inspection *in, const Event *event) {
       NAME_ARG(function->name));
   const Doubt *made_up = in->doubt;
   in->doubt = NULL;
-  grade(in, &fault, LEVEL_WARNING, path_doubt(ev));
+  grade(in, &fault, LEVEL_WARNING, doubt_about_path(ev));
   in->doubt = made_up;
   report_fault(in, &fault);
 }

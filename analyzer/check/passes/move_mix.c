@@ -130,6 +130,23 @@ static const Doubt *doubt_about_use(Evaluator *ev, const Moves *moves, const Pla
                                                                                         : &unmoved;
 }
 
+static const Doubt *unjudged(const Evaluator *ev, const Doubt *doubt) {
+  Doubt *copy = arena_copy(ev->arena, doubt, sizeof *doubt);
+  copy->kind = DOUBT_UNKNOWN;
+  return copy;
+}
+
+// What is done on a machine without an accelerator proves nothing, whichever other conditions hold.
+const Doubt *doubt_about_path(const Evaluator *ev) {
+  static const Doubt by_hardware = {.text = "depending on a test of the hardware"};
+  const Doubt *doubt = path_doubt(ev);
+  if (!doubt || !is_within_reach(doubt)) return doubt;
+  for (const Frame *frame = ev->frame; frame; frame = frame->caller)
+    if (tests_hardware(frame->doubt))
+      return unjudged(ev, frame->doubt->kind == DOUBT_HARDWARE ? frame->doubt : &by_hardware);
+  return doubt;
+}
+
 void observe_mix(Inspection *in, const Event *event) {
   Evaluator *ev = &in->ev;
   if (event->kind != EVENT_MIX || ev->mode.probe || !ev->mode.running) return;
@@ -158,7 +175,7 @@ void observe_mix(Inspection *in, const Event *event) {
   bool is_moved_by_project = played->model->was_moved && event->placement == PLACEMENT_DEFAULT;
   const Doubt *doubt =
       is_listed ? NULL : doubt_about_use(ev, moves, played, event, name_in_list(method, STEPS));
-  doubt = graver(doubt, path_doubt(ev));
+  doubt = graver(doubt, doubt_about_path(ev));
   grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING,
         graver(doubt, played->doubt));
   report_fault(in, &fault);

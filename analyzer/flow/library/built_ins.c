@@ -65,8 +65,9 @@ static const Value *tests_attribute(Evaluator *ev, const Call *call) {
 static const Value *any_member(Evaluator *ev, const Value *owner) {
   const Symbol *module = owner->kind == VALUE_LIBRARY ? owner->symbol : NULL;
   if (!module || !name_in_list(module->name, "torch.nn torch.nn.functional")) return UNKNOWN;
-  const char *stand_in = name_is(module->name, "torch.nn") ? "Layer" : "function";
-  return &library_member(ev->library, module, name_of(stand_in))->value;
+  const char *stand_in =
+      name_is(module->name, "torch.nn") ? ANY_LAYER : "torch.nn.functional.function";
+  return &library_symbol(ev->library, name_of(stand_in))->value;
 }
 
 static const Value *reads_attribute(Evaluator *ev, const Call *call) {

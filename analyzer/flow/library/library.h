@@ -63,6 +63,8 @@ typedef struct LibraryEntry {
 
 // The detail of a row whose behaviour gets the project's class as its receiver.
 #define CLASS_METHOD "class method"
+// The class that stands for `getattr(nn, name)`.
+#define ANY_LAYER "torch.nn.Layer"
 // That of a layer whose weights start the same each time.
 #define CONSTANT_WEIGHTS "constant weights"
 

@@ -121,7 +121,8 @@ static void blend_arms(const Evaluator *ev, Blend *blend, const Value *choice) {
     if (one.value->kind != VALUE_TENSOR || one.value->tensor.placement != PLACEMENT_DEFAULT ||
         !one.value->tensor.has_dimensions || !left_behind_mark(one.value))
       continue;
-    bool is_met = one.doubt ? one.doubt->kind >= DOUBT_MODE : is_by_mode_alone(choice);
+    bool is_met = one.doubt ? one.doubt->kind >= DOUBT_MODE && !tests_hardware(one.doubt)
+                            : is_by_mode_alone(choice);
     if (!is_met || is_refuted(one.doubt, ev->heap.assumed)) continue;
     blend->sometimes = one.value;
     blend->doubt = one.doubt;
@@ -184,7 +185,7 @@ static void tell_mix(Evaluator *ev, const Blend *blend, Site site) {
     tell(ev, (Event){EVENT_MIX, site, blend->left_behind, .mixed = &blend->result,
                      .placement = blend->behind});
   } else if (blend->sometimes) {
-    ev->frame->doubt = graver(blend->doubt, outer);
+    ev->frame->doubt = both_doubts(ev->arena, blend->doubt, outer);
     tell(ev, (Event){EVENT_MIX, site, blend->sometimes, .mixed = &blend->result,
                      .placement = PLACEMENT_DEFAULT});
     ev->frame->doubt = outer;

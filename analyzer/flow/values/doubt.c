@@ -31,6 +31,7 @@ const Doubt *both_doubts(Arena *arena, const Doubt *inner, const Doubt *outer) {
   Doubt *both = arena_copy(arena, graver(inner, outer), sizeof(Doubt));
   const Doubt *other = graver(inner, outer) == inner ? outer : inner;
   both->is_unusual |= other->is_unusual;
+  both->hides_hardware |= tests_hardware(other);
   both->is_exact &= other->is_exact;
   for (int i = 0; i < MAX_CLAIMS && other->claims[i]; i++) add_claim(both, other->claims[i]);
   return both;

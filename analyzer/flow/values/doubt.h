@@ -51,12 +51,17 @@ typedef struct {
   DoubtKind kind;
   const char *text;         // or a clause of its own: "once `freeze()` has been called"
   Claim claims[MAX_CLAIMS]; // the unused ones are 0
+  bool hides_hardware;      // one of the conditions that it does not quote tests the hardware
 } Doubt;
 
 static inline bool is_unusual(const Doubt *doubt) { return doubt && doubt->is_unusual; }
 static inline bool needs_option(const Doubt *doubt) { return doubt && doubt->kind == DOUBT_OPTION; }
 static inline bool is_within_reach(const Doubt *doubt) {
   return !doubt || doubt->kind >= DOUBT_FLAG;
+}
+
+static inline bool tests_hardware(const Doubt *doubt) {
+  return doubt && (doubt->kind == DOUBT_HARDWARE || doubt->hides_hardware);
 }
 
 // The greater, the less likely it is that anyone meets the condition.
