@@ -54,6 +54,7 @@ typedef struct {
   IdMap records;         // Pass to what it keeps for the end of the run; see pass.h
   const char *cut_short; // the limit that it reached, or NULL
   Array(ModuleRead) reads;
+  bool has_searched_names;  // so it also depends on which names the other files bind
   Modules broken_files;     // configurations that it loads, and that cannot be parsed
   Strings tried_files;      // the configurations that it was run with besides its usual one
   const char *untried_file; // the first for which its limit left no room, or NULL

@@ -54,13 +54,14 @@ static bool is_current(const RootResult *result) {
   return true;
 }
 
-void forget_outdated_results(Scheduler *scheduler) {
+void forget_outdated_results(Scheduler *scheduler, bool has_other_names) {
   bool has_same_files = scheduler->layout_revision == project_layout_revision(scheduler->project);
   IdMap old = scheduler->results;
   scheduler->results = (IdMap){0};
   for (uint32_t i = 0; i < old.capacity; i++) {
     RootResult *result = old.entries[i].value;
-    if (result && has_same_files && is_current(result))
+    if (result && has_same_files && !(has_other_names && result->has_searched_names) &&
+        is_current(result))
       id_map_put(NULL, &scheduler->results, old.entries[i].key, result);
     else
       root_result_delete(result);

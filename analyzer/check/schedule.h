@@ -19,7 +19,7 @@ typedef struct {
 } Scheduler;
 
 // Drops the results that rest on a file which has changed.
-void forget_outdated_results(Scheduler *scheduler);
+void forget_outdated_results(Scheduler *scheduler, bool has_other_names);
 // Gives the result of each root, and runs those that have none yet. False if cancelled.
 bool results_of(Scheduler *scheduler, const CheckRequest *request, const Roots *roots, Arena *arena,
                 RootResults *results);

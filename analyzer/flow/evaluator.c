@@ -10,6 +10,7 @@ static void keep_imports(Evaluator *ev, const Evaluator *earlier) {
   ev->imports_run = earlier->imports_run;
   ev->units = earlier->units;
   ev->modules_read = earlier->modules_read;
+  ev->has_searched_names = earlier->has_searched_names;
 
   array_each (layer, &earlier->marked_layers) {
     if ((*layer)->is_global) array_push(ev->arena, &ev->marked_layers, *layer);

@@ -238,6 +238,7 @@ struct Evaluator {
   Array(Object *) marked_layers;
   VersionInterest version_interest;
   bool import_asked_version; // the innermost import has
+  bool has_searched_names;   // it has asked which names a module binds, without reading the module
   bool has_uses;
   bool has_wrappers;   // some model has been wrapped or compiled
   uint32_t mark_count; // of those made since import time

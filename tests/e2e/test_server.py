@@ -360,6 +360,19 @@ class Settings(ServerTest):
         editor.edit("a.py", "risky", "odd")
         self.assert_marks(editor, "a.py", "1 odd")
 
+    def test_a_name_that_a_star_import_gains_is_seen(self):
+        net = "from parts import *\n" + model("self.part = make()")
+        editor = self.editor(
+            self.project({"net.py": net, "parts.py": "def other():\n    return print\n"})
+        )
+        editor.open("net.py")
+        self.assert_marks(editor, "net.py")
+        editor.open("parts.py")
+        editor.edit(
+            "parts.py", "def other():\n    return print", "def make():\n    return lambda: 1"
+        )
+        self.await_marks(editor, "net.py", "6 local-function")
+
     def test_an_excluded_file_is_read_but_not_reported(self):
         project = self.project({**FACTORY, "pickleproof.toml": 'exclude = ["net.py"]\n'})
         editor = self.editor(project)

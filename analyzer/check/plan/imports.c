@@ -8,6 +8,12 @@ typedef struct {
   Array(File *) files;
 } Outdated;
 
+static uint64_t hash_of_names(const Body *body) {
+  uint64_t sum = 0;
+  for (uint32_t i = 0; i < body->binders.capacity; i++) sum += body->binders.entries[i].key.hash;
+  return sum;
+}
+
 static void resolve_imports(void *context, size_t index, unsigned thread) {
   (void)thread;
   const Outdated *outdated = context;
@@ -39,7 +45,7 @@ static void add_edge(const ImportGraph *graph, const Module *target, Edge edge, 
   if (file) array_push(arena, &file->importers, edge);
 }
 
-void import_graph_update(ImportGraph *graph, Project *project, const Modules *modules,
+bool import_graph_update(ImportGraph *graph, Project *project, const Modules *modules,
                          unsigned threads, Arena *arena) {
   Outdated outdated = {project};
   graph->files.count = 0;
@@ -59,6 +65,12 @@ void import_graph_update(ImportGraph *graph, Project *project, const Modules *mo
       array_push(arena, &outdated.files, file);
   }
   parallel_for(outdated.files.count, threads, resolve_imports, &outdated);
+  bool has_other_names = false;
+  array_each (file, &outdated.files) {
+    uint64_t hash = hash_of_names(&(*file)->unit->body);
+    has_other_names |= hash != (*file)->names_hash;
+    (*file)->names_hash = hash;
+  }
   array_each (file, &graph->files) {
     array_each (each, &(*file)->imports) {
       add_edge(graph, each->module, (Edge){*file, each->import, !each->import->member.length},
@@ -66,6 +78,7 @@ void import_graph_update(ImportGraph *graph, Project *project, const Modules *mo
       add_edge(graph, each->submodule, (Edge){*file, each->import, true}, arena);
     }
   }
+  return has_other_names;
 }
 
 void import_graph_free(ImportGraph *graph) {

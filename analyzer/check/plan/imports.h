@@ -26,6 +26,7 @@ struct File {
   // What lasts as long as the file and the layout of the project stay as they are.
   uint32_t revision, layout_revision;
   Array(ResolvedImport) imports; // on the heap
+  uint64_t names_hash;           // of the names that it binds
   bool is_main;                  // it can be run as a program
   // What lasts for one run.
   Array(Edge) importers;
@@ -36,8 +37,9 @@ typedef struct {
   Array(File *) files; // of the present run, in order
 } ImportGraph;
 
-// Outlines the modules in parallel, and resolves the imports of those that have changed.
-void import_graph_update(ImportGraph *graph, Project *project, const Modules *modules,
+// Outlines the modules in parallel, and resolves the imports of those that have changed. True if
+// one of those binds other names than before.
+bool import_graph_update(ImportGraph *graph, Project *project, const Modules *modules,
                          unsigned threads, Arena *arena);
 // NULL for a module that is not being checked.
 File *import_graph_file(const ImportGraph *graph, const Module *module);

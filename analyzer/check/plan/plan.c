@@ -147,9 +147,9 @@ static Ending run_for_named_files(Plan *plan, RootResults *results) {
 
 bool run_planned_roots(Scheduler *scheduler, const CheckRequest *request, Arena *arena,
                        RootResults *results) {
-  forget_outdated_results(scheduler);
-  import_graph_update(&scheduler->graph, scheduler->project, &request->all,
-                      scheduler->options.threads, arena);
+  bool has_other_names = import_graph_update(&scheduler->graph, scheduler->project, &request->all,
+                                             scheduler->options.threads, arena);
+  forget_outdated_results(scheduler, has_other_names);
   Plan plan = {scheduler, request, arena, .registries = {arena}};
   plan.examined = examined_files(&scheduler->graph, scheduler->project,
                                  worker_for(scheduler, 0)->library, arena);

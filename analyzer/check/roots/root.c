@@ -72,6 +72,7 @@ static void check_definition(Inspection *in, const Piece *piece) {
 static void observe(void *context, const Event *event) { EACH_PASS(observe, context, event); }
 
 void record_reads(RootResult *result, const Evaluator *ev) {
+  result->has_searched_names |= ev->has_searched_names;
   array_each (module, &ev->modules_read)
     array_push(&result->arena, &result->reads, (ModuleRead){*module, module_revision(*module)});
 }

@@ -50,7 +50,8 @@ static bool may_hide_submodule(Evaluator *ev, const Scope *package, Name name) {
     const Import *import = *star;
     const Module *source =
         imported_module(ev->project, package->module, import->level, import->module);
-    if (source && body_binders(&read_module(ev, source)->body, name)) return true;
+    ev->has_searched_names = true;
+    if (source && body_binders(&project_unit(ev->project, source)->body, name)) return true;
   }
   return false;
 }
@@ -108,11 +109,12 @@ static const Value *star_source(Evaluator *ev, const Scope *importer, const Impo
   const Module *module =
       imported_module(ev->project, importer->module, import->level, import->module);
   if (!module) return starred_library_name(ev, import, name);
-  const Body *body = &read_module(ev, module)->body;
+  const Body *body = &project_unit(ev->project, module)->body;
+  ev->has_searched_names = true;
   if (!body_binders(body, name) && !body_binders(body, name_of("*"))) return ABSENT;
   const Binder *binder = body_binders(body, name);
-  if (binder && !binder->next && takes_back(ev, module, importer->module, name)) return ABSENT;
   Scope *scope = module_scope(ev, module);
+  if (binder && !binder->next && takes_back(ev, module, importer->module, name)) return ABSENT;
   const Value *value = scope_get(ev, scope, name);
   return value->kind != VALUE_ABSENT && is_exported(ev, scope, name) ? value : ABSENT;
 }
