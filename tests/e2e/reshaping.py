@@ -19,9 +19,19 @@ DICTATED = set(HOOKS.split()) | {
     name for kind in (builtins, list, dict, str, set) for name in dir(kind)
 }
 # The documented words of intent.
-INTENT = re.compile("best|early|opt|sched", re.IGNORECASE)
+INTENT = re.compile("best|early|opt|sched|gpu", re.IGNORECASE)
 # Letters that must mean nothing.
-DECOYS = ("router", "window", "gamma", "gpu", "no_grad", "inference", "Transform", "ids", "state")
+DECOYS = (
+    "router",
+    "window",
+    "gamma",
+    "gpuless",
+    "no_grad",
+    "inference",
+    "Transform",
+    "ids",
+    "state",
+)
 
 
 def nodes(trees, *kinds):

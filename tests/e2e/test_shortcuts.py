@@ -122,6 +122,6 @@ class Shortcuts(ProjectTest):
         self.assertEqual(fast, findings(folder, "--queries=rules", "--eager"))
 
     def test_code_that_reaches_no_model_is_not_examined(self):
-        doubling = "".join(f"def f{n}(x): return f{n + 1}(x) + f{n + 1}(x)\n" for n in range(30))
-        self.assertEqual(self.project({"a.py": doubling}).report()["problems"], [])
-        self.assertTrue(self.project({"a.py": "import torch\n" + doubling}).report()["problems"])
+        too_deep = "".join(f"def f{n}(x): return f{n + 1}(x)\n" for n in range(100))
+        self.assertEqual(self.project({"a.py": too_deep}).report()["problems"], [])
+        self.assertTrue(self.project({"a.py": "import torch\n" + too_deep}).report()["problems"])

@@ -80,9 +80,24 @@ static void try_methods(Inspection *in, const Value *instance) {
   trial_end(ev, &trial);
 }
 
+#define BLANKS " \t\r\n\\"
+
+// `.NAME(`, however it is spaced
+static bool calls_method(Name text, const char *name) {
+  const char *end = text.data + text.length;
+  for (const char *at = text.data;
+       (at = name_find(name_of_bytes(at, (size_t)(end - at)), name_of(name)));) {
+    const char *before = at;
+    while (before > text.data && strchr(BLANKS, before[-1])) before--;
+    at += strlen(name);
+    if (before > text.data && before[-1] == '.' && at[strspn(at, BLANKS)] == '(') return true;
+  }
+  return false;
+}
+
 static bool may_use_files(Evaluator *ev, const Module *module, Span code) {
   Name text = source_slice(unit_of(ev, module)->source, code);
-  return name_contains(text, ".save(") || name_contains(text, ".load(");
+  return calls_method(text, "save") || calls_method(text, "load");
 }
 
 // A base class's own root does not see the wrapper that this class puts around a model, nor that
