@@ -148,3 +148,26 @@ if isinstance(net, transformers.PreTrainedModel):
             "torch.load('a.pt')\n"
         )
         self.assert_levels({program: "error"})
+
+    def test_a_callback_names_only_the_checkpoints_of_its_own_program(self):
+        model = (
+            "class Net(L.LightningModule):\n"
+            "    def __init__(self, source):\n"
+            "        super().__init__()\n"
+            "        self.save_hyperparameters()\n"
+        )
+        head = IMPORTS + "import pathlib, sys\nfrom net import Net\ntrainer = L.Trainer()\n"
+        fit = "model = Net({})\ntrainer.fit(model)\n"
+        other = head + fit.format("pathlib.Path('.')")
+        own = "trainer.checkpoint_callback.best_model_path"
+        for source, path, blamed in (
+            ("1", own, []),
+            ("1", f"None if {own} == '' else {own}", []),
+            ("1", "sys.argv[1]", ["other.py"]),
+            ("pathlib.Path('.')", own, ["train.py"]),
+        ):
+            train = head + fit.format(source) + f"trainer.test(model, ckpt_path={path})\n"
+            files = {"net.py": IMPORTS + model, "other.py": other, "train.py": train}
+            with self.subTest(source=source, path=path):
+                findings = self.project(files).findings()
+                self.assertEqual([finding["path"] for finding in findings], blamed)

@@ -1,7 +1,8 @@
 // The checkpoints that Lightning's Trainer writes and reads.
 //
 // Lightning names its files itself, and a class loads only its own. So such a save and such a load
-// both get a path that is made from the name of the class, which pairs them.
+// both get a path that is made from the name of the class, which pairs them. The path that a
+// callback tells is made from the program's name too: what other programs write is not found there.
 
 #include "flow/config/config.h"
 #include "flow/library/savers.h"
@@ -13,6 +14,23 @@ enum { MAX_SEARCH_DEPTH = 5 };
 static const Value *path_named(Evaluator *ev, Name stem) {
   return string_value(ev->arena,
                       name_of(arena_printf(ev->arena, WILDCARD "/%.*s.ckpt", NAME_ARG(stem))));
+}
+
+static const Value *path_of_this_run(Evaluator *ev, const Class *class) {
+  unsigned program = (unsigned)name_of(ev->root_module->path).hash;
+  return path_named(ev,
+                    name_of(arena_printf(ev->arena, "%.*s of %x", NAME_ARG(class->name), program)));
+}
+
+// The file that the class is restored from, when `given` names it.
+static const Value *path_to_restore(Evaluator *ev, const Class *class, const Value *given) {
+  const Value *own = path_of_this_run(ev, class);
+  for (uint32_t i = 0; i < alternative_count(given); i++) {
+    const Value *one = alternative_at(given, i).value;
+    if (is_textual(one) && (name_equals(one->text, own->text) || name_is(one->text, "best")))
+      return own;
+  }
+  return path_named(ev, class->name);
 }
 
 static bool holds_mark(Evaluator *ev, const Value *value, Operations breaks, int depth) {
@@ -163,12 +181,10 @@ static void save_checkpoint(Evaluator *ev, const Call *call, const Value *path) 
   }
   const Value *hook = own_method(ev, model, "on_save_checkpoint");
   if (hook) call_with(ev, hook, call->site, checkpoint, NULL, NULL);
-  const Value *own_path = path_named(ev, model->object->class->name);
-  save_to(ev, call->site, checkpoint, own_path);
-  if (path) {
-    save_to(ev, call->site, checkpoint, path);
-    return;
-  }
+  save_to(ev, call->site, checkpoint, path_named(ev, model->object->class->name));
+  const Value *own_path = path_of_this_run(ev, model->object->class);
+  save_to(ev, call->site, checkpoint, path ? path : own_path);
+  if (path) return;
   const Value *keeper = opaque_part(ev, call->receiver->object, name_of("checkpoint_callback"));
   if (object_of(keeper)) keep_files(ev, call->site, keeper->object, checkpoint, own_path);
   array_each (callback, &callbacks.items) {
@@ -193,8 +209,10 @@ void use_checkpoints(Evaluator *ev, const Call *call, bool trains) {
   const Value *model = usual_value(table_get(trainer->attributes, name_of("lightning_module")));
   if (model->kind != VALUE_OBJECT || !model->object->class) return;
   // Without a model, test() takes the best checkpoint.
-  const Value *path = argument_or(call, -1, "ckpt_path", given || trains ? NONE : UNKNOWN);
-  if (path->kind != VALUE_NONE) load_from(ev, call, path_named(ev, model->object->class->name));
+  const Value *usual = given || trains ? NONE : path_of_this_run(ev, model->object->class);
+  const Value *path = argument_or(call, -1, "ckpt_path", usual);
+  if (path->kind != VALUE_NONE)
+    load_from(ev, call, path_to_restore(ev, model->object->class, path));
   const Value *is_on = table_get(trainer->attributes, name_of("enable_checkpointing"));
   if (trains && truth_of(is_on).usual != NO) save_checkpoint(ev, call, NULL);
 }
@@ -207,7 +225,8 @@ static const Value *evaluates(Evaluator *ev, const Call *call) {
 // CLASS.load_from_checkpoint(PATH)
 static const Value *loads_own_checkpoint(Evaluator *ev, const Call *call) {
   const Value *class = call->receiver ? call->receiver : UNKNOWN;
-  if (class->kind == VALUE_CLASS) load_from(ev, call, path_named(ev, class->class->name));
+  const Value *path = argument_or(call, 0, "checkpoint_path", UNKNOWN);
+  if (class->kind == VALUE_CLASS) load_from(ev, call, path_to_restore(ev, class->class, path));
   return makes_object(ev, call);
 }
 

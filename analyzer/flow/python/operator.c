@@ -200,6 +200,14 @@ static bool is_mangled_as(const Value *private, const Value *mangled) {
          memcmp(whole.data + whole.length - name.length, name.data, name.length) == 0;
 }
 
+// f"{folder}/best.pt" == ""
+static bool is_never_empty(const Value *text, const Value *empty) {
+  if (text->kind != VALUE_TEXT || empty->kind != VALUE_STRING || empty->text.length) return false;
+  for (uint32_t i = 0; i < text->text.length; i++)
+    if (text->text.data[i] != *WILDCARD) return true;
+  return false;
+}
+
 Answer are_equal(const Value *a, const Value *b) {
   int order = 0;
   if (same_value(a, b) || is_mangled_as(a, b) || is_mangled_as(b, a)) return YES;
@@ -207,6 +215,7 @@ Answer are_equal(const Value *a, const Value *b) {
   if (a->kind == VALUE_UNKNOWN || b->kind == VALUE_UNKNOWN) return MAYBE;
   if (a->kind == VALUE_CHOICE || b->kind == VALUE_CHOICE) return MAYBE;
   if (a->kind == VALUE_NONE || b->kind == VALUE_NONE) return NO;
+  if (is_never_empty(a, b) || is_never_empty(b, a)) return NO;
   if (is_constant(a) && is_constant(b)) return NO;
   if (is_distinct(a) && is_distinct(b)) return NO;
   bool is_callable_and_constant = (is_constant(a) && b->kind != VALUE_OBJECT && is_distinct(b)) ||
