@@ -143,6 +143,56 @@ class Notes(ProjectTest):
         """
         self.assertEqual([name for _, name in self.verdicts(source)], ["logits"])
 
+    def test_listed_layers_may_reach_a_sequential_by_any_way(self):
+        source = """
+            import more_itertools
+            from torch import nn
+
+            class Net(nn.Module):
+                def __init__(self):
+                    super().__init__()
+                    self.linears = [nn.Linear(2, 2) for _ in range(3)]
+                    self.slopes = [nn.ReLU() for _ in range(3)]
+                    self.net = nn.Sequential(*{})
+        """
+        for layers, verdicts in {
+            "sum(zip(self.linears, self.slopes), ())": [],
+            "more_itertools.interleave(self.linears, self.slopes)": [],
+            "sum(zip(self.slopes, self.slopes), ())": [("warning", "linears")],
+        }.items():
+            with self.subTest(layers):
+                self.assertEqual(self.verdicts(source.format(layers)), verdicts)
+
+    def test_a_test_keeps_a_placeholder_out_of_the_computation(self):
+        source = """
+            import torch
+
+            class Net(torch.nn.Module):
+                def __init__(self):
+                    super().__init__()
+                    self.last = torch.{}
+
+                def forward(self, x):
+                    return self.last == x if self.last.shape == x.shape else x
+        """
+        for tensor, level in {"empty(1)": "note", "zeros(4)": "warning"}.items():
+            with self.subTest(tensor):
+                self.assertEqual(self.verdicts(source.format(tensor)), [(level, "last")])
+
+    def test_a_wrapper_lacks_the_methods_of_its_model(self):
+        source = """
+            from torch import nn
+
+            class Cell(nn.Module):
+                def reset(self): ...
+
+            def main():
+                net = nn.DataParallel(Cell())
+                for part in [m for m in net.modules() if callable(getattr(m, "reset", None))]:
+                    part.reset()
+        """
+        self.assertEqual(self.verdicts(source), [])
+
     def test_what_a_test_builds_is_a_note_until_it_is_saved(self):
         source = """
             import torch

@@ -124,12 +124,27 @@ static bool may_register_later(Evaluator *ev, const Class *class, Name container
     const Scope *scope = base->class->scope;
     array_each (piece, &scope->body->pieces) {
       Name text = source_slice(unit_of(ev, scope->module)->source, piece->span);
-      if (name_is(piece->name, "__init__") ||
-          (!name_contains(text, ".add_module(") && !name_contains(text, ".register_module(")))
-        continue;
+      if (name_is(piece->name, "__init__") || !name_contains(text, "_module")) continue;
       const Node *method = lower_piece(ev, scope->module, piece);
-      if (method->kind == NODE_FUNCTION && mentions(method->function->body, container)) return true;
+      const Node *body = method->kind == NODE_FUNCTION ? method->function->body : NULL;
+      if (mentions(body, container) &&
+          (mentions(body, name_of("add_module")) || mentions(body, name_of("register_module"))))
+        return true;
     }
+  }
+  return false;
+}
+
+// self.net = nn.Sequential(*interleave(self.linears, self.activations))
+static bool may_register_unseen(const Object *holder, const Object *container) {
+  array_each (slot, &holder->attributes->slots) {
+    const Object *part = object_of(likeliest((*slot)->value));
+    if (!part || !part->is_model || part->class || !part->items->is_inexact ||
+        part->attributes->birth < container->attributes->birth)
+      continue;
+    bool has_known = false;
+    array_each (item, &part->items->slots) has_known |= (*item)->value->kind != VALUE_UNKNOWN;
+    if (!has_known) return true;
   }
   return false;
 }
@@ -138,7 +153,7 @@ static bool may_register_later(Evaluator *ev, const Class *class, Name container
 static void move_container(Move *move, const Mark *mark, Path link, const Doubt *doubt) {
   Inspection *in = move->in;
   // Layers registered under names that we cannot tell apart may be these very ones.
-  if (link.holder->attributes->is_inexact ||
+  if (link.holder->attributes->is_inexact || may_register_unseen(link.holder, link.value->object) ||
       may_register_later(&in->ev, link.holder->class, link.slot->name))
     return;
   Contents contents = {0};

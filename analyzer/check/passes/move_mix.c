@@ -1,6 +1,7 @@
 // After a move, a tensor that stayed behind has met one that followed. This finds what is to blame,
 // and how sure it is that the model will ever be used so.
 
+#include "check/guards.h"
 #include "check/passes/move.h"
 #include "flow/torch/model.h"
 #include "flow/torch/tensor.h"
@@ -147,6 +148,18 @@ const Doubt *doubt_about_path(const Evaluator *ev) {
   return doubt;
 }
 
+// self.last = torch.empty(1)
+//
+// It has no contents to compute with, so a test that comes before its use is there to keep it out.
+static bool is_placeholder(const Mark *mark) {
+  const Node *call = mark->origin.node;
+  if (call && (call->kind == NODE_ASSIGN || call->kind == NODE_ANNOTATED)) call = call->children[0];
+  if (!call || call->kind != NODE_CALL || call->count < 2) return false;
+  const Node *size = call->children[1];
+  return name_is(term_of(call->children[0]), "empty") && size->kind == NODE_INTEGER &&
+         size->integer <= 1 && (call->count == 2 || call->children[2]->kind == NODE_KEYWORD);
+}
+
 void observe_mix(Inspection *in, const Event *event) {
   Evaluator *ev = &in->ev;
   if (event->kind != EVENT_MIX || ev->mode.probe || !ev->mode.running) return;
@@ -175,7 +188,8 @@ void observe_mix(Inspection *in, const Event *event) {
   bool is_moved_by_project = played->model->was_moved && event->placement == PLACEMENT_DEFAULT;
   const Doubt *doubt =
       is_listed ? NULL : doubt_about_use(ev, moves, played, event, name_in_list(method, STEPS));
-  doubt = graver(doubt, doubt_about_path(ev));
+  const Doubt *path = doubt_about_path(ev);
+  doubt = graver(doubt, path && is_placeholder(mark) ? unjudged(ev, path) : path);
   grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING,
         graver(doubt, played->doubt));
   report_fault(in, &fault);

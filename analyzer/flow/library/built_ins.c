@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "flow/config/config.h"
 #include "flow/library/behaviours.h"
 #include "flow/torch/tensor.h"
 #include "flow/torch/wrapper.h"
@@ -322,6 +323,20 @@ static const Value *to_bool(Evaluator *ev, const Call *call) {
   return value_of_truth(ev->arena, truth_of(first_argument(call)));
 }
 
+// sum(zip(layers, activations), ())
+static const Value *joined_sequences(Evaluator *ev, const Value *start, const Elements *parts) {
+  const Value *whole = new_container(ev, start->object->kind, NULL);
+  Elements first = elements_of(ev, start);
+  extend_items(ev, whole->object, &first);
+  array_each (part, &parts->items) {
+    Elements more = elements_of(ev, part->value);
+    more.is_exact &= parts->is_exact && !part->doubt;
+    extend_items(ev, whole->object, &more);
+  }
+  make_inexact(&ev->heap, whole->object->items, !parts->is_exact);
+  return whole;
+}
+
 // sum, abs, min and max of tensors are tensors, and of NumPy's values NumPy's.
 static const Value *aggregates(Evaluator *ev, const Call *call) {
   Elements elements = elements_of(ev, first_argument(call));
@@ -337,6 +352,13 @@ static const Value *aggregates(Evaluator *ev, const Call *call) {
     if (is_tensor(argument->value)) return part_of_tensor(ev, argument->value, false);
   }
   return UNKNOWN;
+}
+
+static const Value *sums(Evaluator *ev, const Call *call) {
+  const Value *start = argument_or(call, 1, "start", NONE);
+  if (!known_list(start)) return aggregates(ev, call);
+  Elements parts = elements_of(ev, first_argument(call));
+  return joined_sequences(ev, start, &parts);
 }
 
 // With a number of digits, a NumPy scalar stays one.
@@ -387,7 +409,8 @@ const LibraryEntry built_in_entries[] = {
     {"int", to_integer, BUILT_IN},
     {"float", to_float, BUILT_IN},
     {"bool", to_bool, BUILT_IN},
-    {"sum abs min max", aggregates, BUILT_IN},
+    {"abs min max", aggregates, BUILT_IN},
+    {"sum", sums, BUILT_IN},
     {"round", rounds, BUILT_IN},
     {"any", quantifies, BUILT_IN, .detail = "any"},
     {"all", quantifies, BUILT_IN},

@@ -367,6 +367,9 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
     return (Truth){MAYBE, YES};
   if (object->is_model && model_attribute(ev, value->object, name)->kind != VALUE_ABSENT)
     return (Truth){MAYBE, YES};
+  // A wrapper passes no name on to the model inside it.
+  if (is_wrapper(value) && !object->class && !is_given_by_torch(object->wrapping, name))
+    return (Truth){NO, NO};
   bool is_open = is_open_here(ev, object) || object->attributes->is_inexact || !object->class ||
                  own_method(ev, value, "__getattr__");
   // The names that we lose track of in a package's model are those of its layers.
