@@ -179,6 +179,60 @@ class Notes(ProjectTest):
             with self.subTest(tensor):
                 self.assertEqual(self.verdicts(source.format(tensor)), [(level, "last")])
 
+    def test_a_default_device_is_one_that_the_model_is_told(self):
+        source = """
+            import torch
+
+            class Net(torch.nn.Linear):
+                def __init__(self, device=torch.device("cpu")):
+                    super().__init__(2, 2)
+                    self.where = device
+
+                def forward(self, x):
+                    return x + torch.ones(2, device=self.where)
+        """
+        self.assertEqual(self.verdicts(source), [("note", "where")])
+
+    def test_a_tensor_that_an_option_sends_to_the_gpu(self):
+        source = """
+            import torch
+
+            class Loss(torch.nn.Module):
+                def __init__(self, on_card=False):
+                    super().__init__()
+                    self.on_card = on_card
+
+                def forward(self, labels):
+                    classes = torch.arange(4).long()
+                    if self.on_card:
+                        classes = classes.{}()
+                    return labels.eq(classes)
+
+            def make():
+                return Loss(on_card=False)
+        """
+        for method, level in {"cuda": "note", "clone": "warning"}.items():
+            with self.subTest(method):
+                self.assertEqual(self.verdicts(source.format(method)), [(level, None)])
+
+    def test_given_layers_matter_only_if_their_holder_is_moved(self):
+        source = """
+            from torch import nn
+
+            class Loss(nn.Module):
+                def __init__(self, parts):
+                    super().__init__()
+                    self.parts = parts
+
+                def forward(self, x):
+                    return self.parts["head"](x)
+
+            loss = Loss({{"head": nn.Linear(2, 2)}}){}
+        """
+        for move, level in {"": "note", ".cuda()": "warning"}.items():
+            with self.subTest(move):
+                self.assertEqual(self.verdicts(source.format(move)), [(level, "parts")])
+
     def test_a_wrapper_lacks_the_methods_of_its_model(self):
         source = """
             from torch import nn

@@ -9,6 +9,8 @@
 // Frameworks call these on a model that they have moved, with data that they have moved too.
 #define STEPS "forward __call__ update training_step validation_step test_step predict_step"
 
+static const Doubt unmoved = {.text = "if the model is moved"};
+
 // The `self.NAME` of `device=self.NAME`, `device=self.NAME.device` or `.to(self.NAME)`, or NULL.
 static const Node *device_attribute(const Node *call) {
   for (uint32_t i = 1; call->kind == NODE_CALL && i < call->count; i++) {
@@ -113,12 +115,16 @@ static bool is_helper(Evaluator *ev, const Object *model, Name method) {
   return search.is_found;
 }
 
+// A model that the project builds for itself, and is not seen to move.
+static const Doubt *doubt_about_move(const Moves *moves, const Object *model) {
+  return model->is_sample || model->was_moved || is_returned(moves, model) ? NULL : &unmoved;
+}
+
 // Why the model may never be where this fails, or NULL.
 static const Doubt *doubt_about_use(Evaluator *ev, const Moves *moves, const PlayedMove *played,
                                     const Event *event, bool is_step) {
   static const Doubt told = {.text =
                                  "if the model is moved away from the device that it was given"};
-  static const Doubt unmoved = {.text = "if the model is moved"};
   static const Doubt apart = {.text = "if the arguments are on the model's device"};
   if (event->placement == PLACEMENT_GIVEN) return &told;
   if (event->placement == PLACEMENT_FIXED && places_its_parts(ev, played->model)) return &unmoved;
@@ -126,9 +132,7 @@ static const Doubt *doubt_about_use(Evaluator *ev, const Moves *moves, const Pla
       (!(event->mixed->ingredients & FROM_INPUT) || is_helper(ev, played->model, tried_method(ev))))
     return &apart;
   if (event->placement == PLACEMENT_DEFAULT) return NULL;
-  const Object *model = played->model;
-  return is_step && (model->is_sample || model->was_moved || is_returned(moves, model)) ? NULL
-                                                                                        : &unmoved;
+  return is_step ? doubt_about_move(moves, played->model) : &unmoved;
 }
 
 static const Doubt *unjudged(const Evaluator *ev, const Doubt *doubt) {
@@ -160,7 +164,38 @@ static bool is_placeholder(const Mark *mark) {
          size->integer <= 1 && (call->count == 2 || call->children[2]->kind == NODE_KEYWORD);
 }
 
+typedef struct {
+  const Node *origin;
+  Name variable;
+  bool is_sent;
+} Sending;
+
+static bool find_sending(void *context, const Node *node) {
+  Sending *search = context;
+  if (node->kind != NODE_ASSIGN || node->children[1]->kind != NODE_NAME) return true;
+  const Node *value = node->children[0];
+  Name target = node->children[1]->name;
+  if (value->span.start <= search->origin->span.start &&
+      search->origin->span.end <= value->span.end)
+    search->variable = target;
+  else if (name_equals(target, search->variable) && value->kind == NODE_CALL)
+    search->is_sent |= name_is(term_of(value->children[0]), "cuda");
+  return false;
+}
+
+// classes = torch.arange(n)
+// if self.use_gpu: classes = classes.cuda()
+static bool is_sent_by_option(Evaluator *ev, const Mark *mark) {
+  const Node *code = running_code(ev, ev->frame);
+  Sending search = {mark->origin.node};
+  if (code && search.origin && mark->origin.module == ev->frame->scope->module)
+    node_walk(code, find_sending, &search);
+  return search.is_sent;
+}
+
 void observe_mix(Inspection *in, const Event *event) {
+  static const Doubt told_otherwise = {.text =
+                                           "if the model is moved while it is told to use no GPU"};
   Evaluator *ev = &in->ev;
   if (event->kind != EVENT_MIX || ev->mode.probe || !ev->mode.running) return;
   const Moves *moves = pass_state(in, &move_pass);
@@ -182,12 +217,15 @@ void observe_mix(Inspection *in, const Event *event) {
   bool is_listed = check_of(ev->library->index, hit.mark.pattern) == CHECK_PLAIN_CONTAINER;
   // Whoever hands in a container of layers can save them too.
   const Object *container = is_listed ? object_of(hit.path->value) : NULL;
-  if (container && container->attributes->birth > played->model->attributes->birth)
-    word_unregistered(in, &fault, true);
+  bool is_given = container && container->attributes->birth < played->model->attributes->birth;
+  if (container && !is_given) word_unregistered(in, &fault, true);
   // A fixed device is usually the very one that the project moves the model to.
   bool is_moved_by_project = played->model->was_moved && event->placement == PLACEMENT_DEFAULT;
-  const Doubt *doubt =
-      is_listed ? NULL : doubt_about_use(ev, moves, played, event, name_in_list(method, STEPS));
+  const Doubt *doubt = is_given ? doubt_about_move(moves, played->model)
+                       : is_listed
+                           ? NULL
+                           : doubt_about_use(ev, moves, played, event, name_in_list(method, STEPS));
+  if (!doubt && is_sent_by_option(ev, mark)) doubt = &told_otherwise;
   const Doubt *path = doubt_about_path(ev);
   doubt = graver(doubt, path && is_placeholder(mark) ? unjudged(ev, path) : path);
   grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING,

@@ -65,6 +65,9 @@ static const Value *default_argument(const Arguments *state, uint32_t index) {
   bool may_be_given = state->call->has_more_keywords || state->call->has_more_positional;
   if (!value || (may_be_given && is_constant(value)))
     return unknown_argument(ev, state->function, parameter, value);
+  if (may_be_given && value->kind == VALUE_DEVICE && value->device == PLACEMENT_FIXED &&
+      !value->meta)
+    value = device_value(ev->arena, PLACEMENT_GIVEN);
   return stepped(ev, value, (Step){STEP_PASSED, .site = site, .name = state->callee});
 }
 
