@@ -86,7 +86,7 @@ static void try_methods(Inspection *in, const Value *instance) {
 static bool calls_method(Name text, const char *name) {
   const char *end = text.data + text.length;
   for (const char *at = text.data;
-       (at = name_find(name_of_bytes(at, (size_t)(end - at)), name_of(name)));) {
+       (at = name_find((Name){at, (uint32_t)(end - at)}, name_of(name)));) {
     const char *before = at;
     while (before > text.data && strchr(BLANKS, before[-1])) before--;
     at += strlen(name);
