@@ -148,7 +148,10 @@ bool checker_run(Checker *checker, const CheckRequest *request, Arena *arena, Ch
   Arena scratch = {0};
   RootResults results = {0};
   *result = (CheckResult){0};
-  if (!run_planned_roots(scheduler, request, &scratch, &results)) return false;
+  if (!run_planned_roots(scheduler, request, &scratch, &results)) {
+    arena_free(&scratch);
+    return false;
+  }
   FileChecks checks = check_files(scheduler, &request->named, &scratch);
   IdMap named = {0};
   for (uint32_t i = 0; i < request->named.count; i++) {

@@ -7,7 +7,7 @@
 #include "flow/values/heap.h"
 
 enum {
-  MAX_STEPS = 400000, // for one root
+  MAX_STEPS = 1200000, // for one root
   MAX_CALL_DEPTH = 64,
   MAX_NESTING = 2000, // of expressions, statements and calls together; this bounds the C stack
 };

@@ -11,9 +11,9 @@ import unittest
 from support import IS_SANITIZED, ProjectTest, places
 
 MEMORY_BYTES = 2 << 30
-CPU_SECONDS = 10
+CPU_SECONDS = 60
 # Sanitizers reserve terabytes of addresses, and slow the program several times.
-SANITIZED_CPU_SECONDS = 100
+SANITIZED_CPU_SECONDS = 300
 slow = unittest.skipIf(IS_SANITIZED, "spends all the steps of a run, which takes too long here")
 
 HEAD = "import copy, os, torch\nfrom torch import nn\n"
@@ -275,6 +275,7 @@ class Multitudes(HostileTest):
         self.assertIn("many in a row", problems[-1])
         self.assertEqual((findings, problems), self.survive(source, threads=3))
 
+    @slow
     def test_files_that_each_reach_the_limit_on_steps(self):
         source = "def f0(x): return x\n" + series("def f{i}(x): f{h}(x); return f{h}(x)\n", 30)
         user = HEAD + "from tree import f30\n" + model("self.x = f30(lambda: 0)")

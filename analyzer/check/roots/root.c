@@ -10,13 +10,13 @@
 
 // Beyond this, what earlier roots have left behind costs more than their imports save.
 enum { MAX_SHARED_BYTES = 4 * 1024 * 1024 };
-enum { RATIONED_STEPS = MAX_STEPS / 80 };
+enum { RATIONED_STEPS = 5000 };
 
 // For all the configurations that a project offers to one root. A program that has built nothing
 // from the first few is not one that builds from them. One that does not train is mostly one of
 // many tools, which all build what the training builds.
-enum { MAX_OFFER_STEPS = 100 * MAX_STEPS, MAX_IDLE_OFFERS = 8 };
-enum { MAX_TOOL_OFFER_STEPS = MAX_STEPS, MIN_TOOL_OFFERS = 40 };
+enum { MAX_OFFER_STEPS = 40000000, MAX_IDLE_OFFERS = 8 };
+enum { MAX_TOOL_OFFER_STEPS = 400000, MIN_TOOL_OFFERS = 40 };
 
 // The evaluation under one version of PyTorch.
 typedef struct {
