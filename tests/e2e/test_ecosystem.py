@@ -171,3 +171,33 @@ if isinstance(net, transformers.PreTrainedModel):
             with self.subTest(source=source, path=path):
                 findings = self.project(files).findings()
                 self.assertEqual([finding["path"] for finding in findings], blamed)
+
+    def test_a_checkpoint_of_lightning_that_is_read_by_hand(self):
+        training = (
+            "import pathlib\n"
+            "class Body(nn.Linear): ...\n"
+            "class Other(nn.Linear): ...\n"
+            "class Net(L.LightningModule):\n"
+            "    def __init__(self, source):\n"
+            "        super().__init__()\n"
+            "        self.save_hyperparameters()\n"
+            "        self.body = Body(2, 2)\n"
+            "def train():\n"
+            "    L.Trainer().fit(Net(pathlib.Path('.')))\n"
+        )
+        reading = "from net import *\ndef read(path):\n"
+        reading += "    weights = torch.load({})['state_dict']\n    {}\n"
+        whole = "Net(None).load_state_dict(weights)"
+        part = "{}(2, 2).load_state_dict({{k[5:]: v for k, v in weights.items()}})"
+        for path, use, level in (
+            ("path", whole, "warning"),
+            ("'logs/epoch=9.ckpt'", whole, "warning"),
+            ("path", part.format("Body"), "warning"),
+            ("path", part.format("Other"), ""),
+            ("'exported.pth'", whole, ""),
+            ("path, weights_only=False", whole, ""),
+        ):
+            with self.subTest(path=path, use=use):
+                files = {"net.py": IMPORTS + training, "read.py": reading.format(path, use)}
+                findings = self.project(files).findings()
+                self.assertEqual(" ".join(finding["level"] for finding in findings), level)

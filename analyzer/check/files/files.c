@@ -3,7 +3,9 @@
 #include "check/files/files.h"
 
 #include "check/passes/wrapper.h"
+#include "flow/config/config.h"
 #include "flow/library/intent.h"
+#include "flow/torch/model.h"
 
 enum { MAX_WRAPPERS = 4, MAX_PURPOSE_CALLS = 2 };
 
@@ -196,12 +198,33 @@ static bool is_repeated(Inspection *in, Checkpoint *const *earlier, uint32_t cou
   return false;
 }
 
+static void add_kin(Inspection *in, Checkpoint *save, const Value *model) {
+  const Class *class = model->kind == VALUE_OBJECT ? model->object->class : NULL;
+  for (uint32_t i = 0; class && i < class->ancestors.count; i++) {
+    const Value *base = class->ancestors.items[i];
+    if (base->kind == VALUE_CLASS && !base->class->scope->module->is_installed)
+      array_push(&in->result->arena, &save->kin, class_id(&in->ev, base->class));
+  }
+}
+
+// A framework's weights are an unknown value with the model inside.
+static void record_kin(Inspection *in, Checkpoint *save, const Value *checkpoint) {
+  const Value *weights = setting_of(checkpoint, "state_dict");
+  const Value *model =
+      weights->kind == VALUE_UNKNOWN && weights->object ? weights->object->inner : NULL;
+  if (!model || model->kind != VALUE_OBJECT || !model->object->is_model) return;
+  add_kin(in, save, model);
+  Layers parts = layers_of(&in->ev, model, false);
+  array_each (part, &parts) add_kin(in, save, part->value);
+}
+
 // torch.save(VALUE, FILE)
 static void record_save(Inspection *in, const Use *use) {
   Checkpoint *save = checkpoint_at(in, use->call, 1, use->performed);
   if (!save->place.module) return;
   save->content = content_of(in, use->argument->value, use->call->site);
   if (save->is_pickled) record_refusals(in, use, save);
+  if (save->refused.count) record_kin(in, save, use->argument->value);
   const FileUse *files = file_use(in);
   if (!save->refused.count &&
       is_repeated(in, files->saves.items, files->saves.count, use->call->site))
@@ -263,6 +286,13 @@ static void record_load(Inspection *in, const Event *event) {
   array_push(&in->result->arena, &file_use(in)->loads, load);
 }
 
+static void note_restored(Inspection *in, const Value *model) {
+  const FileUse *files = record_of(in->result, &files_pass);
+  Checkpoint *load = files && files->loads.count ? array_last(&files->loads) : NULL;
+  const Object *object = model ? object_of(likeliest(model)) : NULL;
+  if (load && !load->restored && object) load->restored = class_id(&in->ev, object->class);
+}
+
 static void observe(Inspection *in, const Event *event) {
   if (in->ev.mode.probe) return;
   if (record_of(in->result, &files_pass)) observe_demand(in, pass_state(in, &files_pass), event);
@@ -273,6 +303,7 @@ static void observe(Inspection *in, const Event *event) {
       refusals->items[0]->rule == event->pattern->rule)
     record_allowance(in, event->call);
   if (check == CHECK_LOAD) record_load(in, event);
+  if (check == CHECK_RESTORE) note_restored(in, event->call->receiver);
   if (check != CHECK_SAVE) return;
   array_each (reference, &event->pattern->on) {
     Use use = {event->call, referenced_argument(event->call, *reference), event->pattern->performs};

@@ -96,8 +96,10 @@ typedef struct {
 
   Content *content; // of a save
   Array(Refusal) refused;
+  Array(ClassId) kin; // if a framework writes the file: its model's classes, and those of its parts
 
-  Demand *demand; // of a load
+  Demand *demand;   // of a load
+  ClassId restored; // the class of the next model that is given weights, however they get there
   Purpose purpose;
   bool is_strict;   // only weights are allowed, at least by default, and nothing catches a refusal
   bool is_explicit; // it passes weights_only=True
@@ -185,6 +187,8 @@ static inline bool are_named_apart(const Checkpoint *save, const Checkpoint *loa
 // POSSIBLE if a path comes from outside.
 Likeness path_likeness(const Checkpoint *save, const Checkpoint *load);
 Likeness likeness(const Traffic *traffic, const Checkpoint *save, const Checkpoint *load);
+// Whether the load reads, by hand, the weights in a file that a framework names and writes.
+bool reads_framework_file(const Checkpoint *save, const Checkpoint *load);
 Nearness nearness(const Checkpoint *save, const Checkpoint *load);
 // YES if weights of one class of the project are saved and loaded, NO if only of different ones.
 Answer have_same_model(const Checkpoint *save, const Checkpoint *load);

@@ -34,8 +34,11 @@ static bool can_use(const Checkpoint *save, const Checkpoint *load) {
 static Readers readers_of(const Traffic *traffic, const Checkpoint *save) {
   Readers readers = {0};
   array_each (load, &traffic->loads) {
-    if (are_named_apart(save, *load) || !(*load)->is_strict) continue;
+    if (!(*load)->is_strict) continue;
+    bool is_by_hand = reads_framework_file(save, *load);
+    if (!is_by_hand && are_named_apart(save, *load)) continue;
     Reader reader = {*load, likeness(traffic, save, *load), nearness(save, *load)};
+    if (is_by_hand && reader.likeness < LIKELY) reader.likeness = LIKELY;
     if (reader.likeness < LIKELY ||
         (path_likeness(save, *load) == POSSIBLE && !can_use(save, *load)) ||
         (reader.nearness < IN_ONE_FOLDER &&

@@ -146,6 +146,19 @@ static bool belong_together(const Traffic *traffic, const Checkpoint *save, cons
   return is_related && is_only_load(traffic, load) && (!keys.missing || is_same_owner);
 }
 
+// net.load_state_dict(torch.load(args.checkpoint)["state_dict"])
+bool reads_framework_file(const Checkpoint *save, const Checkpoint *load) {
+  if (!save->kin.count || load->purpose == PURPOSE_FOREIGN || !load->is_pickled) return false;
+  const char *name = file_name(load->path);
+  const char *extension = strrchr(name, '.');
+  if (extension ? strcmp(extension, ".ckpt") != 0 : is_telling(name)) return false;
+  if (!overlap_of(save, load).shared) return false;
+  array_each (class, &save->kin) {
+    if (*class == load->owner || *class == load->restored) return true;
+  }
+  return false;
+}
+
 Likeness likeness(const Traffic *traffic, const Checkpoint *save, const Checkpoint *load) {
   Likeness by_path = path_likeness(save, load);
   if (by_path != POSSIBLE) return by_path;

@@ -165,7 +165,9 @@ static void save_checkpoint(Evaluator *ev, const Call *call, const Value *path) 
   const Value *checkpoint = new_container(ev, OBJECT_DICT, NULL);
   make_inexact(&ev->heap, checkpoint->object->items, true);
   add_hyperparameters(ev, checkpoint->object, "hyper_parameters", model);
-  table_put(&ev->heap, checkpoint->object->items, name_of("state_dict"), UNKNOWN);
+  const Value *weights = opaque_value(ev, call->site);
+  weights->object->inner = model;
+  table_put(&ev->heap, checkpoint->object->items, name_of("state_dict"), weights);
   add_hyperparameters(ev, checkpoint->object, "datamodule_hyper_parameters",
                       table_get(trainer, name_of("datamodule")));
   add_state(ev, call->site, checkpoint->object,
