@@ -93,7 +93,8 @@ class Encodings(ProjectTest):
         self.assertEqual(problems(report).keys(), causes.keys())
         for path, cause in causes.items():
             self.assertIn(cause, problems(report)[path])
-        self.assertEqual(project.check("binary.py", "pipe.py").status, 0)
+        unreadable = ["binary.py"] if IS_WINDOWS else ["binary.py", "pipe.py"]
+        self.assertEqual(project.check(*unreadable).status, 0)
 
     @unittest.skipIf(os.geteuid() == 0, "root may read everything")
     def test_what_may_not_be_read_is_named(self):

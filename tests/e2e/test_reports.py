@@ -204,6 +204,7 @@ class HostileText(FormatTest):
                 if name in ("json", "sarif", "gitlab"):
                     self.assertTrue(result.json())
 
+    @posix_only
     def test_in_paths_keys_and_lines(self):
         name = f"::warning::\n::{HOSTILE}.py"
         source = model(f"self.parts = {{{HOSTILE + chr(10) + '::x::'!r}: os}}  # {HOSTILE}")
@@ -211,6 +212,7 @@ class HostileText(FormatTest):
         self.assert_harmless(project)
         self.assertEqual(project.findings()[0]["path"], name)
 
+    @posix_only
     @unittest.skipIf(sys.platform == "darwin", "its file systems refuse such names")
     def test_a_path_that_is_not_utf8(self):
         project = self.project({os.fsdecode(b"caf\xe9.py"): model("self.a = os")})
