@@ -130,7 +130,8 @@
 
 ; A disabled bar has no stream.
 ((call) @origin
- (#calls? @origin "tqdm.tqdm" "tqdm.trange" "tqdm.auto.tqdm" "tqdm.auto.trange")
+ (#calls? @origin "tqdm.tqdm" "tqdm.trange" "tqdm.auto.tqdm" "tqdm.auto.trange"
+  "tqdm.tqdm_notebook" "tqdm.notebook.tqdm")
  (#set! unless "disable")
  (#set! breaks "deepcopy pickle send")
  (#set! what "a progress bar")

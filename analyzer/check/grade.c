@@ -18,7 +18,7 @@ static void add_quoted(Buffer *text, Name source) {
     bool is_space = c == ' ' || c == '\n' || c == '\t' || c == '\\';
     if (!is_space)
       buffer_add_char(text, c);
-    else if (text->data[text->length - 1] != ' ')
+    else if (text->length && text->data[text->length - 1] != ' ')
       buffer_add_char(text, ' ');
   }
 }

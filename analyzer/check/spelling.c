@@ -28,7 +28,7 @@ static Name name_of_link(Inspection *in, const Path *link, const Use *use) {
 // net.scale = ..., weight_norm(net.fc)
 static const char *name_at_store(Inspection *in, const Hit *hit) {
   Arena *arena = &in->result->arena;
-  const Step *store = hit->path->value->steps;
+  const Step *store = hit->path ? hit->path->value->steps : NULL;
   const Node *node = store && store->kind == STEP_STORED ? store->site.node : NULL;
   if (!node) return NULL;
   bool is_on_layer = hit->mark.is_on_layer && node->kind == NODE_CALL && node->count > 1;

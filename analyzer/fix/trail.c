@@ -63,7 +63,7 @@ static bool is_new(Trail *trail, Arena *arena, const void *subject, Nesting nest
 }
 
 void trail_add(Trail *trail, const Spot *value, Nesting nesting) {
-  if (!spot_is_target(value) && is_new(trail, arena_of(value), value->node, nesting))
+  if (value && !spot_is_target(value) && is_new(trail, arena_of(value), value->node, nesting))
     array_push(arena_of(value), &trail->pending, (TrailStep){value, nesting});
 }
 
@@ -302,10 +302,29 @@ static bool follow_container_method(Trail *trail, const Spot *call, Nesting nest
   return true;
 }
 
+// list(CONTAINER), zip(CONTAINER, other), len(CONTAINER)
+static bool follow_built_in(Trail *trail, const Spot *container, Nesting item) {
+  const Spot *call = call_taking(container);
+  if (!call) return false;
+  Name callee = called_name_of(call);
+  if (call == container->parent && name_in_list(callee, SAME_ITEMS)) {
+    // `dict(pairs)` takes the second of each.
+    bool takes_pairs = name_in_list(name_last_part(callee), "dict OrderedDict") &&
+                       outer_step(item) == FIRST_PLACE + 1;
+    trail_add(trail, call, among_items(takes_pairs ? inner(item) : item));
+  } else if (name_in_list(callee, "enumerate zip")) {
+    int64_t place = name_is(callee, "zip") ? place_of(container) - 1 : 1;
+    trail_add(trail, call, among_items(wrapped(item, step_at(place))));
+  } else if (name_is(callee, "next")) {
+    trail_add(trail, call, item);
+  } else {
+    return name_in_list(callee, "len bool isinstance");
+  }
+  return true;
+}
+
 static bool follow_container(Trail *trail, const Spot *container, Nesting nesting) {
   const Spot *parent = container->parent;
-  const Spot *call = call_taking(container);
-  Name callee = called_name_of(call);
   Nesting item = inner(nesting);
   if (spot_is_child(container, NODE_SUBSCRIPT, 0)) {
     const Spot *index = spot_child(parent, 1);
@@ -324,18 +343,8 @@ static bool follow_container(Trail *trail, const Spot *container, Nesting nestin
     trail_add(trail, parent, among_items(item));
   } else if (spot_is(parent, NODE_ATTRIBUTE)) {
     return spot_called(parent) && follow_container_method(trail, parent->parent, nesting);
-  } else if (call && call == parent && name_in_list(callee, SAME_ITEMS)) {
-    // `dict(pairs)` takes the second of each.
-    bool takes_pairs = name_in_list(name_last_part(callee), "dict OrderedDict") &&
-                       outer_step(item) == FIRST_PLACE + 1;
-    trail_add(trail, call, among_items(takes_pairs ? inner(item) : item));
-  } else if (name_in_list(callee, "enumerate zip")) {
-    int64_t place = name_is(callee, "zip") ? place_of(container) - 1 : 1;
-    trail_add(trail, call, among_items(wrapped(item, step_at(place))));
-  } else if (name_is(callee, "next")) {
-    trail_add(trail, call, item);
   } else {
-    return name_in_list(callee, "len bool isinstance") || is_only_tested(container) ||
+    return follow_built_in(trail, container, item) || is_only_tested(container) ||
            (spot_is_child(container, NODE_COMPARE, 1) && parent->node->op >= OP_IN);
   }
   return true;

@@ -40,7 +40,7 @@ static bool read_length(const char *at, const char *end, size_t *length) {
 }
 
 static Frame take_field(Framer *framer) {
-  const char *line = framer->line.data;
+  const char *line = framer->line.data ? framer->line.data : "";
   const char *field = find_length_field(&framer->line);
   framer->has_fields = true;
   if (!field) {

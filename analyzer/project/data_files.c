@@ -26,9 +26,9 @@ const char *project_boundary(Project *project, const Module *user, Arena *arena)
 
 const char *project_locate(Project *project, const Module *user, const char *path, Arena *arena) {
   const char *top = project_boundary(project, user, arena);
-  for (const char *folder = path_parent(arena, user->path); folder && path_below(top, folder);
-       folder = path_parent(arena, folder)) {
-    const char *found = path_absolute(arena, folder, path);
+  for (const char *at = path_parent(arena, user->path); at && path_below(top, at);
+       at = path_parent(arena, at)) {
+    const char *found = path_absolute(arena, at, path);
     if (path_below(top, found) && file_kind(found) != FILE_MISSING) return found;
   }
   return NULL;

@@ -120,8 +120,8 @@ static void add_hunk(Comparison *c, Cursor at, Cursor end) {
   buffer_add_char(c->out, '\n');
   while (at.from < end.from || at.to < end.to) {
     char sign = step(c, &at);
-    add_line(c, sign,
-             sign == '+' ? c->to.lines.items[at.to - 1] : c->from.lines.items[at.from - 1]);
+    const Name *lines = sign == '+' ? c->to.lines.items : c->from.lines.items;
+    if (lines) add_line(c, sign, lines[(sign == '+' ? at.to : at.from) - 1]);
   }
 }
 

@@ -233,6 +233,21 @@ class Notes(ProjectTest):
             with self.subTest(move):
                 self.assertEqual(self.verdicts(source.format(move)), [(level, "parts")])
 
+    def test_listed_layers_of_a_model_that_a_factory_picks(self):
+        source = """
+            from torch import nn
+
+            class Encoder(nn.Module):
+                def __init__(self, bridged=False):
+                    super().__init__()
+                    if bridged:
+                        self.bridge = [nn.Linear(2, 2) for _ in range(2)]
+
+            def make(options):
+                return nn.Linear(2, 2) if options.kind == "flat" else Encoder(options.bridge)
+        """
+        self.assertEqual(self.verdicts(source), [("warning", "bridge")])
+
     def test_a_wrapper_lacks_the_methods_of_its_model(self):
         source = """
             from torch import nn

@@ -18,7 +18,7 @@ typedef struct {
 // Loads the query as the built-in rule `test`, or as a user's. NULL gives no rule.
 static inline RuleSet *load_query(const char *query, bool is_users, Buffer *error) {
   const EmbeddedFile files[] = {{query ? "test.scm" : NULL, query}, {0}};
-  if (!is_users) return rule_set_new(files, NULL, error);
+  if (!is_users || !query) return rule_set_new(files, NULL, error);
   const char *folder = make_temporary_folder(&scratch);
   if (!file_write(path_join(&scratch, folder, "test.scm"), query, strlen(query), NULL)) abort();
   RuleSet *rules = rule_set_new(NULL, &(Strings){&folder, 1, 1}, error);

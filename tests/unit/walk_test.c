@@ -131,11 +131,12 @@ static void shared_folders_are_no_project(void) {
   Scratch scratch = scratch_new();
   scratch_touch(&scratch, "t/a.py t/b.py t/other/c.py lib/k-1.dist-info/RECORD lib/six.py "
                           "lib/k/__init__.py lib/k/m/d.py lib/j/__init__.py");
-  const char *temporary = arena_text(&scratch.arena, IS_WINDOWS ? process_variable("TMP") : "");
-  if (IS_WINDOWS) set_variable("TMP", scratch_path(&scratch, "t"));
+  const char *temporary = process_variable("TMP");
+  temporary = arena_text(&scratch.arena, temporary ? temporary : "");
+  set_variable("TMP", scratch_path(&scratch, "t"));
   EXPECT(chmod(scratch_path(&scratch, "t"), 01777) == 0);
   EXPECT_TEXT(around(&scratch, "t/a.py", &DEFAULTS), "t/a.py t/b.py");
-  if (IS_WINDOWS) set_variable("TMP", temporary);
+  set_variable("TMP", temporary);
   WalkOptions options = {.root = scratch.root};
   EXPECT_TEXT(around(&scratch, "lib/k/m/d.py", &options), "lib/k/__init__.py lib/k/m/d.py");
   EXPECT_TEXT(around(&scratch, "lib/six.py", &DEFAULTS), "lib/six.py");

@@ -19,6 +19,7 @@ static void keep_freed_memory(void) {
 #endif
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): Windows replaces them
 void process_prepare(int *count, char ***arguments) {
   (void)count;
   (void)arguments;

@@ -185,6 +185,7 @@ static void give_to_model(Inspection *in, Part *part, const Call *call, bool is_
   Demand *demand = part->demand;
   use_as(in, part, FORM_WEIGHTS, call->site, is_choice);
   Guards guards = guards_around(ev, call->site);
+  demand->naming.is_presumed = is_presumed_bare(ev, call);
   const Value *model = call->receiver;
   bool is_unknown = model->kind == VALUE_UNKNOWN && !(model->object && model->object->is_bare);
   if (is_unknown && unwraps_receiver(ev, call->site)) {
@@ -196,7 +197,6 @@ static void give_to_model(Inspection *in, Part *part, const Call *call, bool is_
   } else {
     add_naming(in, &demand->naming, model, call->site, &guards);
   }
-  demand->naming.is_presumed = is_presumed_bare(ev, call);
   demand->is_lenient |= truth_of(argument_or(call, 1, "strict", bool_value(true))).usual == NO;
   demand->is_for_unknown |= call->receiver->kind != VALUE_OBJECT;
   if (is_recovered(ev, call->site, "RuntimeError")) demand->is_edited = true;

@@ -41,12 +41,12 @@ static bool names_its_own_way(Evaluator *ev, const Value *model) {
 
 // False if the guards may have ruled the wrapping out.
 static bool note_wrapping(Inspection *in, Prefix *prefix, const Value *wrapper,
-                          const Guards *guards) {
+                          const Guards *at_use) {
   Site site = is_compiled(wrapper) ? *wrapper->compiled_at : wrapper->object->site;
-  const Guards *all = wrapping_guards(in, site.node);
-  if (!all) return false;
-  Guards own = guards_beyond(&in->ev, all, guards);
-  Guards others = guards_beyond(&in->ev, guards, all);
+  const Guards *at_wrapping = wrapping_guards(in, site.node);
+  if (!at_wrapping) return false;
+  Guards own = guards_beyond(&in->ev, at_wrapping, at_use);
+  Guards others = guards_beyond(&in->ev, at_use, at_wrapping);
   if (follow_wrapping(&others, &own)) return false;
   const Guard *guard = deciding_guard(&own);
   if (prefix->call && (prefix->condition || !guard)) return true;
@@ -76,15 +76,20 @@ static void add_prefix(const Namer *namer, Prefix prefix) {
   array_push(&namer->in->result->arena, &namer->naming->prefixes, prefix);
 }
 
+static Prefix prefix_within(Arena *arena, Prefix outer, const Value *wrapper) {
+  outer.text =
+      arena_printf(arena, "%s%s", outer.text, is_compiled(wrapper) ? "_orig_mod." : "module.");
+  if (wrapper->object->is_by_launch && !outer.condition) outer.condition = WHEN_LAUNCHED;
+  return outer;
+}
+
 static void add_prefixes(const Namer *namer, const Value *model, Prefix outer, int depth) {
   Evaluator *ev = &namer->in->ev;
   for (uint32_t i = 0; i < alternative_count(model); i++) {
     const Value *one = alternative_at(model, i).value;
     Prefix prefix = outer;
     if (is_wrapper(one) || is_compiled(one)) {
-      prefix.text = arena_printf(&namer->in->result->arena, "%s%s", outer.text,
-                                 is_compiled(one) ? "_orig_mod." : "module.");
-      if (one->object->is_by_launch && !prefix.condition) prefix.condition = WHEN_LAUNCHED;
+      prefix = prefix_within(&namer->in->result->arena, outer, one);
       if (depth && note_wrapping(namer->in, &prefix, one, namer->guards))
         add_prefixes(namer, wrapped_model(ev, one), prefix, depth - 1);
       else

@@ -152,6 +152,20 @@ static bool is_annotated_as_refused(Evaluator *ev, const Value *value) {
          (type->class->is_record || (type->class->traits & TRAIT_MODEL));
 }
 
+static bool is_refused_name(Evaluator *ev, const Value *value) {
+  return (kinds_of(ev, value) & (KIND_CLASS | KIND_FUNCTION)) &&
+         !has_trait(value->symbol, TRAIT_DTYPE) && !is_on_allow_list(ev->arena, value->symbol);
+}
+
+// Of a library's object that the loader is known to refuse; otherwise NULL.
+static const Symbol *refused_type(const Value *value) {
+  const Object *object = object_of(value);
+  const Symbol *type = object ? object->type : NULL;
+  if (!type || is_settings_object(object)) return type;
+  bool is_refused = has_trait(type, TRAIT_TRANSFORM) || name_is(type->name, "functools.partial");
+  return is_refused && value->kind == VALUE_OBJECT ? type : NULL;
+}
+
 // What the loader would say the value is, or NULL if it takes the value or we cannot tell.
 static const char *refused_as(Evaluator *ev, const Value *value) {
   if (value->kind == VALUE_UNKNOWN && value->object && value->object->whole == value->object)
@@ -161,16 +175,10 @@ static const char *refused_as(Evaluator *ev, const Value *value) {
   if (value->kind == VALUE_FUNCTION || value->kind == VALUE_METHOD) return "a function";
   if (value->kind == VALUE_CLASS) return "a class";
   if (value->kind == VALUE_LIBRARY)
-    return kinds_of(ev, value) & (KIND_CLASS | KIND_FUNCTION) &&
-                   !has_trait(value->symbol, TRAIT_DTYPE) &&
-                   !is_on_allow_list(ev->arena, value->symbol)
-               ? "a function or class"
-               : NULL;
-  const Symbol *type = object ? object->type : NULL;
-  if (is_settings_object(object_of(value)) || has_trait(type, TRAIT_TRANSFORM) ||
-      (type && name_is(type->name, "functools.partial")))
-    return arena_printf(ev->arena, "an instance of `%.*s`",
-                        NAME_ARG(name_last_part(value->object->type->name)));
+    return is_refused_name(ev, value) ? "a function or class" : NULL;
+  const Symbol *type = refused_type(value);
+  if (type)
+    return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(name_last_part(type->name)));
   const Class *unbuilt = value->kind == VALUE_UNKNOWN ? package_class_of(ev, value) : NULL;
   if (unbuilt) return arena_printf(ev->arena, "an instance of `%.*s`", NAME_ARG(unbuilt->name));
   if (value->kind == VALUE_UNKNOWN && value->object &&

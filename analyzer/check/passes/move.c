@@ -167,7 +167,7 @@ static void move_container(Move *move, const Mark *mark, Path link, const Doubt 
   Fault fault = fault_from(in, &(Hit){*mark, path, OPERATION_MOVE}, NULL);
   word_unregistered(in, &fault, contents.has_stranded && !contents.is_placed);
   doubt = graver(as_setting(&in->ev, doubt), as_setting(&in->ev, contents.doubt));
-  doubt = graver(doubt, move->doubt);
+  doubt = graver(doubt, as_setting(&in->ev, move->doubt));
   grade(in, &fault, LEVEL_WARNING, doubt);
   report_fault(in, &fault);
 }

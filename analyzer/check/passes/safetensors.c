@@ -19,6 +19,12 @@ typedef struct {
   IdMap first_paths; // a layer or a Weight to the Path by which it was first reached
 } Save;
 
+// `model.save_pretrained(save_directory=path)` has no argument to point at.
+static Site saved_at(const Save *save) {
+  const Argument *argument = save->use.argument;
+  return argument ? (Site){save->use.call->site.module, argument->node} : save->use.call->site;
+}
+
 static void report(const Save *save, Hit hit, const char *statement) {
   Inspection *in = save->in;
   if (!hit.mark.pattern || !hit.mark.origin.node) return;
@@ -140,8 +146,7 @@ static void check_layer(Save *save, const Path *path, const Doubt *doubt, int de
        table_find(layer->attributes, name_of("_tied_weights_keys")));
   if (declares_ties && save->tie_check == CHECK_UNDECLARED_TIE) return;
   if (save->keeps_order && layer->is_channels_last && has_wide_kernel(layer)) {
-    Mark mark = {pattern_with(save->in, CHECK_CHANNELS_LAST, 0),
-                 {save->use.call->site.module, save->use.argument->node}};
+    Mark mark = {pattern_with(save->in, CHECK_CHANNELS_LAST, 0), saved_at(save)};
     report(save,
            (Hit){mark, path_below_holder(ev, (Path){.value = UNKNOWN}), OPERATION_SAVE, doubt},
            "The state dict holds");
@@ -178,7 +183,7 @@ static void report_entry(const Save *save, Check check, const Path *path, const 
   Site origin = stored_at(path->value);
   if (!origin.node || path->value->steps->kind != STEP_ITEM)
     origin = path->holder ? path->holder->site : (Site){0};
-  if (!origin.node) origin = (Site){save->use.call->site.module, save->use.argument->node};
+  if (!origin.node) origin = saved_at(save);
   Mark mark = {pattern_with(save->in, check, 0), origin, name_of(what), .is_on_layer = true};
   Arena *arena = save->in->ev.arena;
   Name key = path->slot ? path->slot->name : (Name){0};

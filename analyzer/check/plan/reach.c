@@ -82,11 +82,11 @@ static bool is_in_import(const File *file, uint32_t offset) {
 static bool is_quote(char c) { return c == '"' || c == '\''; }
 
 // Whether a star import takes the name. An `__all__` that is worked out may have any.
-static bool is_exported(const File *file, Name name) {
+static bool is_exported(const File *file, Name member) {
   const Binder *all = body_binders(&file->unit->body, name_of("__all__"));
   if (!all || all->next) return true;
   Name list = source_slice(file->unit->source, all->piece->span);
-  return name_find(list, name) || name_contains_any(list, "+ ( *");
+  return name_find(list, member) || name_contains_any(list, "+ ( *");
 }
 
 // `models.Net` picks one member, and `getattr(models, name)` or `models.__dict__` any.

@@ -45,7 +45,7 @@ void check_models(Inspection *in, const Values *values, uint32_t since, const Do
     if (!is_new) model->doubt = graver(model->doubt, optional);
     EACH_PASS(inspect_model, in, *model);
     // One that is built only under an option is tried by the root of its own class.
-    if (is_new && (is_within_reach(model->doubt) || models.count == 1)) exercise_model(in, *model);
+    if (is_new && (!needs_option(model->doubt) || models.count == 1)) exercise_model(in, *model);
   }
 }
 

@@ -75,7 +75,7 @@ static const Value *reads_attribute(Evaluator *ev, const Call *call) {
   const Value *owner = first_argument(call);
   const Value *fallback = argument_or(call, 2, NULL, NULL);
   Name name = text_of(ev, argument_or(call, 1, NULL, UNKNOWN));
-  const Value *bare = fallback == owner ? unwrapped_if_wrapped(ev, owner, name) : NULL;
+  const Value *bare = fallback && fallback == owner ? unwrapped_if_wrapped(ev, owner, name) : NULL;
   if (bare) return bare;
   bool is_vague = name_contains(name, WILDCARD);
   if (is_vague && !object_of(likeliest(owner))) return fallback ? UNKNOWN : any_member(ev, owner);

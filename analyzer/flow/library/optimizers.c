@@ -99,12 +99,11 @@ static const Value *gives_state(Evaluator *ev, const Call *call) {
   bool has_all_attributes = is_scheduler(call->receiver);
   array_each (slot, &owner->attributes->slots) {
     Name name = (*slot)->name;
-    bool is_kept = has_all_attributes && !name_in_list(name, "optimizer schedulers args[0]");
-    if (is_kept && owner->class && !is_left_out(name))
-      put_item(ev, state->object, string_value(ev->arena, name), (*slot)->value, NULL);
-    else if (is_kept && !is_left_out(name))
+    bool is_kept = has_all_attributes && !name_in_list(name, "optimizer schedulers args[0]") &&
+                   !is_left_out(name);
+    if (is_kept && !owner->class)
       put_option(ev, state->object, name, (*slot)->value);
-    else if (name_is(name, "param_groups") && !is_guess(*slot))
+    else if (is_kept || (name_is(name, "param_groups") && !is_guess(*slot)))
       put_item(ev, state->object, string_value(ev->arena, name), (*slot)->value, NULL);
   }
   return state;

@@ -351,6 +351,12 @@ static Truth presence_in(const Value *choice, Answer usual) {
   return truth_by_alternative(choice, answers, usual);
 }
 
+// A wrapper passes no name on to the model inside it.
+static bool is_hidden_by_wrapper(const Value *value, Name name) {
+  return is_wrapper(value) && !value->object->class &&
+         !is_given_by_torch(value->object->wrapping, name);
+}
+
 static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   const Object *object = value->object;
   if (value->kind == VALUE_OBJECT && name_is(name, "__dict__") && !object->type)
@@ -367,16 +373,12 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
     return (Truth){MAYBE, YES};
   if (object->is_model && model_attribute(ev, value->object, name)->kind != VALUE_ABSENT)
     return (Truth){MAYBE, YES};
-  // A wrapper passes no name on to the model inside it.
-  if (is_wrapper(value) && !object->class && !is_given_by_torch(object->wrapping, name))
-    return (Truth){NO, NO};
-  bool is_open = is_open_here(ev, object) || object->attributes->is_inexact || !object->class ||
-                 own_method(ev, value, "__getattr__");
+  if (is_hidden_by_wrapper(value, name)) return (Truth){NO, NO};
+  if (is_open_here(ev, object) || !object->class || own_method(ev, value, "__getattr__"))
+    return (Truth){MAYBE, MAYBE};
   // The names that we lose track of in a package's model are those of its layers.
-  if (is_open && is_in_package(ev) && object->is_model && object->class &&
-      !is_open_here(ev, object) && !own_method(ev, value, "__getattr__"))
-    return (Truth){MAYBE, NO};
-  if (is_open) return (Truth){MAYBE, MAYBE};
+  if (object->attributes->is_inexact)
+    return (Truth){MAYBE, is_in_package(ev) && object->is_model ? NO : MAYBE};
   return (Truth){object->is_sample || object->is_model ? MAYBE : NO, NO};
 }
 

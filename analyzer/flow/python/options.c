@@ -91,8 +91,8 @@ static bool holds_fault(Evaluator *ev, const Value *self) {
 bool matters(Evaluator *ev, const Value *value) {
   const Value *one = likeliest(value);
   const Object *object = object_of(one);
-  return (object && (object->is_model || object->is_watched)) ||
-         carries_mark(ev, value, MAX_CARRIED_DEPTH) || holds_fault(ev, one);
+  return (object && (object->is_model || object->is_watched || holds_fault(ev, one))) ||
+         carries_mark(ev, value, MAX_CARRIED_DEPTH);
 }
 
 // A method of a base class, while a class is being tried. The base is a root of its own.
