@@ -22,6 +22,9 @@ SHOWN_ELSEWHERE = {
     "MethodType",
     "add_safe_globals",
     "safe_globals",
+    # The programs in tests/projects save the first, and the second derives from it.
+    "TrainingArguments",
+    "Seq2SeqTrainingArguments",
     # These need a GPU. They give a torch.cuda.Stream, which derives from torch.Stream.
     "current_stream",
     "default_stream",
