@@ -248,6 +248,20 @@ class Notes(ProjectTest):
         """
         self.assertEqual(self.verdicts(source), [("warning", "bridge")])
 
+    def test_one_shared_key_does_not_pair_a_load_of_foreign_weights(self):
+        source = """
+            import argparse, torch
+
+            def {}(model, path):
+                model.load_state_dict(torch.load(path)["model"])
+
+            def save(student, path):
+                torch.save({{"options": argparse.Namespace(), "model": student.state_dict()}}, path)
+        """
+        for name, levels in {"load_teacher": [], "load": ["warning"]}.items():
+            with self.subTest(name):
+                self.assertEqual([level for level, _ in self.verdicts(source.format(name))], levels)
+
     def test_a_wrapper_lacks_the_methods_of_its_model(self):
         source = """
             from torch import nn

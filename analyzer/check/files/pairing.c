@@ -165,7 +165,8 @@ Likeness likeness(const Traffic *traffic, const Checkpoint *save, const Checkpoi
   if (save->content->forms == FORM_MODEL && load->demand->form == FORM_MODEL) return LIKELY;
   // A loader may look for a few keys that only other versions of the file have.
   Overlap keys = overlap_of(save, load);
-  int needed = nearness(save, load) == IN_ONE_FILE ? 1 : KEYS_THAT_IDENTIFY;
+  bool is_own = nearness(save, load) == IN_ONE_FILE && load->purpose != PURPOSE_FOREIGN;
+  int needed = is_own ? 1 : KEYS_THAT_IDENTIFY;
   if (keys.shared >= needed && keys.missing * SHARED_PER_MISSING_KEY <= keys.shared) return LIKELY;
   return belong_together(traffic, save, load, keys) ? LIKELY : POSSIBLE;
 }
