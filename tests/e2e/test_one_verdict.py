@@ -6,9 +6,10 @@ PROPERTY_SEED=N tries other rewritings than the usual ones.
 import ast
 import os
 import random
+import unittest
 
 import reshaping
-from support import ROOT, ProjectTest
+from support import IS_SANITIZED, ROOT, ProjectTest
 
 SEED = os.environ.get("PROPERTY_SEED", "1")
 CASES = ROOT / "tests" / "cases"
@@ -91,6 +92,7 @@ class Family:
                     self.assertIn(finding, shown, path)
         return reference
 
+    @unittest.skipIf(IS_SANITIZED, "only without sanitizers, under which the cases run once")
     def test_every_case(self):
         found = 0
         for case in sorted((CASES / self.family).iterdir()):
