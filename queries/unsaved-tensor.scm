@@ -24,7 +24,6 @@
 
 ((call) @origin
  (#calls? @origin "numpy.random.default_rng" "numpy.random.RandomState")
- (#set! unless "0 seed")
  (#set! check "random")
  (#set! breaks "restore")
  (#set! what "random values that the state dict lacks")

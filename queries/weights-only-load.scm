@@ -46,6 +46,14 @@
  (#set! help "Save what it holds as tensors or plain values. If you trust the file, load it with `weights_only=False`."))
 
 ((call) @origin
+ (#calls? @origin
+  "torch_geometric.data.Data" "torch_geometric.data.HeteroData" "torch_geometric.data.TemporalData"
+  "torch_geometric.data.Batch.from_data_list")
+ (#set! breaks "load")
+ (#set! what "a graph of PyTorch Geometric")
+ (#set! help "Save `.to_dict()` of it. If you trust the file, load it with `weights_only=False`."))
+
+((call) @origin
  (#calls? @origin "numpy.dtype")
  (#set! breaks "load")
  (#set! what "a NumPy dtype")

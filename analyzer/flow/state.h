@@ -240,11 +240,12 @@ struct Evaluator {
   bool import_asked_version; // the innermost import has
   bool has_searched_names;   // it has asked which names a module binds, without reading the module
   bool has_uses;
-  bool has_wrappers;   // some model has been wrapped or compiled
-  uint32_t mark_count; // of those made since import time
-  uint32_t calls;      // of the project's functions
-  uint32_t deeds;      // models made, and events that are about more than one value
-  uint32_t removals;   // items taken out of containers
+  bool has_wrappers;    // some model has been wrapped or compiled
+  uint32_t mark_count;  // of those made since import time
+  uint32_t calls;       // of the project's functions
+  uint32_t deeds;       // models made, and events that are about more than one value
+  uint32_t removals;    // items taken out of containers
+  uint32_t kept_states; // state dicts that were stored where a later pass of a loop finds them
 
   PackageState packages;
   ConfigState config;

@@ -201,3 +201,17 @@ if isinstance(net, transformers.PreTrainedModel):
                 files = {"net.py": IMPORTS + training, "read.py": reading.format(path, use)}
                 findings = self.project(files).findings()
                 self.assertEqual(" ".join(finding["level"] for finding in findings), level)
+
+    def test_graphs_that_a_dataset_caches(self):
+        program = (
+            "from torch_geometric.data import InMemoryDataset\n"
+            "class Graphs(InMemoryDataset):\n"
+            "    def __init__(self, root):\n"
+            "        super().__init__(root)\n"
+            "        self.data, self.slices = torch.load(self.processed_paths[0]{})\n"
+            "    def process(self):\n"
+            "        data, slices = self.collate(self.read())\n"
+            "        torch.save((data, slices), self.processed_paths[0])\n"
+        )
+        self.assert_levels({program.format(""): "error"})
+        self.assert_levels({program.format(", weights_only=False"): ""})

@@ -35,6 +35,12 @@ static const LibraryEntry *torchvision_row(const Symbol *symbol) {
   return is_other ? NULL : &network_row;
 }
 
+// data, slices = self.collate(graphs)
+static const Value *collates_graphs(Evaluator *ev, const Call *call) {
+  const Symbol *graph = library_symbol(ev->library, name_of("torch_geometric.data.Data"));
+  return tuple_of(ev, call_value(ev, &graph->value, &(Call){call->site}), UNKNOWN);
+}
+
 const LibraryEntry ecosystem_entries[] = {
     // Base classes of models.
     {"diffusers.{ModelMixin models.modeling_utils.ModelMixin} "
@@ -63,6 +69,9 @@ const LibraryEntry ecosystem_entries[] = {
     {"monai.data.Dataset", makes_object, TRAIT_DATASET | TRAIT_KEEPS, .detail = "data transform",
      .stands_in = true},
     {"torchvision.datasets.*", makes_object, TRAIT_DATASET | TRAIT_KEEPS | CLASSES},
+
+    {"torch_geometric.data.InMemoryDataset.collate", collates_graphs, TRAIT_METHOD,
+     .stands_in = true},
 
     {"sklearn.{preprocessing.StandardScaler preprocessing.MinMaxScaler preprocessing.LabelEncoder "
      "preprocessing.OneHotEncoder decomposition.PCA cluster.KMeans}.fit",

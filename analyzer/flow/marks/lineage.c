@@ -108,6 +108,13 @@ static const Doubt *doubt_about_parameter(const Call *call) {
   return tensor_facts(data).placement == PLACEMENT_DEFAULT ? NULL : &placed;
 }
 
+// np.random.default_rng(0)
+static bool is_seeded_generator(const Call *call, const Value *made) {
+  const Symbol *type = made->kind == VALUE_OBJECT ? made->object->type : NULL;
+  return type && name_in_list(type->name, "numpy.random.default_rng numpy.random.RandomState") &&
+         argument_or(call, 0, "seed", NONE)->kind != VALUE_NONE;
+}
+
 const Value *with_new_lineage(Evaluator *ev, const Pattern *pattern, const Trigger *trigger,
                               const Value *value) {
   const Call *call = trigger->call;
@@ -115,6 +122,7 @@ const Value *with_new_lineage(Evaluator *ev, const Pattern *pattern, const Trigg
   Lineage made = {{pattern, call->site, trigger->callee ? trigger->callee->name : (Name){0}}};
   Check check = kind_of(ev, &made);
   if (check == CHECK_STATISTIC && !(tensor_facts(value).ingredients & FROM_INPUT)) return value;
+  if (check == CHECK_RANDOM && is_seeded_generator(call, value)) return value;
   if (check == CHECK_DEMOTED) {
     if (value->kind != VALUE_TENSOR || value->tensor.grad != GRAD_LEAF) return value;
     made.weight = value->tensor.weight;
@@ -273,8 +281,10 @@ const Value *traced_call(Evaluator *ev, const Value *owner, const Value *callee,
                          const Value *result) {
   const Node *named = call->site.node->children[0];
   const Value *likely = owner ? likeliest(owner) : NONE;
+  // A generator hands its lineage to its draws. One that a model keeps draws anew at each call.
+  bool is_draw = is_array(result) && likely->lineage && !likely->lineage->watcher;
   bool is_method =
-      likely->kind == VALUE_TENSOR || likely->kind == VALUE_UNKNOWN || is_array(likely);
+      is_draw || likely->kind == VALUE_TENSOR || likely->kind == VALUE_UNKNOWN || is_array(likely);
   bool is_function = callee->kind == VALUE_LIBRARY && !callee->receiver;
   // The project's own code is followed, and its layers compute with what they are given.
   bool is_layer = object_of(callee) && !(callee->object->is_model && callee->object->class);

@@ -137,6 +137,8 @@ static bool assign_pairwise(Evaluator *ev, const Node *node) {
 void execute_assignment(Evaluator *ev, const Node *node) {
   if (!node->children[0] || assign_pairwise(ev, node)) return;
   const Value *value = evaluate(ev, node->children[0]);
+  if (value->marks && (ev->frame->loop || node->children[1]->kind == NODE_ATTRIBUTE))
+    ev->kept_states += mark_with_check(ev, value, CHECK_SNAPSHOT) != NULL;
   for (uint32_t i = 1; i < node->count; i++)
     assign_to(ev, (Store){node->children[i], node->children[0], node}, value);
 }

@@ -118,11 +118,11 @@ static bool find_state_dict(void *context, const Node *node) {
 
 // Only a second pass shows what training does to a state dict that an earlier one took. Its element
 // is the last of a range, which settles `epoch == last`. NULL if there is no need for such a pass.
-static const Value *closing_element(const Value *iterable, const Node *body) {
+static const Value *closing_element(const Value *iterable, const Node *body, bool has_kept) {
   const Object *range = iterable->kind == VALUE_OBJECT ? iterable->object : NULL;
   const Value *last =
       range && range->inner && range->inner->kind == VALUE_INTEGER ? range->inner : NULL;
-  Search search = {.enters_branches = last != NULL};
+  Search search = {has_kept, .enters_branches = last != NULL};
   node_walk(body, find_state_dict, &search);
   return !search.found ? NULL : last ? last : UNKNOWN;
 }
@@ -148,10 +148,12 @@ Flow execute_for(Evaluator *ev, const Node *node) {
   const Value *iterable = evaluate(ev, node->children[1]);
   Elements elements = elements_of(ev, iterable);
   uint32_t updates = ev->updates;
+  uint32_t kept = ev->kept_states;
   if (!elements.is_exact) loosen_counters(ev, node->children[2]);
   Flow flow = run_passes(ev, elements, for_pass, node);
   bool has_trained = !elements.is_exact && flow == FLOW_NEXT && ev->updates != updates;
-  const Value *last = has_trained ? closing_element(iterable, node->children[2]) : NULL;
+  const Value *last =
+      has_trained ? closing_element(iterable, node->children[2], ev->kept_states != kept) : NULL;
   if (last) flow = run_passes(ev, (Elements){{&(Alternative){last, NULL}, 1, 1}}, for_pass, node);
   return finish_loop(ev, flow, node->children[3]);
 }
@@ -165,6 +167,8 @@ static Flow while_pass(Evaluator *ev, const void *context, const Value *element)
 Flow execute_while(Evaluator *ev, const Node *node) {
   if (evaluate_condition(ev, node->children[0]).known == NO) return execute(ev, node->children[2]);
   Flow flow = FLOW_NEXT;
+  uint32_t updates = ev->updates;
+  uint32_t kept = ev->kept_states;
   loosen_counters(ev, node->children[1]);
   // A loop that empties a container goes on until it has.
   for (int pass = 0; pass < MAX_PLAIN_PASSES; pass++) {
@@ -174,6 +178,9 @@ Flow execute_while(Evaluator *ev, const Node *node) {
         flow == FLOW_NEXT && ev->removals != removals && node->children[0]->kind != NODE_TRUE;
     if (!goes_on || evaluate_condition(ev, node->children[0]).known != YES) break;
   }
+  if (flow == FLOW_NEXT && ev->updates != updates && ev->kept_states != kept)
+    flow = run_passes(ev, (Elements){{&(Alternative){UNKNOWN, NULL}, 1, 1}}, while_pass,
+                      node->children[1]);
   return finish_loop(ev, flow, node->children[2]);
 }
 

@@ -262,6 +262,7 @@ const Value *comparison(Evaluator *ev, Operator op, const Value *left, const Val
     return detached_tensor(ev,
                            combined_tensors(ev, (const Value *[]){left, right}, 2, here(ev, node)));
   if (op < OP_IS && is_array(left) && (is_array(right) || is_number(right))) return left;
+  if (op < OP_IS && is_array(right) && is_number(left)) return right;
   // A package keeps tables for its users to add to, and few do.
   if ((op == OP_IN || op == OP_NOT_IN) && is_in_package(ev) && right->kind == VALUE_OBJECT &&
       left->kind == VALUE_STRING && right->object->kind != OBJECT_INSTANCE &&

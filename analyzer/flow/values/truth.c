@@ -98,7 +98,9 @@ Truth truth_of(const Value *value) {
     Answer usual = value->usual ? known_truth(value->usual) : MAYBE;
     return (Truth){MAYBE, usual, {value->reach[0], value->reach[1]}, token_of(value)};
   }
-  if (value->kind == VALUE_TENSOR) return (Truth){MAYBE, MAYBE, {DOUBT_DATA, DOUBT_DATA}};
+  bool is_data =
+      value->kind == VALUE_TENSOR || (value->kind == VALUE_OBJECT && value->object->is_array);
+  if (is_data) return (Truth){MAYBE, MAYBE, {DOUBT_DATA, DOUBT_DATA}};
   Answer answers[MAX_ALTERNATIVES] = {known_truth(alternative_at(value, 0).value)};
   if (value->kind != VALUE_CHOICE && answers[0] != MAYBE) return (Truth){answers[0], answers[0]};
   for (uint32_t i = 1; i < alternative_count(value); i++)
