@@ -40,7 +40,9 @@ RUNS, QUICK_RUNS = 5, 1
 BRIEF_FACTOR = 20
 EDITS, QUICK_EDITS = 1000, 50
 GROWTH, GROWTH_TARGET = 10, 12
+# The first loads a checkpoint, which any save of the library could have written.
 MODEL_FILE = "transformers/models/wav2vec2/modeling_wav2vec2.py"
+PLAIN_MODEL_FILE = "transformers/models/bert/modeling_bert.py"
 # The package, the file that is edited in it, and the target in milliseconds.
 EDITED = (
     ("transformers", "models/wav2vec2/modeling_wav2vec2.py", 50),
@@ -141,17 +143,17 @@ def transformers(bench: Bench) -> None:
     verdict("wall time / CPU time", ours.wall / ours.cpu, 0.6)
 
 
-def model_file(bench: Bench) -> None:
+def model_file(bench: Bench, file: str) -> None:
     site = library("transformers")
     named, whole = (
-        [each for each in bench.report(site, path)["findings"] if each["path"] == MODEL_FILE]
-        for path in (MODEL_FILE, "transformers")
+        [each for each in bench.report(site, path)["findings"] if each["path"] == file]
+        for path in (file, "transformers")
     )
-    commands = {"pickleproof, one file": bench.check(MODEL_FILE), "ruff, all": ruff("transformers")}
+    commands = {"pickleproof, one file": bench.check(file), "ruff, all": ruff("transformers")}
     ours, theirs = bench.compare(site, commands)
     verdict("CPU time / ruff's", ours.cpu / theirs.cpu, 0.3)
     same = "met" if named == whole else "MISSED"
-    print(f"  {len(named)} findings in {MODEL_FILE}, target those of a whole run: {same}")
+    print(f"  {len(named)} findings in {file}, target those of a whole run: {same}")
 
 
 def own_rule(bench: Bench) -> None:
@@ -250,7 +252,8 @@ ROWS: dict[str, Callable[[Bench], object]] = {
     "transformers": transformers,
     "timm": partial(whole_library, name="timm"),
     "diffusers": partial(whole_library, name="diffusers"),
-    "model-file": model_file,
+    "model-file": partial(model_file, file=PLAIN_MODEL_FILE),
+    "loading-file": partial(model_file, file=MODEL_FILE),
     "own-rule": own_rule,
     "no-models": no_models,
     "small-file": small_file,
