@@ -175,6 +175,7 @@ bool follows_base_init(const Spot *spot) {
     return false;
   const Spot *body = spot_below(method, method->node->function->body);
   for (uint32_t i = body->node->count; i--;) {
+    if (body->node->children[i]->kind != NODE_CALL) continue;
     const Spot *statement = spot_child(body, i);
     if (name_is(called_method(statement), "__init__")) return spot_precedes(statement, spot);
   }

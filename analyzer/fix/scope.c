@@ -112,7 +112,7 @@ const Spot *scope_owning(const Spot *spot, Name name) {
   return NULL;
 }
 
-Variable scope_variable(const Spot *scope, Name name) {
+static Variable find_variable(const Spot *scope, Name name) {
   Variable variable = {parameter_named(scope, name)};
   Occurrences found = occurrences_in(scope, name);
   array_each (spot, &found.spots) {
@@ -121,6 +121,18 @@ Variable scope_variable(const Spot *scope, Name name) {
     Spots *list = binds(*spot) ? &variable.bindings : &variable.reads;
     array_push(arena_of(scope), list, *spot);
   }
+  return variable;
+}
+
+Variable scope_variable(const Spot *scope, Name name) {
+  Arena *arena = arena_of(scope);
+  Map *known = id_map_get(&scope->file->locals, id_of(scope->node));
+  if (!known) known = arena_new(arena, Map);
+  id_map_put(arena, &scope->file->locals, id_of(scope->node), known);
+  const Variable *kept = map_get(known, name);
+  if (kept) return *kept;
+  Variable variable = find_variable(scope, name);
+  map_put(arena, known, name, arena_copy(arena, &variable, sizeof variable));
   return variable;
 }
 

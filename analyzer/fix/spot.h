@@ -42,6 +42,7 @@ typedef struct {
   Map stems;         // what naming.c knows of the names for each purpose
   Map new_functions; // the same, by their text
   Map globals;       // what scope.c knows of them
+  IdMap locals;      // the same for each scope
 } File;
 
 typedef struct Spot {
