@@ -357,6 +357,18 @@ static bool is_hidden_by_wrapper(const Value *value, Name name) {
          !is_given_by_torch(value->object->wrapping, name);
 }
 
+// For a name that neither the object nor its class is seen to have.
+static Truth may_have_unseen(Evaluator *ev, const Value *value, Name name) {
+  const Object *object = value->object;
+  if (is_hidden_by_wrapper(value, name)) return (Truth){NO, NO};
+  if (is_open_here(ev, object) || !object->class || own_method(ev, value, "__getattr__"))
+    return (Truth){MAYBE, MAYBE};
+  // The names that we lose track of in a package's model are those of its layers.
+  if (object->attributes->is_inexact)
+    return (Truth){MAYBE, is_in_package(ev) && object->is_model ? NO : MAYBE};
+  return (Truth){object->is_sample || object->is_model ? MAYBE : NO, NO};
+}
+
 static Truth object_has(Evaluator *ev, const Value *value, Name name) {
   const Object *object = value->object;
   if (value->kind == VALUE_OBJECT && name_is(name, "__dict__") && !object->type)
@@ -373,13 +385,7 @@ static Truth object_has(Evaluator *ev, const Value *value, Name name) {
     return (Truth){MAYBE, YES};
   if (object->is_model && model_attribute(ev, value->object, name)->kind != VALUE_ABSENT)
     return (Truth){MAYBE, YES};
-  if (is_hidden_by_wrapper(value, name)) return (Truth){NO, NO};
-  if (is_open_here(ev, object) || !object->class || own_method(ev, value, "__getattr__"))
-    return (Truth){MAYBE, MAYBE};
-  // The names that we lose track of in a package's model are those of its layers.
-  if (object->attributes->is_inexact)
-    return (Truth){MAYBE, is_in_package(ev) && object->is_model ? NO : MAYBE};
-  return (Truth){object->is_sample || object->is_model ? MAYBE : NO, NO};
+  return may_have_unseen(ev, value, name);
 }
 
 Truth has_attribute(Evaluator *ev, const Value *value, Name name) {
