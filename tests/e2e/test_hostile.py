@@ -165,6 +165,7 @@ class Recursion(HostileTest):
                 self.assert_found_or_refused(f"{knot}\n{used('x')}{uses}")
 
 
+@slow
 class Doubling(HostileTest):
     def test_calls(self):
         source = "def f0(): return os\n" + series("def f{i}(): f{h}(); return f{h}()\n", 50)

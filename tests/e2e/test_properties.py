@@ -7,9 +7,10 @@ import ast
 import functools
 import os
 import random
+import unittest
 
 import rewrites
-from support import ROOT, ProjectTest
+from support import IS_SANITIZED, ROOT, ProjectTest
 
 SEED = os.environ.get("PROPERTY_SEED", "1")
 CASES = ROOT / "tests" / "cases"
@@ -41,6 +42,7 @@ def statement_at(files, place):
     return place["path"], around[-1]
 
 
+@unittest.skipIf(IS_SANITIZED, "only without sanitizers, under which the cases run once")
 class PropertyTest(ProjectTest):
     originals = {}
 

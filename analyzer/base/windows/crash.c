@@ -5,6 +5,7 @@
 
 enum { HANDLER_STACK_BYTES = 64 * 1024, ABORT_STATUS = 3, PATIENCE_MILLISECONDS = 1000 };
 
+// NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): on Windows, abort() calls its handler directly
 static void die(const char *cause, UINT status) {
   static wchar_t wide[4096];
   const char *words = last_words(cause);
@@ -20,6 +21,7 @@ static void die(const char *cause, UINT status) {
   }
   TerminateProcess(GetCurrentProcess(), status);
 }
+// NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
   DWORD code = exception->ExceptionRecord->ExceptionCode;
