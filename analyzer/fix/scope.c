@@ -127,8 +127,10 @@ static Variable find_variable(const Spot *scope, Name name) {
 Variable scope_variable(const Spot *scope, Name name) {
   Arena *arena = arena_of(scope);
   Map *known = id_map_get(&scope->file->locals, id_of(scope->node));
-  if (!known) known = arena_new(arena, Map);
-  id_map_put(arena, &scope->file->locals, id_of(scope->node), known);
+  if (!known) {
+    known = arena_new(arena, Map);
+    id_map_put(arena, &scope->file->locals, id_of(scope->node), known);
+  }
   const Variable *kept = map_get(known, name);
   if (kept) return *kept;
   Variable variable = find_variable(scope, name);

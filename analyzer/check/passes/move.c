@@ -124,7 +124,10 @@ static bool may_register_later(Evaluator *ev, const Class *class, Name container
     const Scope *scope = base->class->scope;
     array_each (piece, &scope->body->pieces) {
       Name text = source_slice(unit_of(ev, scope->module)->source, piece->span);
-      if (name_is(piece->name, "__init__") || !name_contains(text, "_module")) continue;
+      // The text only spares the parsing of other methods; the tree decides.
+      if (name_is(piece->name, "__init__") ||
+          !name_contains_any(text, "add_module register_module"))
+        continue;
       const Node *method = lower_piece(ev, scope->module, piece);
       const Node *body = method->kind == NODE_FUNCTION ? method->function->body : NULL;
       if (mentions(body, container) &&

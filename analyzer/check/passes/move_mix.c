@@ -193,9 +193,15 @@ static bool is_sent_by_option(Evaluator *ev, const Mark *mark) {
   return search.is_sent;
 }
 
+// Adds to the doubt about the model why this tensor may never get here.
+static const Doubt *doubt_about_tensor(Evaluator *ev, const Mark *mark, const Doubt *doubt) {
+  static const Doubt told = {.text = "if the model is moved while it is told to use no GPU"};
+  if (!doubt && is_sent_by_option(ev, mark)) doubt = &told;
+  const Doubt *path = doubt_about_path(ev);
+  return graver(doubt, path && is_placeholder(mark) ? unjudged(ev, path) : path);
+}
+
 void observe_mix(Inspection *in, const Event *event) {
-  static const Doubt told_otherwise = {.text =
-                                           "if the model is moved while it is told to use no GPU"};
   Evaluator *ev = &in->ev;
   if (event->kind != EVENT_MIX || ev->mode.probe || !ev->mode.running) return;
   const Moves *moves = pass_state(in, &move_pass);
@@ -221,13 +227,12 @@ void observe_mix(Inspection *in, const Event *event) {
   if (container && !is_given) word_unregistered(in, &fault, true);
   // A fixed device is usually the very one that the project moves the model to.
   bool is_moved_by_project = played->model->was_moved && event->placement == PLACEMENT_DEFAULT;
-  const Doubt *doubt = is_given ? doubt_about_move(moves, played->model)
-                       : is_listed
-                           ? NULL
-                           : doubt_about_use(ev, moves, played, event, name_in_list(method, STEPS));
-  if (!doubt && is_sent_by_option(ev, mark)) doubt = &told_otherwise;
-  const Doubt *path = doubt_about_path(ev);
-  doubt = graver(doubt, path && is_placeholder(mark) ? unjudged(ev, path) : path);
+  const Doubt *doubt = NULL;
+  if (is_given)
+    doubt = doubt_about_move(moves, played->model);
+  else if (!is_listed)
+    doubt = doubt_about_use(ev, moves, played, event, name_in_list(method, STEPS));
+  doubt = doubt_about_tensor(ev, mark, doubt);
   grade(in, &fault, is_moved_by_project ? LEVEL_ERROR : LEVEL_WARNING,
         graver(doubt, played->doubt));
   report_fault(in, &fault);

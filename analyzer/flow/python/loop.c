@@ -122,9 +122,15 @@ static const Value *closing_element(const Value *iterable, const Node *body, boo
   const Object *range = iterable->kind == VALUE_OBJECT ? iterable->object : NULL;
   const Value *last =
       range && range->inner && range->inner->kind == VALUE_INTEGER ? range->inner : NULL;
-  Search search = {has_kept, .enters_branches = last != NULL};
-  node_walk(body, find_state_dict, &search);
-  return !search.found ? NULL : last ? last : UNKNOWN;
+  Search search = {.enters_branches = last != NULL};
+  if (!has_kept) node_walk(body, find_state_dict, &search);
+  if (!has_kept && !search.found) return NULL;
+  return last ? last : UNKNOWN;
+}
+
+static Flow run_closing_pass(Evaluator *ev, const Value *element, PassBody *body,
+                             const void *context) {
+  return run_passes(ev, (Elements){{&(Alternative){element, NULL}, 1, 1}}, body, context);
 }
 
 // if step > 0: save()
@@ -154,7 +160,7 @@ Flow execute_for(Evaluator *ev, const Node *node) {
   bool has_trained = !elements.is_exact && flow == FLOW_NEXT && ev->updates != updates;
   const Value *last =
       has_trained ? closing_element(iterable, node->children[2], ev->kept_states != kept) : NULL;
-  if (last) flow = run_passes(ev, (Elements){{&(Alternative){last, NULL}, 1, 1}}, for_pass, node);
+  if (last) flow = run_closing_pass(ev, last, for_pass, node);
   return finish_loop(ev, flow, node->children[3]);
 }
 
@@ -179,8 +185,7 @@ Flow execute_while(Evaluator *ev, const Node *node) {
     if (!goes_on || evaluate_condition(ev, node->children[0]).known != YES) break;
   }
   if (flow == FLOW_NEXT && ev->updates != updates && ev->kept_states != kept)
-    flow = run_passes(ev, (Elements){{&(Alternative){UNKNOWN, NULL}, 1, 1}}, while_pass,
-                      node->children[1]);
+    flow = run_closing_pass(ev, UNKNOWN, while_pass, node->children[1]);
   return finish_loop(ev, flow, node->children[2]);
 }
 
